@@ -1,0 +1,5 @@
+# What `scripts/build` copies into dist/.
+filegroup(
+    name = "dist",
+    srcs = ["//src/agent:libcandor.so"],
+)

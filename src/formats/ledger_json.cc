@@ -1,0 +1,34 @@
+#include "src/formats/ledger_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace candor {
+
+std::string LedgerJson(const Ledger& ledger) {
+  using Json = nlohmann::ordered_json;
+  Json events = Json::object();
+  for (const EventLedger& entry : ledger.events) {
+    const EventInfo& info = InfoOf(entry.event);
+    events[std::string(info.name)] = {
+        {"engine", entry.engine},
+        {"unit", info.unit},
+        {"interval", entry.interval},
+        {"taken", entry.Taken()},
+        {"whole", entry.whole},
+        {"incomplete", entry.incomplete},
+        {"dropped", entry.dropped},
+        {"sampled_total", entry.sampled_total},
+        {"metered_total", entry.metered_total ? Json(*entry.metered_total) : Json()},
+    };
+  }
+  const Json json = {
+      {"duration_ns", ledger.duration_ns},
+      {"events", events},
+      {"own_cpu_ns", ledger.own_cpu_ns},
+      {"own_memory_bytes", ledger.own_memory_bytes},
+      {"warnings", ledger.warnings},
+  };
+  return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace candor

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/profile/ledger.h"
+
+namespace candor {
+
+// One event's account, in a line.
+std::string EventSummary(const EventLedger& entry);
+
+// What the recording cost, in a phrase.
+std::string CostSummary(const Ledger& ledger);
+
+// What a reader should be told about these figures, in plain words.
+std::vector<std::string> Doubts(const EventLedger& entry);
+
+}  // namespace candor

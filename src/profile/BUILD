@@ -1,0 +1,21 @@
+cc_library(
+    name = "profile",
+    srcs = [
+        "ledger.cc",
+        "stack_tree.cc",
+    ],
+    hdrs = [
+        "event.h",
+        "interner.h",
+        "ledger.h",
+        "profile.h",
+        "stack_tree.h",
+    ],
+    visibility = [
+        "//src/agent:__pkg__",
+        "//src/control:__pkg__",
+        "//src/formats:__pkg__",
+        "//src/processor:__pkg__",
+        "//test:__subpackages__",
+    ],
+)

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "src/profile/event.h"
+#include "src/profile/ledger.h"
+#include "src/profile/stack_tree.h"
+
+// A profile as plain data. Names are whatever the program chose: each format makes them safe.
+namespace candor {
+
+enum class FrameKind : uint8_t {
+  kJava,
+  kClass,   // the leaf of an allocation
+  kMarker,  // not a real frame; its name is in brackets
+};
+
+struct Function {
+  std::string name;  // java/util/HashMap.put
+  std::string signature{};
+};
+
+struct Frame {
+  uint32_t function;
+  int32_t line;  // zero if unknown
+  FrameKind kind;
+};
+
+struct Thread {
+  std::string name;
+  int32_t tid;
+};
+
+// All samples of one event, thread and stack. An empty stack means that the thread had no frames
+// to show.
+struct Sample {
+  Event event;
+  uint32_t thread;
+  StackId stack;
+  int64_t count = 0;
+  int64_t weight = 0;  // in the event's unit
+  double objects = 0;  // allocation only
+};
+
+struct Profile {
+  std::vector<Function> functions;
+  std::vector<Frame> frames;
+  StackTree stacks;
+  std::vector<Thread> threads;
+  std::vector<Sample> samples;
+  Ledger ledger;
+};
+
+}  // namespace candor

@@ -1,0 +1,34 @@
+package(default_visibility = [
+    "//src/agent:__pkg__",
+    "//src/events:__pkg__",
+    "//src/processor:__pkg__",
+    "//src/signal:__pkg__",
+    "//src/walker:__pkg__",
+    "//test:__subpackages__",
+])
+
+# Runs in the signal handler.
+cc_library(
+    name = "record",
+    srcs = ["losses.cc"],
+    hdrs = [
+        "clock.h",
+        "losses.h",
+        "sample.h",
+    ],
+)
+
+cc_library(
+    name = "memory",
+    srcs = ["zeroed_pages.cc"],
+    hdrs = ["zeroed_pages.h"],
+)
+
+cc_library(
+    name = "mailbox",
+    hdrs = [
+        "mailbox.h",
+        "notices.h",
+    ],
+    deps = ["//third_party:concurrentqueue"],
+)

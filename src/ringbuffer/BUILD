@@ -1,0 +1,28 @@
+cc_library(
+    name = "ringbuffer",
+    srcs = [
+        "doorbell.cc",
+        "ring.cc",
+    ],
+    hdrs = [
+        "doorbell.h",
+        "ring.h",
+    ],
+    visibility = [
+        "//src/agent:__pkg__",
+        "//src/events:__pkg__",
+        "//src/processor:__pkg__",
+        "//src/signal:__pkg__",
+        "//test:__subpackages__",
+    ],
+)
+
+# For the test that rebuilds the ring under ThreadSanitizer.
+filegroup(
+    name = "sources",
+    srcs = glob([
+        "*.cc",
+        "*.h",
+    ]),
+    visibility = ["//test:__subpackages__"],
+)
