@@ -11,6 +11,7 @@ cc_library(
         "ledger_json.h",
         "ledger_text.h",
         "safe_text.h",
+        "sink.h",
     ],
     visibility = [
         "//src/agent:__pkg__",

@@ -103,7 +103,7 @@ std::string CollapsedFrame(std::string_view name) {
   return frame;
 }
 
-void WriteCollapsed(const Profile& profile, Event event, const View& view, std::ostream& out) {
+void WriteCollapsed(const Profile& profile, Event event, const View& view, const Sink& out) {
   const EventLedger* const ledger = profile.ledger.Find(event);
   const bool in_intervals = event == Event::kCpu && !view.total && ledger != nullptr;
   const int64_t unit = in_intervals ? std::max<int64_t>(ledger->interval, 1) : 1;
@@ -113,7 +113,9 @@ void WriteCollapsed(const Profile& profile, Event event, const View& view, std::
   int64_t carried = unit / 2;
   VisitSorted(Show(profile, event, view), [&](const std::string& stack, int64_t weight) {
     carried += weight;
-    if (carried >= unit) out << stack << ' ' << std::to_string(carried / unit) << '\n';
+    if (carried < unit) return;
+    out(stack);
+    out(' ' + std::to_string(carried / unit) + '\n');
     carried %= unit;
   });
 }

@@ -20,6 +20,8 @@ enum class FrameKind : uint8_t {
 struct Function {
   std::string name;  // java/util/HashMap.put
   std::string signature{};
+
+  bool operator==(const Function&) const = default;
 };
 
 struct Frame {

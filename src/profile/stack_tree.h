@@ -19,9 +19,6 @@ class StackTree {
   StackTree() { nodes_.Intern(Key(UINT32_MAX, 0)); }
 
   StackId Push(StackId caller, FrameId frame) { return nodes_.Intern(Key(caller, frame)); }
-  bool Contains(StackId caller, FrameId frame) const {
-    return nodes_.Find(Key(caller, frame)) != Nodes::kAbsent;
-  }
 
   // Neither is for kEmpty.
   StackId Caller(StackId stack) const { return static_cast<StackId>(nodes_[stack] >> 32); }

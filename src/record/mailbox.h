@@ -22,8 +22,6 @@ class Mailbox {
 
   bool Take(Message& message) { return queue_.try_dequeue_from_producer(token_, message); }
 
-  size_t ApproximateSize() const { return queue_.size_approx(); }
-
  private:
   moodycamel::ConcurrentQueue<Message> queue_;
   moodycamel::ProducerToken token_{queue_};

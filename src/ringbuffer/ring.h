@@ -43,12 +43,14 @@ class Ring {
   size_t Capacity() const { return storage_.size(); }
 
   // Calls `visit(Bytes)` for each committed record reserved before `limit`, an earlier Head().
+  // False if it had to stop short, at one that is not committed yet.
   template <typename Visitor>
-  void Drain(uint64_t limit, Visitor&& visit) {
+  bool Drain(uint64_t limit, Visitor&& visit) {
     for (Bytes record = Front(limit); record.data() != nullptr; record = Front(limit)) {
       visit(record);
       Release(record.size());
     }
+    return tail_.load(std::memory_order_relaxed) >= limit;
   }
 
  private:

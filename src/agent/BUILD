@@ -1,0 +1,57 @@
+package(default_visibility = ["//test:__subpackages__"])
+
+# The state machine, which knows no JVM.
+cc_library(
+    name = "session",
+    srcs = [
+        "log.cc",
+        "session.cc",
+    ],
+    hdrs = [
+        "log.h",
+        "recorder.h",
+        "session.h",
+    ],
+    deps = [
+        "//src/control",
+        "//src/formats",
+        "//src/profile",
+        "//third_party:spdlog",
+    ],
+)
+
+cc_binary(
+    name = "libcandor.so",
+    srcs = [
+        "agent.cc",
+        "agent.h",
+        "entry_points.cc",
+        "jvm_recorder.cc",
+        "jvm_recorder.h",
+    ],
+    linkopts = [
+        "-Wl,--version-script=$(location exports.lds)",
+        "-Wl,--no-undefined",
+        "-Wl,--gc-sections",
+        # The handler must never enter the dynamic linker, nor be unmapped.
+        "-Wl,-z,now",
+        "-Wl,-z,nodelete",
+    ],
+    linkshared = True,
+    visibility = [
+        "//:__pkg__",
+        "//test:__subpackages__",
+    ],
+    deps = [
+        "exports.lds",
+        ":session",
+        "//src/control",
+        "//src/events",
+        "//src/formats",
+        "//src/jvm",
+        "//src/processor",
+        "//src/ringbuffer",
+        "//src/signal",
+        "//src/walker",
+    ],
+)

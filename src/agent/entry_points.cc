@@ -1,0 +1,71 @@
+// Where the JVM calls in.
+
+#include <jvmti.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <stdexcept>
+
+#include "src/agent/agent.h"
+#include "src/formats/safe_text.h"
+#include "src/jvm/owners.h"
+
+namespace candor {
+namespace {
+
+Agent* agent = nullptr;
+
+void SetCallbacks(jvmtiEnv* jvmti) {
+  jvmtiEventCallbacks on{};
+  on.VMInit = [](jvmtiEnv*, JNIEnv* jni, jthread) { agent->OnVmInit(jni); };
+  on.VMDeath = [](jvmtiEnv*, JNIEnv*) { agent->OnVmDeath(); };
+  on.ThreadStart = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnThreadStart(jni, thread); });
+  };
+  on.ThreadEnd = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnThreadEnd(jni, thread); });
+  };
+  // The event counts as enabled only if it has a callback.
+  on.ClassLoad = [](jvmtiEnv*, JNIEnv*, jthread, jclass) {};
+  on.ClassPrepare = [](jvmtiEnv*, JNIEnv* jni, jthread, jclass prepared) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnClassPrepare(jni, prepared); });
+  };
+  on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv*, jthread, jobject, jclass type, jlong size) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(type, size); });
+  };
+  Check(jvmti->SetEventCallbacks(&on, sizeof(on)), "take callbacks");
+}
+
+void Load(JavaVM* vm, const char* option_text) {
+  if (agent != nullptr) {
+    throw std::runtime_error("Candor is loaded twice; is it in JAVA_TOOL_OPTIONS too?");
+  }
+  const Options options = ParseOptions(option_text == nullptr ? "" : option_text, Scope::kLaunch);
+  if (options.help) {
+    std::fputs(OptionsHelp().c_str(), stderr);
+    std::_Exit(EXIT_SUCCESS);
+  }
+  jvmtiEnv* jvmti = nullptr;
+  if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
+    throw std::runtime_error("this JVM has no JVMTI");
+  }
+  agent = new Agent(vm, jvmti, options);
+  SetCallbacks(jvmti);
+  SetEvent(jvmti, JVMTI_EVENT_VM_INIT, true);
+  SetEvent(jvmti, JVMTI_EVENT_VM_DEATH, true);
+}
+
+}  // namespace
+}  // namespace candor
+
+extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
+  try {
+    candor::Load(vm, options);
+    return JNI_OK;
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "[candor] error: %s\n", candor::SafeText(error.what()).c_str());
+    // Given an error the JVM would exit too, after burying this line under its own on stdout.
+    std::_Exit(EXIT_FAILURE);
+  }
+}

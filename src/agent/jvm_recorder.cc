@@ -1,0 +1,239 @@
+#include "src/agent/jvm_recorder.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+#include "src/jvm/owners.h"
+#include "src/jvm/vm_flags.h"
+#include "src/record/clock.h"
+
+namespace candor {
+namespace {
+
+using Kind = ThreadNotice::Kind;
+
+void* FindAsyncGetCallTrace(const VmTables& tables) {
+  void* const function = tables.Symbol("AsyncGetCallTrace");
+  if (function == nullptr) throw std::runtime_error("this JVM has no AsyncGetCallTrace; Candor needs HotSpot");
+  return function;
+}
+
+}  // namespace
+
+JvmRecorder::Meters JvmRecorder::Meters::operator+(const Meters& other) const {
+  return {wall_ns + other.wall_ns, process_cpu_ns + other.process_cpu_ns, own_cpu_ns + other.own_cpu_ns,
+          allocated_bytes + other.allocated_bytes};
+}
+
+JvmRecorder::Meters JvmRecorder::Meters::operator-(const Meters& other) const {
+  return *this + Meters{-other.wall_ns, -other.process_cpu_ns, -other.own_cpu_ns, -other.allocated_bytes};
+}
+
+JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
+    : vm_(vm),
+      jvmti_(jvmti),
+      log_(log),
+      tables_(vm),
+      sees_inlined_methods_(EnableDebugNonSafepoints(tables_)),
+      walker_(FindAsyncGetCallTrace(tables_)),
+      processor_(jvmti, [this] { cpu_.ScanIfDue(); }),
+      cpu_(walker_, processor_.Signals().ring, processor_.Signals().losses,
+           {.thread = [this](ThreadNotice notice) { processor_.Post(std::move(notice)); },
+            .warning = [this](const std::string& warning) { Warn(warning); }}),
+      allocations_(jvmti, processor_.JvmtiEvents().ring, processor_.JvmtiEvents().losses) {
+  jvmtiCapabilities capabilities{};
+  capabilities.can_get_line_numbers = 1;
+  Check(jvmti->AddCapabilities(&capabilities), "give line numbers");
+}
+
+void JvmRecorder::Prepare(JNIEnv* jni) {
+  threads_.emplace(jvmti_, jni, tables_);
+  primer_.emplace(jvmti_, jni,
+                  ClassPrimer::Listener{
+                      .prepared = [this](PreparedClass notice) { processor_.Post(std::move(notice)); },
+                      .unloaded = [this](UnloadedClasses notice) { processor_.Post(std::move(notice)); }});
+  processor_thread_.emplace(jvmti_, jni, "candor-process", [this](JNIEnv* own_jni) {
+    while (!log_.Guard([&] { processor_.Run(own_jni); })) {
+      std::this_thread::sleep_for(std::chrono::seconds(1));
+    }
+  });
+}
+
+void JvmRecorder::Shutdown() {
+  processor_.Quit();
+  if (processor_thread_) processor_thread_->AwaitEnd(std::chrono::seconds(1));
+}
+
+std::string JvmRecorder::WhyNot(Event event) const {
+  jint version = 0;
+  jvmti_->GetVersionNumber(&version);
+  const int major = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
+  return event == Event::kAlloc && major < 11 ? "'alloc' needs JDK 11 or later" : "";
+}
+
+std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool resume) {
+  std::vector<Refusal> refusals;
+  Options granted = options;
+  std::erase_if(granted.events, [&](Event event) {
+    std::string why = WhyNot(event);
+    if (why.empty() && event == Event::kAlloc && !allocations_.Acquire()) {
+      why = "'alloc' cannot run, as another agent holds the JVM's allocation sampler";
+    }
+    if (!why.empty()) refusals.push_back({event, why});
+    return !why.empty();
+  });
+  if (granted.events.empty()) return refusals;
+
+  try {
+    if (!resume) {
+      processor_.Clear();
+      earlier_runs_ = {};
+      const std::lock_guard lock(warnings_mutex_);
+      warnings_.clear();
+    }
+    options_ = std::move(granted);
+    for (const Refusal& refusal : refusals) Warn(refusal.why + "; the other events go on");
+    StartSamplers(CurrentJni());
+  } catch (const std::exception&) {
+    Stop();
+    throw;
+  }
+  return refusals;
+}
+
+// Methods get their ids before any sample can need them, and each event is on before the sweep over
+// what came before it.
+void JvmRecorder::StartSamplers(JNIEnv* jni) {
+  processor_.SetIdle(false);
+  SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
+  primer_->PrimeLoadedClasses(jni);
+  if (options_.Has(Event::kCpu)) {
+    WarnOfJvmSettings();
+    // AsyncGetCallTrace refuses to walk without it.
+    SetEvent(jvmti_, JVMTI_EVENT_CLASS_LOAD, true);
+    cpu_.Start({PeriodRange::Between(options_.interval_min.count(), options_.interval_max.count()),
+                options_.depth, options_.engine != Engine::kTimer});
+  }
+  SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, true);
+  SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, true);
+  // For a JVM whose threads cannot be listed: at launch this one is `main`.
+  if (!threads_->CanList()) OnThreadStart(jni, nullptr);
+  threads_->ForEach(jni, [&](const JavaThreads::Info& thread) { AddThread(thread); });
+  cpu_.Scan();
+  if (options_.Has(Event::kAlloc)) allocations_.Start(jni, options_.alloc_interval, options_.depth);
+  at_start_ = ReadMeters(jni);
+}
+
+void JvmRecorder::WarnOfJvmSettings() {
+  if (!sees_inlined_methods_) {
+    Warn("-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong method");
+  }
+  const std::optional<VmFlag> limit = FindVmFlag(tables_, "MaxJavaStackTraceDepth");
+  if (limit && *static_cast<const int32_t*>(limit->value) <= 0) {
+    Warn("-XX:MaxJavaStackTraceDepth is zero or less, which can make every stack walk fail");
+  }
+  if (!threads_->CanList()) {
+    Warn("this JVM's tables are unfamiliar, so threads older than the recording show no Java frames");
+  }
+}
+
+void JvmRecorder::Stop() {
+  JNIEnv* const jni = CurrentJni();
+  cpu_.Stop();
+  allocations_.Stop();
+  if (const std::optional<Meters> at_start = std::exchange(at_start_, std::nullopt)) {
+    log_.Guard([&] {
+      earlier_runs_ = earlier_runs_ + ReadMeters(jni) - *at_start;
+      RefreshThreadNames(jni);
+    });
+  }
+  for (const jvmtiEvent event : {JVMTI_EVENT_THREAD_START, JVMTI_EVENT_THREAD_END,
+                                 JVMTI_EVENT_CLASS_LOAD, JVMTI_EVENT_CLASS_PREPARE}) {
+    SetEvent(jvmti_, event, false);
+  }
+  processor_.SetIdle(true);
+}
+
+Profile JvmRecorder::Snapshot() {
+  Meters meters = earlier_runs_;
+  if (at_start_) {
+    RefreshThreadNames(CurrentJni());
+    meters = meters + ReadMeters(CurrentJni()) - *at_start_;
+  }
+  Profile profile = processor_.Snapshot();
+  Ledger& ledger = profile.ledger;
+  std::vector<EventLedger> recorded;
+  for (const Event event : options_.events) {
+    EventLedger& entry = recorded.emplace_back(*ledger.Find(event));
+    if (event == Event::kCpu) {
+      entry.engine = CpuEngine();
+      entry.interval = options_.MeanInterval().count();
+      entry.metered_total = meters.process_cpu_ns;
+    } else {
+      entry.engine = "jvmti";
+      entry.interval = options_.alloc_interval;
+      if (threads_->CanList()) entry.metered_total = meters.allocated_bytes;
+    }
+  }
+  ledger.events = std::move(recorded);
+  ledger.duration_ns = meters.wall_ns;
+  ledger.own_cpu_ns = meters.own_cpu_ns;
+  ledger.own_memory_bytes += static_cast<int64_t>(cpu_.MemorySize());
+  const std::lock_guard lock(warnings_mutex_);
+  ledger.warnings.insert(ledger.warnings.begin(), warnings_.begin(), warnings_.end());
+  return profile;
+}
+
+void JvmRecorder::OnThreadStart(JNIEnv* jni, jthread thread) {
+  AddThread({CurrentTid(), jni, threads_->Name(jni, thread)});
+}
+
+void JvmRecorder::AddThread(const JavaThreads::Info& thread) {
+  processor_.Post(ThreadNotice{Kind::kStarted, thread.tid, NowNs(), thread.name});
+  cpu_.AddJavaThread(thread.tid, thread.jni);
+}
+
+void JvmRecorder::OnThreadEnd(JNIEnv* jni, jthread thread) {
+  const pid_t tid = CurrentTid();
+  threads_->NoteEnd(jni);
+  cpu_.RemoveJavaThread(tid);
+  processor_.Post(ThreadNotice{Kind::kRenamed, tid, NowNs(), threads_->Name(jni, thread)});
+  processor_.Post(ThreadNotice{Kind::kEnded, tid, NowNs(), ""});
+}
+
+void JvmRecorder::RefreshThreadNames(JNIEnv* jni) {
+  threads_->ForEach(jni, [&](const JavaThreads::Info& thread) {
+    processor_.Post(ThreadNotice{Kind::kRenamed, thread.tid, NowNs(), thread.name});
+  });
+}
+
+JvmRecorder::Meters JvmRecorder::ReadMeters(JNIEnv* jni) {
+  return {NowNs(), ReadClockNs(CLOCK_PROCESS_CPUTIME_ID),
+          cpu_.HandlerTimeNs() + processor_thread_->CpuTimeNs() + other_own_cpu_ns_,
+          options_.Has(Event::kAlloc) ? threads_->AllocatedBytes(jni).value_or(0) : 0};
+}
+
+std::string JvmRecorder::CpuEngine() const {
+  const bool timer = cpu_.Used(TimerKind::kTick);
+  if (cpu_.Used(TimerKind::kPerf)) return timer ? "perf+timer" : "perf";
+  return timer ? "timer" : "none";
+}
+
+JNIEnv* JvmRecorder::CurrentJni() const {
+  void* jni = nullptr;
+  vm_->GetEnv(&jni, JNI_VERSION_1_6);
+  return static_cast<JNIEnv*>(jni);
+}
+
+void JvmRecorder::Warn(const std::string& warning) {
+  {
+    const std::lock_guard lock(warnings_mutex_);
+    if (std::ranges::count(warnings_, warning) > 0) return;
+    warnings_.push_back(warning);
+  }
+  log_.Write(LogLevel::kWarning, warning);
+}
+
+}  // namespace candor

@@ -1,0 +1,47 @@
+#include "src/agent/log.h"
+
+#include <spdlog/logger.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "src/control/text.h"
+#include "src/formats/safe_text.h"
+
+namespace candor {
+namespace {
+
+spdlog::level::level_enum SpdlogLevel(LogLevel level) {
+  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                  spdlog::level::err, spdlog::level::off};
+  return kLevels.at(static_cast<size_t>(level));
+}
+
+}  // namespace
+
+Log::Log(const std::string& path, LogLevel level) {
+  // Opened here to be close-on-exec, and kept for the life of the process.
+  FILE* const file = path.empty() ? stderr : std::fopen(path.c_str(), "ae");
+  if (file == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "cannot write the log " + Quoted(path));
+  }
+  using StreamSink = spdlog::sinks::stdout_sink_base<spdlog::details::console_mutex>;
+  logger_ = std::make_unique<spdlog::logger>("candor", std::make_shared<StreamSink>(file));
+  logger_->set_pattern(path.empty() ? "[candor] %l: %v" : "%Y-%m-%dT%T.%e%z [candor] %l: %v");
+  logger_->set_level(SpdlogLevel(level));
+}
+
+Log::~Log() = default;
+
+void Log::Write(LogLevel level, std::string_view message) const noexcept {
+  try {
+    logger_->log(SpdlogLevel(level), spdlog::string_view_t(SafeText(message)));
+  } catch (const std::exception&) {
+    // Out of memory, with nowhere left to say so.
+  }
+}
+
+}  // namespace candor

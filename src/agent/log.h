@@ -1,0 +1,42 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "src/control/options.h"
+
+namespace spdlog {
+class logger;
+}
+
+namespace candor {
+
+// Candor's messages: one line each, on standard error or in a file, never on standard output.
+// Thread-safe.
+class Log {
+ public:
+  // Throws if the file cannot be opened. An empty path is standard error.
+  Log(const std::string& path, LogLevel level);
+  ~Log();
+
+  void Write(LogLevel level, std::string_view message) const noexcept;
+
+  // Runs `action`, and logs what it throws: no exception may cross into the JVM.
+  template <typename Action>
+  bool Guard(Action&& action) const noexcept {
+    try {
+      action();
+      return true;
+    } catch (const std::exception& error) {
+      Write(LogLevel::kError, error.what());
+      return false;
+    }
+  }
+
+ private:
+  std::unique_ptr<spdlog::logger> logger_;
+};
+
+}  // namespace candor

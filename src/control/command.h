@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "src/control/options.h"
+
+// The controller's language; docs/controller.md describes it. Every function throws
+// std::invalid_argument, with what the client should be told.
+namespace candor {
+
+struct Command {
+  enum class Verb : uint8_t { kStart, kStop, kStatus, kGet, kSet, kDump, kStats, kHelp };
+
+  Verb verb;
+  std::string argument;
+};
+
+// Unless `token` is empty, the request must begin `token TOKEN `.
+Command ParseCommand(std::string_view request, std::string_view token);
+
+// The reply to `get NAME`, less its line end. `path` is where the profile goes.
+std::string GetSetting(std::string_view name, const Options& options, std::string_view path);
+
+// The options after `set ARGUMENT`.
+Options ApplySet(std::string_view argument, Options options);
+
+std::string_view CommandsHelp();
+
+}  // namespace candor

@@ -1,0 +1,152 @@
+#include "src/control/files.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <chrono>
+#include <cstdio>
+#include <memory>
+#include <stdexcept>
+#include <system_error>
+
+#include "src/control/text.h"
+
+namespace candor {
+namespace {
+
+namespace fs = std::filesystem;
+using File = std::unique_ptr<FILE, int (*)(FILE*)>;
+
+constexpr std::string_view kDiscard = "/dev/null";
+
+[[noreturn]] void FailToWrite(const std::string& path, int error = errno) {
+  throw std::system_error(error, std::generic_category(), "cannot write " + Quoted(path));
+}
+
+// A new file beside the target, removed again unless it is put in the target's place.
+class Replacement {
+ public:
+  explicit Replacement(const std::string& path) : path_(path), target_(RealPath(path)) {
+    struct stat old {};
+    const bool exists = stat(target_.c_str(), &old) == 0;
+    if (!exists && errno != ENOENT) FailToWrite(path);
+    // Renaming would replace a device or a pipe, not write to it.
+    if (!target_.has_filename() || (exists && !S_ISREG(old.st_mode))) {
+      throw std::runtime_error("cannot write " + Quoted(path) + ": it is not a regular file");
+    }
+    if (exists && access(target_.c_str(), W_OK) != 0) FailToWrite(path);
+
+    const auto unique = std::chrono::steady_clock::now().time_since_epoch().count();
+    temporary_ = target_.parent_path() /
+                 (".candor-" + std::to_string(getpid()) + "-" + std::to_string(unique) + ".tmp");
+    file_.reset(std::fopen(temporary_.c_str(), "wxe"));
+    if (file_ == nullptr) FailToWrite(path);
+    if (exists) fchmod(fileno(file_.get()), old.st_mode & ACCESSPERMS);
+  }
+  ~Replacement() { unlink(temporary_.c_str()); }
+  Replacement(const Replacement&) = delete;
+  Replacement& operator=(const Replacement&) = delete;
+
+  void Write(std::string_view text) {
+    if (std::fwrite(text.data(), 1, text.size(), file_.get()) != text.size()) FailToWrite(path_);
+  }
+
+  void Commit() {
+    if (std::fclose(file_.release()) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+      FailToWrite(path_);
+    }
+  }
+
+ private:
+  const std::string path_;
+  const fs::path target_;
+  fs::path temporary_;
+  File file_{nullptr, std::fclose};
+};
+
+std::string Timestamp(std::time_t time) {
+  std::tm local{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&time, &local))};
+}
+
+}  // namespace
+
+fs::path RealPath(const std::string& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+  if (error) FailToWrite(path, error.value());
+  return real;
+}
+
+std::string ExpandPath(std::string_view pattern, const PathFields& fields) {
+  std::string path;
+  while (!pattern.empty()) {
+    const std::string_view field = pattern.substr(0, 2);
+    size_t used = 2;
+    if (field == "%p") {
+      path += std::to_string(fields.pid);
+    } else if (field == "%t") {
+      path += Timestamp(fields.time);
+    } else if (field == "%n") {
+      path += std::to_string(fields.sequence);
+    } else {
+      path += field.front();
+      used = field == "%%" ? 2 : 1;
+    }
+    pattern.remove_prefix(used);
+  }
+  return path;
+}
+
+std::string PathBeside(const std::string& path, Event event) {
+  if (path == kDiscard) return path;
+  const size_t extension = fs::path(path).extension().native().size();
+  return std::string(path).insert(path.size() - extension, std::string(".").append(InfoOf(event).name));
+}
+
+fs::path FolderOf(const std::string& path) {
+  // /dev is no place for a client's files.
+  return path == kDiscard ? fs::path() : fs::path(path).parent_path();
+}
+
+void CheckInside(const std::string& path, const fs::path& folder) {
+  if (path == kDiscard) return;
+  const fs::path relative = RealPath(path).lexically_relative(folder);
+  if (relative.empty() || *relative.begin() == "..") {
+    throw std::runtime_error(Quoted(path) + " is outside " + Quoted(folder.native()) +
+                             ", the only folder where clients may name files");
+  }
+}
+
+void CheckWritable(const std::string& path) {
+  if (path != kDiscard) const Replacement trial(path);
+}
+
+void WriteWholeFile(const std::string& path, const std::function<void(const Sink&)>& write) {
+  if (path == kDiscard) return;
+  Replacement file(path);
+  write([&](std::string_view text) { file.Write(text); });
+  file.Commit();
+}
+
+std::string ReadToken(const std::string& path) {
+  const File file(std::fopen(path.c_str(), "re"), std::fclose);
+  std::array<char, 1025> text{};
+  const size_t size = file ? std::fread(text.data(), 1, text.size(), file.get()) : 0;
+  if (!file || std::ferror(file.get()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot read tokenfile " + Quoted(path));
+  }
+  const std::string_view token = Trim({text.data(), size});
+  if (token.empty() || size == text.size() ||
+      std::ranges::any_of(token, [](unsigned char byte) { return byte <= ' '; })) {
+    throw std::runtime_error("tokenfile " + Quoted(path) +
+                             " must hold one word of at most 1,024 bytes, in ASCII or UTF-8");
+  }
+  return std::string(token);
+}
+
+}  // namespace candor

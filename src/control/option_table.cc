@@ -1,0 +1,149 @@
+#include "src/control/option_table.h"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <utility>
+
+#include "src/control/quantities.h"
+#include "src/control/text.h"
+
+namespace candor {
+namespace {
+
+using Draft = OptionDraft;
+using Value = std::string_view;
+
+constexpr int kDeepest = 16384;
+constexpr int64_t kLongestAllocInterval = 1 << 30;
+
+// `planned` names the values that are refused as not built yet.
+template <typename T>
+T Choose(Value value, std::initializer_list<std::pair<Value, T>> choices, const char* wanted,
+         Value planned = "") {
+  const std::string word = Lower(value);
+  for (const auto& [name, choice] : choices) {
+    if (name == word) return choice;
+  }
+  throw std::invalid_argument(std::ranges::count(Split(planned, " "), word) > 0 ? kNotBuiltYet : wanted);
+}
+
+std::string Text(Value value) {
+  if (value.empty()) throw std::invalid_argument("it needs a value");
+  if (std::ranges::any_of(value, [](unsigned char byte) { return byte < ' '; })) {
+    throw std::invalid_argument("it holds a control character");
+  }
+  return std::string(value);
+}
+
+void ChooseEvents(Draft& draft, Value value) {
+  const std::vector<Value> names = Split(value, "+");
+  if (names.empty()) throw std::invalid_argument("give cpu, alloc or cpu+alloc");
+  for (const Value name : names) {
+    const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
+    if (is_timer) draft.options.engine = Engine::kTimer;
+    draft.chosen_events.push_back(Choose<Event>(is_timer ? "cpu" : name,
+                                                {{"cpu", Event::kCpu}, {"alloc", Event::kAlloc}},
+                                                "give cpu, alloc or cpu+alloc", "wall lock live"));
+  }
+}
+
+void AddAlloc(Draft& draft, Value value) {
+  draft.added_events.push_back(Event::kAlloc);
+  if (!value.empty()) draft.options.alloc_interval = ParseSize(value, kLongestAllocInterval);
+}
+
+void AddCpu(Draft& draft, Value value) {
+  draft.added_events.push_back(
+      Choose<Event>(value, {{"", Event::kCpu}, {"samples", Event::kCpu}}, "give cpu=samples"));
+}
+
+void AddHeap(Draft& draft, Value value) {
+  draft.added_events.push_back(
+      Choose<Event>(value, {{"sites", Event::kAlloc}}, "give heap=sites", "dump all"));
+}
+
+void ChooseEngine(Draft& draft, Value value) {
+  draft.options.engine = Choose<Engine>(
+      value, {{"auto", Engine::kAuto}, {"perf", Engine::kPerf}, {"timer", Engine::kTimer}},
+      "give auto, perf or timer");
+}
+
+void ChooseWalker(Draft& /*draft*/, Value value) {
+  Choose<bool>(value, {{"auto", true}, {"asgct", true}}, "give auto or asgct", "tables");
+}
+
+void ChooseLogLevel(Draft& draft, Value value) {
+  draft.options.log_level = Choose<LogLevel>(value,
+                                             {{"trace", LogLevel::kDebug},
+                                              {"debug", LogLevel::kDebug},
+                                              {"info", LogLevel::kInfo},
+                                              {"warn", LogLevel::kWarning},
+                                              {"warning", LogLevel::kWarning},
+                                              {"error", LogLevel::kError},
+                                              {"off", LogLevel::kOff},
+                                              {"none", LogLevel::kOff}},
+                                             "give debug, info, warn, error or off");
+}
+
+constexpr std::array kTable = std::to_array<OptionSpec>({
+    {"event", "", "=E[+E]", "what to record: cpu (the default), alloc", Scope::kDump, ChooseEvents},
+    {"cpu", "", "[=samples]", "add CPU time", Scope::kDump, AddCpu},
+    {"alloc", "", "[=SIZE]", "add allocations, one sample in SIZE (512k); 0 takes all", Scope::kDump,
+     AddAlloc},
+    {"heap", "", "=sites", "the same as alloc", Scope::kDump, AddHeap},
+    {"interval", "", "=TIME", "mean CPU time between samples (10ms)", Scope::kStart,
+     [](Draft& d, Value v) { d.interval_min = d.interval_max = ParseInterval(v); }},
+    {"intervalMin", "", "=TIME", "draw each interval at random from here...", Scope::kStart,
+     [](Draft& d, Value v) { d.interval_min = ParseInterval(v); }},
+    {"intervalMax", "", "=TIME", "...to here", Scope::kStart,
+     [](Draft& d, Value v) { d.interval_max = ParseInterval(v); }},
+    {"depth", "maxFrames jstackdepth", "=N", "frames kept (2048)", Scope::kStart,
+     [](Draft& d, Value v) { d.options.depth = ParseInteger(v, 1, kDeepest); }},
+    {"duration", "timeout", "=TIME", "stop after TIME", Scope::kStart,
+     [](Draft& d, Value v) { d.options.duration = ParseDuration(v); }},
+    {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart, ChooseEngine},
+    {"walker", "", "=auto|asgct", "what walks Java stacks (auto)", Scope::kStart, ChooseWalker},
+    {"file", "logPath", "=PATH", "the output (candor-%p.collapsed); %p pid, %t time, %n sequence",
+     Scope::kDump, [](Draft& d, Value v) { d.options.file = Text(v); }},
+    {"collapsed", "", "", "write collapsed stacks, whatever the extension", Scope::kDump,
+     [](Draft& d, Value v) { d.options.collapsed = ParseSwitch(v); }},
+    {"threads", "thread", "", "put each stack under its thread", Scope::kDump,
+     [](Draft& d, Value v) { d.options.view.threads = ParseSwitch(v); }},
+    {"lines", "lineno", "", "show line numbers", Scope::kDump,
+     [](Draft& d, Value v) { d.options.view.lines = ParseSwitch(v); }},
+    {"sig", "", "", "show signatures", Scope::kDump,
+     [](Draft& d, Value v) { d.options.view.signatures = ParseSwitch(v); }},
+    {"total", "", "", "give time in nanoseconds, not in intervals", Scope::kDump,
+     [](Draft& d, Value v) { d.options.view.total = ParseSwitch(v); }},
+    {"ledger", "", "=PATH", "also write the ledger, as JSON", Scope::kDump,
+     [](Draft& d, Value v) { d.options.ledger = Text(v); }},
+    {"start", "", "[=0]", "record from the JVM's start; with 0, wait for a command", Scope::kLaunch,
+     [](Draft& d, Value v) { d.options.start = ParseSwitch(v); }},
+    {"port", "", "=N", "serve the TCP controller; 0 picks a free port", Scope::kLaunch,
+     [](Draft& d, Value v) { d.options.port = ParseInteger(v, 0, UINT16_MAX); }},
+    {"host", "", "=HOST", "its address (127.0.0.1); any but loopback needs tokenfile", Scope::kLaunch,
+     [](Draft& d, Value v) { d.options.host = Text(v); }},
+    {"tokenfile", "", "=PATH", "the secret that its clients must give", Scope::kLaunch,
+     [](Draft& d, Value v) { d.options.token_file = Text(v); }},
+    {"log", "", "=PATH", "append the log to PATH, not to standard error", Scope::kLaunch,
+     [](Draft& d, Value v) { d.options.log = Text(v); }},
+    {"loglevel", "", "=LEVEL", "debug, info (the default), warn, error or off", Scope::kLaunch,
+     ChooseLogLevel},
+    {"help", "", "", "print this list and exit", Scope::kLaunch,
+     [](Draft& d, Value v) { d.options.help = ParseSwitch(v); }},
+});
+
+}  // namespace
+
+std::span<const OptionSpec> OptionTable() { return kTable; }
+
+bool IsPlannedOption(std::string_view name) {
+  constexpr std::string_view kPlanned =
+      "wall lock live monitor ann native flamegraph pprof text jfr doe force cutoff onlythreads "
+      "memory window last loop keep http";
+  return std::ranges::count(Split(kPlanned, " "), name) > 0;
+}
+
+}  // namespace candor

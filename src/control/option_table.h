@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "src/control/options.h"
+
+namespace candor {
+
+// Options half read. What depends on more than one option waits here, so that order does not matter.
+struct OptionDraft {
+  Options options;
+  std::vector<Event> chosen_events{};  // `event=` replaces the list
+  std::vector<Event> added_events{};
+  std::optional<std::chrono::nanoseconds> interval_min{};
+  std::optional<std::chrono::nanoseconds> interval_max{};
+};
+
+struct OptionSpec {
+  std::string_view name;
+  std::string_view aliases;  // separated by spaces
+  std::string_view value;    // as help shows it, with its `=`
+  std::string_view meaning;
+  Scope last_scope;
+  void (*apply)(OptionDraft& draft, std::string_view value);  // throws std::invalid_argument
+};
+
+// The one list that the parser, `help` and the docs' test read.
+std::span<const OptionSpec> OptionTable();
+
+// Whether the lower-case name is that of an option which is planned but not built.
+bool IsPlannedOption(std::string_view name);
+
+inline constexpr const char* kNotBuiltYet = "this version of Candor does not have that yet";
+
+}  // namespace candor

@@ -1,0 +1,120 @@
+#include "src/control/options.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "src/control/option_table.h"
+#include "src/control/text.h"
+
+namespace candor {
+namespace {
+
+const OptionSpec& FindOption(std::string_view name) {
+  const std::string wanted = Lower(name);
+  std::vector<std::string_view> known;
+  for (const OptionSpec& spec : OptionTable()) {
+    std::vector<std::string_view> spellings = Split(spec.aliases, " ");
+    spellings.insert(spellings.begin(), spec.name);
+    for (const std::string_view spelling : spellings) {
+      if (Lower(spelling) == wanted) return spec;
+      known.push_back(spelling);
+    }
+  }
+  if (IsPlannedOption(wanted)) throw std::invalid_argument("option " + Quoted(name) + ": " + kNotBuiltYet);
+  throw std::invalid_argument("unknown option " + Quoted(name) + "; the nearest is " +
+                              Quoted(Nearest(name, known)) + ", and 'help' lists them all");
+}
+
+// A shell leaves the quotes on inside JAVA_TOOL_OPTIONS or a request.
+std::string_view Unquoted(std::string_view value) {
+  const bool quoted = value.size() >= 2 && value.front() == value.back() &&
+                      (value.front() == '"' || value.front() == '\'');
+  return quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+void Apply(std::string_view name, std::string_view value, Scope scope, OptionDraft& draft) {
+  const OptionSpec& spec = FindOption(name);
+  if (scope > spec.last_scope) {
+    throw std::invalid_argument("option " + Quoted(name) + " can be given only " +
+                                (spec.last_scope == Scope::kLaunch ? "at launch" : "at launch or start"));
+  }
+  try {
+    spec.apply(draft, Unquoted(value));
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("option " + Quoted(std::string(name).append("=").append(value)) + ": " +
+                                error.what());
+  }
+}
+
+void SettleEvents(OptionDraft& draft) {
+  Options& options = draft.options;
+  if (!draft.chosen_events.empty()) options.events.clear();
+  for (const std::vector<Event>& events : {draft.chosen_events, draft.added_events}) {
+    for (const Event event : events) {
+      if (!options.Has(event)) options.events.push_back(event);
+    }
+  }
+}
+
+void SettleInterval(OptionDraft& draft) {
+  Options& options = draft.options;
+  const auto first = draft.interval_min.value_or(options.interval_min);
+  const auto second = draft.interval_max.value_or(options.interval_max);
+  options.interval_min = std::min(first, second);
+  options.interval_max = std::max(first, second);
+}
+
+// Writing collapsed stacks under these names would mislead now, and break scripts later.
+void RefuseOtherFormats(const Options& options) {
+  const std::string file = Lower(options.file);
+  if (options.collapsed) return;
+  for (const char* extension : {".html", ".htm", ".svg", ".jfr", ".pb.gz", ".pprof", ".txt"}) {
+    if (file.ends_with(extension)) {
+      throw std::invalid_argument("option " + Quoted("file=" + options.file) +
+                                  ": this version of Candor writes only collapsed stacks; end the name "
+                                  "in .collapsed, or add the option 'collapsed'");
+    }
+  }
+}
+
+Options Settle(OptionDraft draft) {
+  SettleEvents(draft);
+  SettleInterval(draft);
+  RefuseOtherFormats(draft.options);
+  return std::move(draft.options);
+}
+
+}  // namespace
+
+bool Options::Has(Event event) const { return std::ranges::count(events, event) > 0; }
+
+Options ParseOptions(std::string_view text, Scope scope, Options base) {
+  OptionDraft draft{std::move(base)};
+  for (const std::string_view option : Split(text, ",")) {
+    const auto [name, value] = Cut(option, "=");
+    Apply(name, value, scope, draft);
+  }
+  return Settle(std::move(draft));
+}
+
+Options SetOption(std::string_view name, std::string_view value, Scope scope, Options base) {
+  OptionDraft draft{std::move(base)};
+  Apply(name, value, scope, draft);
+  return Settle(std::move(draft));
+}
+
+std::string OptionsHelp() {
+  constexpr size_t kMeaningColumn = 28;
+  std::string help = "Usage: java -agentpath:libcandor.so=OPTION,OPTION,... ...\n\n";
+  for (const OptionSpec& spec : OptionTable()) {
+    std::string line = std::string("  ").append(spec.name).append(spec.value).append(" ");
+    line.resize(std::max(line.size(), kMeaningColumn), ' ');
+    help.append(line).append(spec.meaning);
+    if (!spec.aliases.empty()) help.append("; also: ").append(spec.aliases);
+    help += '\n';
+  }
+  return help;
+}
+
+}  // namespace candor

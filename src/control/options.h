@@ -1,0 +1,57 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/formats/collapsed.h"
+#include "src/profile/event.h"
+
+namespace candor {
+
+enum class Engine : uint8_t { kAuto, kPerf, kTimer };
+enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError, kOff };
+
+// Where options are given. Each place takes those of the places after it too.
+enum class Scope : uint8_t { kLaunch, kStart, kDump };
+
+struct Options {
+  bool Has(Event event) const;
+  std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
+  bool operator==(const Options&) const = default;
+
+  std::vector<Event> events = {Event::kCpu};  // the first goes to `file`
+  std::chrono::nanoseconds interval_min = std::chrono::milliseconds(10);
+  std::chrono::nanoseconds interval_max = interval_min;
+  int64_t alloc_interval = 512 << 10;
+  int depth = 2048;
+  Engine engine = Engine::kAuto;
+  std::optional<std::chrono::nanoseconds> duration;
+
+  std::string file = "candor-%p.collapsed";
+  bool collapsed = false;  // whatever the extension
+  std::string ledger;
+  View view;
+
+  bool start = true;
+  std::optional<int> port;
+  std::string host = "127.0.0.1";
+  std::string token_file;
+  std::string log;
+  LogLevel log_level = LogLevel::kInfo;
+  bool help = false;
+};
+
+// Lays `NAME=VALUE,NAME,...` over `base`. Throws std::invalid_argument, in one line that names the
+// option at fault.
+Options ParseOptions(std::string_view text, Scope scope, Options base = {});
+
+// The same for one option, whose value may hold commas.
+Options SetOption(std::string_view name, std::string_view value, Scope scope, Options base);
+
+std::string OptionsHelp();
+
+}  // namespace candor

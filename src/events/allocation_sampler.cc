@@ -1,0 +1,129 @@
+#include "src/events/allocation_sampler.h"
+
+#include <chrono>
+#include <memory>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "src/events/allocation_weight.h"
+#include "src/jvm/owners.h"
+#include "src/record/clock.h"
+
+namespace candor {
+namespace {
+
+constexpr int64_t kJvmDefaultInterval = 512 << 10;
+
+jvmtiCapabilities SamplingCapability() {
+  jvmtiCapabilities capabilities{};
+  capabilities.can_generate_sampled_object_alloc_events = 1;
+  return capabilities;
+}
+
+// Tries for about a second.
+template <typename Condition>
+bool Await(Condition holds) {
+  for (int attempt = 0; attempt < 2000; ++attempt) {
+    if (holds()) return true;
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
+  return false;
+}
+
+}  // namespace
+
+bool AllocationSampler::Acquire() {
+  const jvmtiCapabilities capability = SamplingCapability();
+  acquired_ = jvmti_->AddCapabilities(&capability) == JVMTI_ERROR_NONE;
+  return acquired_;
+}
+
+void AllocationSampler::Start(JNIEnv* jni, int64_t interval, int depth) {
+  interval_ = interval;
+  depth_ = depth;
+  Check(jvmti_->SetHeapSamplingInterval(static_cast<jint>(interval)), "set the allocation interval");
+  SetEvent(jvmti_, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, true);
+  if (interval < kJvmDefaultInterval) UseUpCurrentBuffer(jni);
+  recording_ = true;
+}
+
+// The JVM starts to sample a thread only when it next refills its allocation buffer. At launch this
+// thread is about to be `main`, whose first megabytes would be missing from a fine recording.
+void AllocationSampler::UseUpCurrentBuffer(JNIEnv* jni) {
+  constexpr jsize kFillerSize = 1024;
+  constexpr int kMostFillers = 64 << 10;
+  const pid_t tid = CurrentTid();
+  last_sampled_thread_ = 0;
+  for (int i = 0; i < kMostFillers && last_sampled_thread_ != tid; ++i) {
+    const LocalFrame frame(jni);
+    jni->NewByteArray(kFillerSize);
+    if (jni->ExceptionCheck() == JNI_TRUE) break;
+  }
+  jni->ExceptionClear();
+}
+
+void AllocationSampler::Stop() {
+  if (!std::exchange(acquired_, false)) return;
+  recording_ = false;
+  jvmti_->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
+  jvmti_->SetHeapSamplingInterval(kJvmDefaultInterval);
+  const jvmtiCapabilities capability = SamplingCapability();
+  jvmti_->RelinquishCapabilities(&capability);
+  Await([&] { return callbacks_ == 0; });
+}
+
+void AllocationSampler::OnAllocation(jclass type, jlong size) {
+  ++callbacks_;
+  const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
+      &callbacks_, [](std::atomic<int>* count) { --*count; });
+  if (recording_) {
+    Record(type, size);
+  } else {
+    last_sampled_thread_ = CurrentTid();
+  }
+}
+
+void AllocationSampler::Record(jclass type, jlong size) {
+  const AllocationWeight weight = WeighAllocation(size, interval_);
+  SampleHeader sample{
+      .time_ns = NowNs(), .weight = weight.bytes, .objects = weight.objects, .tid = CurrentTid()};
+
+  // On the heap, as the thread may be close to overflowing its stack.
+  const jint depth = depth_;
+  const auto stack = std::make_unique_for_overwrite<jvmtiFrameInfo[]>(depth + 1);
+  jint count = 0;
+  if (jvmti_->GetStackTrace(nullptr, 0, depth + 1, stack.get(), &count) != JVMTI_ERROR_NONE) {
+    count = 0;
+    sample.outcome = Outcome::kUnknownState;
+  } else if (count > depth) {
+    count = depth;
+    sample.outcome = Outcome::kTruncated;
+  }
+  sample.frame_count = static_cast<uint16_t>(count);
+  std::vector<RawFrame> frames;
+  frames.reserve(count);
+  for (const jvmtiFrameInfo& frame : std::span(stack.get(), count)) {
+    frames.push_back({.bci = static_cast<int32_t>(frame.location),
+                      .method = reinterpret_cast<uintptr_t>(frame.method)});
+  }
+
+  JvmtiString signature(jvmti_);
+  jvmti_->GetClassSignature(type, signature.Out(), nullptr);
+  if (!Write({BytesOf(sample), std::as_bytes(std::span(frames)),
+              std::as_bytes(std::span(signature.Text()))})) {
+    losses_.Add(sample);
+  }
+}
+
+bool AllocationSampler::Write(std::initializer_list<Ring::Bytes> parts) {
+  bool written = ring_.Write(parts);
+  // Whoever asks for every allocation prefers waiting to losing some, but not waiting for ever.
+  if (!written && interval_ == 0 && !processor_stalled_) {
+    written = Await([&] { return ring_.Write(parts); });
+  }
+  if (processor_stalled_ == written) processor_stalled_ = !written;
+  return written;
+}
+
+}  // namespace candor

@@ -1,0 +1,42 @@
+package(default_visibility = [
+    "//src/agent:__pkg__",
+    "//src/events:__pkg__",
+    "//src/processor:__pkg__",
+    "//src/signal:__pkg__",
+    "//src/walker:__pkg__",
+    "//test:__subpackages__",
+])
+
+cc_library(
+    name = "jvm",
+    srcs = [
+        "agent_thread.cc",
+        "class_primer.cc",
+        "java_threads.cc",
+        "method_directory.cc",
+        "method_names.cc",
+        "names.cc",
+        "owners.cc",
+        "vm_flags.cc",
+        "vm_tables.cc",
+    ],
+    hdrs = [
+        "agent_thread.h",
+        "class_primer.h",
+        "java_threads.h",
+        "method_directory.h",
+        "method_names.h",
+        "names.h",
+        "owners.h",
+        "vm_flags.h",
+        "vm_tables.h",
+    ],
+    linkopts = [
+        "-ldl",
+        "-pthread",
+    ],
+    deps = [
+        "//third_party:utfcpp",
+        "@jdk//:jvmti",
+    ],
+)

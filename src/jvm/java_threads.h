@@ -1,0 +1,58 @@
+#pragma once
+
+#include <jvmti.h>
+#include <sys/types.h>
+
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "src/jvm/vm_tables.h"
+
+namespace candor {
+
+// What JVMTI does not tell about a Java thread: its kernel id, its JNIEnv and how much it has
+// allocated. Callable from any Java thread.
+class JavaThreads {
+ public:
+  struct Info {
+    pid_t tid;
+    JNIEnv* jni;
+    std::string name;
+  };
+
+  JavaThreads(jvmtiEnv* jvmti, JNIEnv* jni, const VmTables& tables);
+
+  // False on a JVM whose tables we do not understand: ForEach then visits nothing.
+  bool CanList() const { return layout_.has_value(); }
+
+  std::string Name(JNIEnv* jni, jthread thread) const;
+
+  // Visits the living threads. None of them gets past NoteEnd meanwhile, so enable ThreadEnd first.
+  void ForEach(JNIEnv* jni, const std::function<void(const Info&)>& visit);
+
+  // For the ThreadEnd callback.
+  void NoteEnd(JNIEnv* jni);
+
+  // The JVM's own count, summed over the living threads and those whose end was noted.
+  std::optional<int64_t> AllocatedBytes(JNIEnv* jni);
+
+ private:
+  struct Layout {
+    jfieldID eetop;  // java.lang.Thread's pointer to HotSpot's JavaThread
+    size_t jni_env, os_thread, thread_id, allocated_bytes, tlab_start, tlab_top;
+  };
+
+  // Calls `visit(thread, JavaThread*)`. Needs `mutex_`.
+  void VisitLiving(JNIEnv* jni, const std::function<void(jthread, uintptr_t)>& visit) const;
+  int64_t AllocatedBy(uintptr_t java_thread) const;
+
+  jvmtiEnv* const jvmti_;
+  std::optional<Layout> layout_;
+  std::mutex mutex_;
+  int64_t allocated_by_ended_ = 0;
+};
+
+}  // namespace candor

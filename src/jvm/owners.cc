@@ -1,0 +1,43 @@
+#include "src/jvm/owners.h"
+
+#include <stdexcept>
+#include <string>
+
+namespace candor {
+namespace {
+
+constexpr jint kFewReferences = 16;
+
+}  // namespace
+
+void Check(jvmtiError error, std::string_view what) {
+  if (error == JVMTI_ERROR_NONE) return;
+  throw std::runtime_error("the JVM refused to " + std::string(what) + " (JVMTI error " +
+                           std::to_string(error) + ")");
+}
+
+void CheckNoException(JNIEnv* jni, std::string_view what) {
+  if (jni->ExceptionCheck() == JNI_FALSE) return;
+  jni->ExceptionClear();
+  throw std::runtime_error("the JVM failed to " + std::string(what));
+}
+
+void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled) {
+  Check(jvmti->SetEventNotificationMode(enabled ? JVMTI_ENABLE : JVMTI_DISABLE, event, nullptr),
+        "switch event " + std::to_string(event));
+}
+
+LocalFrame::LocalFrame(JNIEnv* jni) : jni_(jni) {
+  if (jni->PushLocalFrame(kFewReferences) != JNI_OK) {
+    jni->ExceptionClear();
+    throw std::runtime_error("the JVM has no room for local references");
+  }
+}
+
+void LocalFrame::Expect(size_t references) {
+  // HotSpot refuses past 65,536 but holds any number all the same.
+  jni_->EnsureLocalCapacity(static_cast<jint>(references) + kFewReferences);
+  jni_->ExceptionClear();
+}
+
+}  // namespace candor

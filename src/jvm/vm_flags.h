@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "src/jvm/vm_tables.h"
+
+namespace candor {
+
+// One of the JVM's -XX flags.
+struct VmFlag {
+  void* value;
+  bool is_default;
+};
+
+std::optional<VmFlag> FindVmFlag(const VmTables& tables, std::string_view name);
+
+// Makes the JIT compilers record which method and line every instruction comes from, not only the
+// safepoints, without which inlined methods go missing. Enabling CompiledMethodLoad would do the
+// same, but costs an event for each compilation and has crashed JVMs (JDK-8173361, JDK-8212160).
+// Returns false if the user has turned that off, or the flag cannot be found.
+bool EnableDebugNonSafepoints(const VmTables& tables);
+
+}  // namespace candor

@@ -1,0 +1,108 @@
+#include "src/signal/handler.h"
+
+#include <linux/perf_event.h>
+#include <sys/ioctl.h>
+
+#include <algorithm>
+#include <cerrno>
+
+#include "src/record/clock.h"
+
+namespace candor {
+namespace {
+
+// A signal handler takes no argument of ours.
+std::atomic<SignalHandler*> installed_handler{nullptr};
+
+// Marks a signal that we have passed on, in case the next handler passes it back.
+constexpr int kForwardedMark = 0x43616e64;
+
+// A handler that took longer was preempted, and did not spend that time itself.
+constexpr int64_t kLongestHandlerNs = 1'000'000;
+
+}  // namespace
+
+void SignalHandler::Install() {
+  if (IsInstalled()) return;
+  installed_handler = this;
+  struct sigaction action {};
+  action.sa_sigaction = OnSignal;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  // Other profilers use these, and AsyncGetCallTrace must not nest (JDK-8339133).
+  sigaddset(&action.sa_mask, SIGVTALRM);
+  sigaddset(&action.sa_mask, SIGALRM);
+  sigaction(SIGPROF, nullptr, &previous_);
+  sigaction(SIGPROF, &action, nullptr);
+  // Read back, as a preloaded library may have wrapped it.
+  sigaction(SIGPROF, nullptr, &installed_);
+}
+
+bool SignalHandler::IsInstalled() const {
+  struct sigaction current {};
+  sigaction(SIGPROF, nullptr, &current);
+  return installed_.sa_sigaction != nullptr && current.sa_sigaction == installed_.sa_sigaction;
+}
+
+void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
+  const int saved_errno = errno;
+  SignalHandler& self = *installed_handler.load();
+  const int64_t now_ns = NowNs();
+  const pid_t tid = CurrentTid();
+  ThreadSlot* const slot = self.slots_.Find(tid);
+  if (!self.IsOurs(*info, slot)) {
+    self.Forward(number, info, context);
+  } else if (slot != nullptr) {
+    slot->in_handler = true;
+    if (const int64_t weight = Pace(*slot, *info, now_ns); weight > 0) {
+      self.TakeSample(*slot, {.time_ns = now_ns, .weight = weight, .tid = tid}, context);
+    }
+    slot->in_handler.store(false, std::memory_order_release);
+    self.time_spent_ns_ += std::min(NowNs() - now_ns, kLongestHandlerNs);
+  }
+  errno = saved_errno;
+}
+
+bool SignalHandler::IsOurs(const siginfo_t& info, const ThreadSlot* slot) const {
+  if (info.si_code == SI_TIMER) return info.si_value.sival_ptr == this;
+  return info.si_code == POLL_IN && slot != nullptr &&
+         (info.si_fd == slot->perf_fd || info.si_fd == slot->earlier_perf_fd);
+}
+
+void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
+  if (previous_.sa_handler == SIG_DFL || previous_.sa_handler == SIG_IGN) return;
+  if (info->si_errno == kForwardedMark) return;
+  info->si_errno = kForwardedMark;
+  if ((previous_.sa_flags & SA_SIGINFO) != 0) {
+    previous_.sa_sigaction(number, info, context);
+  } else {
+    previous_.sa_handler(number);
+  }
+}
+
+int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, int64_t now_ns) {
+  const TimerKind source = info.si_code == SI_TIMER ? TimerKind::kTick : TimerKind::kPerf;
+  if (slot.timer != source) return 0;
+  const int64_t cpu_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
+  if (source == TimerKind::kTick) return slot.tick_pacer.OnSignal(cpu_ns, now_ns);
+  PerfPacer::Step step = slot.perf_pacer.OnSignal(cpu_ns);
+  // Never PERF_EVENT_IOC_REFRESH, which freezes Linux 6.16 and 6.17.
+  if (step.new_period_ns != 0) ioctl(slot.perf_fd, PERF_EVENT_IOC_PERIOD, &step.new_period_ns);
+  return step.weight_ns;
+}
+
+void SignalHandler::TakeSample(const ThreadSlot& slot, SampleHeader sample, void* context) {
+  for (Scratch& scratch : scratch_) {
+    if (scratch.taken.exchange(true, std::memory_order_acquire)) continue;
+    const std::span frames(scratch.frames.data(), depth_ + 1);
+    const Walk walk = walker_.Run(slot.jni, context, frames);
+    sample.outcome = walk.outcome;
+    sample.frame_count = walk.frame_count;
+    const bool written = ring_.Write({BytesOf(sample), std::as_bytes(frames.first(walk.frame_count))});
+    scratch.taken.store(false, std::memory_order_release);
+    if (written) return;
+    break;
+  }
+  losses_.Add(sample);
+}
+
+}  // namespace candor

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <atomic>
+#include <csignal>
+#include <cstdint>
+#include <span>
+
+#include "src/record/losses.h"
+#include "src/ringbuffer/ring.h"
+#include "src/signal/thread_slots.h"
+#include "src/walker/walker.h"
+
+namespace candor {
+
+// The SIGPROF handler: turns a timer's signal into a sample in the ring, and passes every other
+// signal to the handler that was there before. Once installed it stays, and must never be destroyed:
+// a late signal with no handler would end the process.
+class SignalHandler {
+ public:
+  // Stacks are walked into scratch space, as the interrupted thread's own stack may be nearly full.
+  struct Scratch {
+    std::atomic<bool> taken;
+    std::array<RawFrame, kMaxDepth + 1> frames;
+  };
+  static constexpr size_t kScratchCount = 64;
+
+  // `scratch` is zeroed.
+  SignalHandler(const Walker& walker, const ThreadSlots& slots, std::span<Scratch> scratch, Ring& ring,
+                Losses& losses)
+      : walker_(walker), slots_(slots), scratch_(scratch), ring_(ring), losses_(losses) {}
+
+  // Neither while a timer is armed.
+  void Install();
+  void SetDepth(int depth) { depth_ = depth; }
+
+  // False once something else in the process has taken SIGPROF.
+  bool IsInstalled() const;
+
+  // What a tick timer must carry in its signal.
+  void* Cookie() { return this; }
+
+  int64_t TimeSpentNs() const { return time_spent_ns_; }
+
+ private:
+  static void OnSignal(int number, siginfo_t* info, void* context);
+  bool IsOurs(const siginfo_t& info, const ThreadSlot* slot) const;
+  void Forward(int number, siginfo_t* info, void* context) const;
+  static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, int64_t now_ns);
+  void TakeSample(const ThreadSlot& slot, SampleHeader sample, void* context);
+
+  const Walker& walker_;
+  const ThreadSlots& slots_;
+  const std::span<Scratch> scratch_;
+  Ring& ring_;
+  Losses& losses_;
+  int depth_ = 0;
+  struct sigaction previous_ {};
+  struct sigaction installed_ {};
+  std::atomic<int64_t> time_spent_ns_{0};
+};
+
+}  // namespace candor

@@ -1,0 +1,76 @@
+#include "src/signal/pacing.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace candor {
+namespace {
+
+// Shorter than this, a thread would do little but take the interrupts.
+constexpr int64_t kShortestPeriodNs = 50'000;
+
+// Setting a period costs microseconds in a virtual machine, so each serves for several samples.
+constexpr int kSamplesPerPeriod = 8;
+
+}  // namespace
+
+PeriodRange PeriodRange::Between(int64_t min_ns, int64_t max_ns) {
+  const int64_t spread = min_ns == max_ns ? min_ns / 4 : 0;
+  return {min_ns - spread, max_ns + spread};
+}
+
+int64_t RandomPeriods::Below(int64_t limit) {
+  // SplitMix64, which is good from any seed.
+  uint64_t bits = state_ += 0x9e3779b97f4a7c15;
+  bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
+  return static_cast<int64_t>((bits ^ (bits >> 31)) % static_cast<uint64_t>(limit));
+}
+
+int64_t PerfPacer::Start(RandomPeriods periods, int64_t cpu_ns, bool whole_first_period) {
+  periods_ = periods;
+  period_ns_ = periods_.Next();
+  samples_ = 0;
+  const int64_t first =
+      whole_first_period ? period_ns_ : std::max(kShortestPeriodNs, periods_.Below(period_ns_));
+  last_cpu_ns_ = cpu_ns + first - period_ns_;
+  return first;
+}
+
+PerfPacer::Step PerfPacer::OnSignal(int64_t cpu_ns) {
+  // A short first period can fire twice before it is replaced.
+  if (samples_ > 0 && cpu_ns - last_cpu_ns_ < period_ns_ / 4) return {0, 0};
+  const int64_t weight = std::max<int64_t>(1, cpu_ns - std::exchange(last_cpu_ns_, cpu_ns));
+  if (++samples_ == 1) return {weight, period_ns_};
+  if (samples_ <= kSamplesPerPeriod) return {weight, 0};
+  samples_ = 1;
+  period_ns_ = periods_.Next();
+  return {weight, period_ns_};
+}
+
+void TickPacer::Start(RandomPeriods periods, int64_t tick_ns, int64_t cpu_ns, int64_t now_ns) {
+  periods_ = periods;
+  tick_ns_ = tick_ns;
+  period_ns_ = periods_.Next();
+  until_sample_ns_ = 1 + periods_.Below(period_ns_);
+  last_cpu_ns_ = cpu_ns;
+  last_now_ns_ = now_ns;
+}
+
+int64_t TickPacer::OnSignal(int64_t cpu_ns, int64_t now_ns) {
+  const int64_t ran = cpu_ns - std::exchange(last_cpu_ns_, cpu_ns);
+  const int64_t passed = now_ns - std::exchange(last_now_ns_, now_ns);
+  // Signals merge during a long system call. Only of a thread that ran nearly all the while do we
+  // know that the ticks in between were its own; one that sleeps may have dodged them.
+  const bool ran_throughout = passed - ran < std::max(tick_ns_ / 4, passed / 16);
+  const int64_t ticks = ran_throughout ? std::max<int64_t>(1, (ran + tick_ns_ / 4) / tick_ns_) : 1;
+  if (periods_.Range().max_ns <= tick_ns_) return ticks * tick_ns_;
+
+  int64_t weight = 0;
+  for (until_sample_ns_ -= ticks * tick_ns_; until_sample_ns_ <= 0; until_sample_ns_ += period_ns_) {
+    weight += std::exchange(period_ns_, periods_.Next());
+  }
+  return weight;
+}
+
+}  // namespace candor

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+
+// When a thread is sampled, and how much CPU time each sample stands for. Async-signal-safe; each
+// object belongs to one thread.
+namespace candor {
+
+struct PeriodRange {
+  int64_t min_ns;
+  int64_t max_ns;
+
+  // A range with no width becomes a quarter either side: a fixed period would see only one phase of
+  // a program that keeps step with it.
+  static PeriodRange Between(int64_t min_ns, int64_t max_ns);
+};
+
+class RandomPeriods {
+ public:
+  RandomPeriods() = default;
+  RandomPeriods(PeriodRange range, uint64_t seed) : range_(range), state_(seed) {}
+
+  int64_t Next() { return range_.min_ns + Below(range_.max_ns - range_.min_ns + 1); }
+  int64_t Below(int64_t limit);
+  const PeriodRange& Range() const { return range_; }
+
+ private:
+  PeriodRange range_{};
+  uint64_t state_ = 0;
+};
+
+// For a perf event, which signals when it is told to.
+//
+// A sample weighs the CPU time since the one before, so totals hold when signals merge in a long
+// system call or the hypervisor steals time. The first comes after a random part of a period yet
+// weighs all of it: a thread that lives 2 ms of a 10 ms period has one chance in five of a sample
+// worth 10 ms.
+class PerfPacer {
+ public:
+  struct Step {
+    int64_t weight_ns;      // zero: take no sample
+    int64_t new_period_ns;  // zero: keep the period
+  };
+
+  // Returns the first period. The event repeats it until the first signal is handled, so a thread
+  // that blocks the signal must not be given a short one.
+  int64_t Start(RandomPeriods periods, int64_t cpu_ns, bool whole_first_period);
+  Step OnSignal(int64_t cpu_ns);
+
+ private:
+  RandomPeriods periods_;
+  int64_t period_ns_ = 0;
+  int64_t last_cpu_ns_ = 0;
+  int samples_ = 0;
+};
+
+// For a timer on the thread's CPU clock, which the kernel looks at only on its own ticks.
+//
+// Asked to fire after an interval it would fire late, in whatever code ran at the next tick. So it
+// fires on every tick, each tick weighs the same, and they are thinned to the interval at random.
+class TickPacer {
+ public:
+  void Start(RandomPeriods periods, int64_t tick_ns, int64_t cpu_ns, int64_t now_ns);
+
+  // The weight of the sample to take, or zero.
+  int64_t OnSignal(int64_t cpu_ns, int64_t now_ns);
+
+ private:
+  RandomPeriods periods_;
+  int64_t tick_ns_ = 0;
+  int64_t period_ns_ = 0;
+  int64_t until_sample_ns_ = 0;
+  int64_t last_cpu_ns_ = 0;
+  int64_t last_now_ns_ = 0;
+};
+
+}  // namespace candor

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <dirent.h>
+#include <sys/types.h>
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace candor {
+
+// This process's threads as /proc shows them. It keeps its descriptor, so that it goes on working
+// when the program has used up the rest.
+class TaskList {
+ public:
+  struct Task {
+    std::string name;  // at most 15 bytes
+    bool blocks_sigprof;
+  };
+
+  TaskList() : folder_(opendir("/proc/self/task"), closedir) {}
+
+  bool IsOpen() const { return folder_ != nullptr; }
+
+  // Much cheaper than Tids().
+  size_t Count() const;
+  std::vector<pid_t> Tids();
+
+  static std::optional<Task> Describe(pid_t tid);
+
+ private:
+  std::unique_ptr<DIR, int (*)(DIR*)> folder_;
+};
+
+}  // namespace candor
