@@ -27,8 +27,8 @@ Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options)
   if (options.events.size() == 1 && !why_not.empty()) throw std::runtime_error(why_not);
   if (options.port) {
     server_.emplace(options.host, *options.port, !token_.empty());
-    log_.Write(LogLevel::kInfo,
-               "the controller listens on " + options.host + " port " + std::to_string(server_->Port()));
+    log_.Write(LogLevel::kInfo, "the controller listens on " + options.host + " port " +
+                                    std::to_string(server_->Port()));
   } else if (!options.start) {
     log_.Write(LogLevel::kWarning, "with start=0 and no port, nothing can start a recording");
   }

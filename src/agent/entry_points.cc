@@ -31,8 +31,8 @@ void SetCallbacks(jvmtiEnv* jvmti) {
   on.ClassPrepare = [](jvmtiEnv*, JNIEnv* jni, jthread, jclass prepared) {
     agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnClassPrepare(jni, prepared); });
   };
-  on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv*, jthread, jobject, jclass type, jlong size) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(type, size); });
+  on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv* jni, jthread, jobject, jclass type, jlong size) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(jni, type, size); });
   };
   Check(jvmti->SetEventCallbacks(&on, sizeof(on)), "take callbacks");
 }

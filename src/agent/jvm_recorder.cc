@@ -16,19 +16,21 @@ using Kind = ThreadNotice::Kind;
 
 void* FindAsyncGetCallTrace(const VmTables& tables) {
   void* const function = tables.Symbol("AsyncGetCallTrace");
-  if (function == nullptr) throw std::runtime_error("this JVM has no AsyncGetCallTrace; Candor needs HotSpot");
+  if (function == nullptr)
+    throw std::runtime_error("this JVM has no AsyncGetCallTrace; Candor needs HotSpot");
   return function;
 }
 
 }  // namespace
 
 JvmRecorder::Meters JvmRecorder::Meters::operator+(const Meters& other) const {
-  return {wall_ns + other.wall_ns, process_cpu_ns + other.process_cpu_ns, own_cpu_ns + other.own_cpu_ns,
-          allocated_bytes + other.allocated_bytes};
+  return {wall_ns + other.wall_ns, process_cpu_ns + other.process_cpu_ns,
+          own_cpu_ns + other.own_cpu_ns, allocated_bytes + other.allocated_bytes};
 }
 
 JvmRecorder::Meters JvmRecorder::Meters::operator-(const Meters& other) const {
-  return *this + Meters{-other.wall_ns, -other.process_cpu_ns, -other.own_cpu_ns, -other.allocated_bytes};
+  return *this +
+         Meters{-other.wall_ns, -other.process_cpu_ns, -other.own_cpu_ns, -other.allocated_bytes};
 }
 
 JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
@@ -50,10 +52,11 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
 
 void JvmRecorder::Prepare(JNIEnv* jni) {
   threads_.emplace(jvmti_, jni, tables_);
-  primer_.emplace(jvmti_, jni,
-                  ClassPrimer::Listener{
-                      .prepared = [this](PreparedClass notice) { processor_.Post(std::move(notice)); },
-                      .unloaded = [this](UnloadedClasses notice) { processor_.Post(std::move(notice)); }});
+  primer_.emplace(
+      jvmti_, jni,
+      ClassPrimer::Listener{
+          .prepared = [this](PreparedClass notice) { processor_.Post(std::move(notice)); },
+          .unloaded = [this](UnloadedClasses notice) { processor_.Post(std::move(notice)); }});
   processor_thread_.emplace(jvmti_, jni, "candor-process", [this](JNIEnv* own_jni) {
     while (!log_.Guard([&] { processor_.Run(own_jni); })) {
       std::this_thread::sleep_for(std::chrono::seconds(1));
@@ -67,10 +70,7 @@ void JvmRecorder::Shutdown() {
 }
 
 std::string JvmRecorder::WhyNot(Event event) const {
-  jint version = 0;
-  jvmti_->GetVersionNumber(&version);
-  const int major = (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR;
-  return event == Event::kAlloc && major < 11 ? "'alloc' needs JDK 11 or later" : "";
+  return event == Event::kAlloc && JdkVersion(jvmti_) < 11 ? "'alloc' needs JDK 11 or later" : "";
 }
 
 std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool resume) {
@@ -122,20 +122,25 @@ void JvmRecorder::StartSamplers(JNIEnv* jni) {
   if (!threads_->CanList()) OnThreadStart(jni, nullptr);
   threads_->ForEach(jni, [&](const JavaThreads::Info& thread) { AddThread(thread); });
   cpu_.Scan();
-  if (options_.Has(Event::kAlloc)) allocations_.Start(jni, options_.alloc_interval, options_.depth);
+  if (options_.Has(Event::kAlloc))
+    allocations_.Start(jni, *threads_, options_.alloc_interval, options_.depth);
   at_start_ = ReadMeters(jni);
 }
 
 void JvmRecorder::WarnOfJvmSettings() {
   if (!sees_inlined_methods_) {
-    Warn("-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong method");
+    Warn(
+        "-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong "
+        "method");
   }
   const std::optional<VmFlag> limit = FindVmFlag(tables_, "MaxJavaStackTraceDepth");
   if (limit && *static_cast<const int32_t*>(limit->value) <= 0) {
     Warn("-XX:MaxJavaStackTraceDepth is zero or less, which can make every stack walk fail");
   }
   if (!threads_->CanList()) {
-    Warn("this JVM's tables are unfamiliar, so threads older than the recording show no Java frames");
+    Warn(
+        "this JVM's tables are unfamiliar, so threads older than the recording show no Java "
+        "frames");
   }
 }
 

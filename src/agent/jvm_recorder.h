@@ -44,7 +44,9 @@ class JvmRecorder : public Recorder {
   void OnThreadStart(JNIEnv* jni, jthread thread);
   void OnThreadEnd(JNIEnv* jni, jthread thread);
   void OnClassPrepare(JNIEnv* jni, jclass prepared) { primer_->Prime(jni, prepared); }
-  void OnAllocation(jclass type, jlong size) { allocations_.OnAllocation(type, size); }
+  void OnAllocation(JNIEnv* jni, jclass type, jlong size) {
+    allocations_.OnAllocation(jni, type, size);
+  }
 
   // For time that Candor spent outside its signal handler and its processor.
   void AddOwnCpuTime(int64_t nanoseconds) { other_own_cpu_ns_ += nanoseconds; }

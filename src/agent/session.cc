@@ -49,7 +49,8 @@ std::string WriteProfile(const Profile& profile, const std::vector<Event>& event
   const std::vector<std::string> files = FilesFor(path, events);
   std::string names;
   for (size_t i = 0; i < files.size(); ++i) {
-    WriteWholeFile(files[i], [&](const Sink& out) { WriteCollapsed(profile, events[i], view, out); });
+    WriteWholeFile(files[i],
+                   [&](const Sink& out) { WriteCollapsed(profile, events[i], view, out); });
     names.append(i == 0 ? "" : " and ").append(files[i]);
   }
   return names;
@@ -99,7 +100,8 @@ void Session::StartWith(std::string_view option_text) {
     throw std::runtime_error("already recording with other options; stop first");
   }
   const std::string refusals = Start(std::move(options));
-  if (!refusals.empty()) throw std::runtime_error(refusals + "; the other events are being recorded");
+  if (!refusals.empty())
+    throw std::runtime_error(refusals + "; the other events are being recorded");
 }
 
 std::string Session::Start() { return Start(options_); }
@@ -115,7 +117,8 @@ std::string Session::Start(Options options) {
 
   std::string why;
   const std::vector<Recorder::Refusal> refusals = recorder_.Start(options, resume);
-  for (const Recorder::Refusal& refusal : refusals) why.append(why.empty() ? "" : "; ").append(refusal.why);
+  for (const Recorder::Refusal& refusal : refusals)
+    why.append(why.empty() ? "" : "; ").append(refusal.why);
   if (refusals.size() == options.events.size()) throw std::runtime_error(why);
 
   recording_ = true;
@@ -163,7 +166,8 @@ std::string Session::Dump(std::string_view option_text) {
       throw std::runtime_error("the profile holds no " + Quoted(InfoOf(event).name) + " event");
     }
   }
-  const std::vector<Event> events = options.events.empty() ? EventsOf(profile.ledger) : options.events;
+  const std::vector<Event> events =
+      options.events.empty() ? EventsOf(profile.ledger) : options.events;
   const Paths paths = PathsFor(options);
   if (paths.profile.empty() && options.events.size() > 1) {
     throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");
@@ -187,7 +191,8 @@ std::string Session::Dump(std::string_view option_text) {
 
 // The last recording's file, until another is set.
 std::string Session::CurrentPath() const {
-  return held_ && held_->options.file == options_.file ? held_->paths.profile : PathsFor(options_).profile;
+  return held_ && held_->options.file == options_.file ? held_->paths.profile
+                                                       : PathsFor(options_).profile;
 }
 
 Profile Session::Snapshot() {

@@ -59,7 +59,7 @@ class Session {
 
   Recorder& recorder_;
   const Log& log_;
-  Options options_;  // for the next start
+  Options options_;                              // for the next start
   std::filesystem::path launch_folder_pattern_;  // empty for the working directory
   std::filesystem::path client_folder_;
   int sequence_ = 0;

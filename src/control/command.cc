@@ -46,7 +46,8 @@ std::string_view AfterToken(std::string_view request, std::string_view token) {
   const auto [given, command] = Cut(rest, kSpace);
   const bool has_token = Lower(keyword) == "token";
   if (token.empty()) return has_token ? command : request;
-  if (!has_token) throw std::invalid_argument("this controller needs a token: begin with 'token TOKEN '");
+  if (!has_token)
+    throw std::invalid_argument("this controller needs a token: begin with 'token TOKEN '");
   if (!IsSameSecret(given, token)) throw std::invalid_argument("wrong token");
   return command;
 }
@@ -109,7 +110,8 @@ std::string_view CommandsHelp() {
   return "start [OPTIONS]         record; OPTIONS as at launch, such as interval=5ms,alloc\n"
          "stop                    stop, and write the profile\n"
          "status                  started,PATH or stopped,PATH\n"
-         "dump [OPTIONS]          the profile so far; OPTIONS such as alloc,threads,lines or file=NAME\n"
+         "dump [OPTIONS]          the profile so far; OPTIONS such as alloc,threads,lines or "
+         "file=NAME\n"
          "stats                   the ledger, as JSON\n"
          "get NAME                interval, intervalMin, intervalMax, maxFrames or logPath\n"
          "set NAME VALUE          an option, for the next start\n"

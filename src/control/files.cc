@@ -55,7 +55,8 @@ class Replacement {
   }
 
   void Commit() {
-    if (std::fclose(file_.release()) != 0 || std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    if (std::fclose(file_.release()) != 0 ||
+        std::rename(temporary_.c_str(), target_.c_str()) != 0) {
       FailToWrite(path_);
     }
   }
@@ -70,7 +71,8 @@ class Replacement {
 std::string Timestamp(std::time_t time) {
   std::tm local{};
   std::array<char, 32> text{};
-  return {text.data(), std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&time, &local))};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&time, &local))};
 }
 
 }  // namespace
@@ -105,7 +107,8 @@ std::string ExpandPath(std::string_view pattern, const PathFields& fields) {
 std::string PathBeside(const std::string& path, Event event) {
   if (path == kDiscard) return path;
   const size_t extension = fs::path(path).extension().native().size();
-  return std::string(path).insert(path.size() - extension, std::string(".").append(InfoOf(event).name));
+  return std::string(path).insert(path.size() - extension,
+                                  std::string(".").append(InfoOf(event).name));
 }
 
 fs::path FolderOf(const std::string& path) {
@@ -138,7 +141,8 @@ std::string ReadToken(const std::string& path) {
   std::array<char, 1025> text{};
   const size_t size = file ? std::fread(text.data(), 1, text.size(), file.get()) : 0;
   if (!file || std::ferror(file.get()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot read tokenfile " + Quoted(path));
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot read tokenfile " + Quoted(path));
   }
   const std::string_view token = Trim({text.data(), size});
   if (token.empty() || size == text.size() ||

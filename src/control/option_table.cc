@@ -26,7 +26,8 @@ T Choose(Value value, std::initializer_list<std::pair<Value, T>> choices, const 
   for (const auto& [name, choice] : choices) {
     if (name == word) return choice;
   }
-  throw std::invalid_argument(std::ranges::count(Split(planned, " "), word) > 0 ? kNotBuiltYet : wanted);
+  throw std::invalid_argument(std::ranges::count(Split(planned, " "), word) > 0 ? kNotBuiltYet
+                                                                                : wanted);
 }
 
 std::string Text(Value value) {
@@ -90,8 +91,8 @@ void ChooseLogLevel(Draft& draft, Value value) {
 constexpr std::array kTable = std::to_array<OptionSpec>({
     {"event", "", "=E[+E]", "what to record: cpu (the default), alloc", Scope::kDump, ChooseEvents},
     {"cpu", "", "[=samples]", "add CPU time", Scope::kDump, AddCpu},
-    {"alloc", "", "[=SIZE]", "add allocations, one sample in SIZE (512k); 0 takes all", Scope::kDump,
-     AddAlloc},
+    {"alloc", "", "[=SIZE]", "add allocations, one sample in SIZE (512k); 0 takes all",
+     Scope::kDump, AddAlloc},
     {"heap", "", "=sites", "the same as alloc", Scope::kDump, AddHeap},
     {"interval", "", "=TIME", "mean CPU time between samples (10ms)", Scope::kStart,
      [](Draft& d, Value v) { d.interval_min = d.interval_max = ParseInterval(v); }},
@@ -103,7 +104,8 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
      [](Draft& d, Value v) { d.options.depth = ParseInteger(v, 1, kDeepest); }},
     {"duration", "timeout", "=TIME", "stop after TIME", Scope::kStart,
      [](Draft& d, Value v) { d.options.duration = ParseDuration(v); }},
-    {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart, ChooseEngine},
+    {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart,
+     ChooseEngine},
     {"walker", "", "=auto|asgct", "what walks Java stacks (auto)", Scope::kStart, ChooseWalker},
     {"file", "logPath", "=PATH", "the output (candor-%p.collapsed); %p pid, %t time, %n sequence",
      Scope::kDump, [](Draft& d, Value v) { d.options.file = Text(v); }},
@@ -123,8 +125,8 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
      [](Draft& d, Value v) { d.options.start = ParseSwitch(v); }},
     {"port", "", "=N", "serve the TCP controller; 0 picks a free port", Scope::kLaunch,
      [](Draft& d, Value v) { d.options.port = ParseInteger(v, 0, UINT16_MAX); }},
-    {"host", "", "=HOST", "its address (127.0.0.1); any but loopback needs tokenfile", Scope::kLaunch,
-     [](Draft& d, Value v) { d.options.host = Text(v); }},
+    {"host", "", "=HOST", "its address (127.0.0.1); any but loopback needs tokenfile",
+     Scope::kLaunch, [](Draft& d, Value v) { d.options.host = Text(v); }},
     {"tokenfile", "", "=PATH", "the secret that its clients must give", Scope::kLaunch,
      [](Draft& d, Value v) { d.options.token_file = Text(v); }},
     {"log", "", "=PATH", "append the log to PATH, not to standard error", Scope::kLaunch,

@@ -9,7 +9,8 @@
 
 namespace candor {
 
-// Options half read. What depends on more than one option waits here, so that order does not matter.
+// Options half read. What depends on more than one option waits here, so that order does not
+// matter.
 struct OptionDraft {
   Options options;
   std::vector<Event> chosen_events{};  // `event=` replaces the list

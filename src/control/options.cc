@@ -21,7 +21,8 @@ const OptionSpec& FindOption(std::string_view name) {
       known.push_back(spelling);
     }
   }
-  if (IsPlannedOption(wanted)) throw std::invalid_argument("option " + Quoted(name) + ": " + kNotBuiltYet);
+  if (IsPlannedOption(wanted))
+    throw std::invalid_argument("option " + Quoted(name) + ": " + kNotBuiltYet);
   throw std::invalid_argument("unknown option " + Quoted(name) + "; the nearest is " +
                               Quoted(Nearest(name, known)) + ", and 'help' lists them all");
 }
@@ -36,14 +37,15 @@ std::string_view Unquoted(std::string_view value) {
 void Apply(std::string_view name, std::string_view value, Scope scope, OptionDraft& draft) {
   const OptionSpec& spec = FindOption(name);
   if (scope > spec.last_scope) {
-    throw std::invalid_argument("option " + Quoted(name) + " can be given only " +
-                                (spec.last_scope == Scope::kLaunch ? "at launch" : "at launch or start"));
+    throw std::invalid_argument(
+        "option " + Quoted(name) + " can be given only " +
+        (spec.last_scope == Scope::kLaunch ? "at launch" : "at launch or start"));
   }
   try {
     spec.apply(draft, Unquoted(value));
   } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument("option " + Quoted(std::string(name).append("=").append(value)) + ": " +
-                                error.what());
+    throw std::invalid_argument("option " + Quoted(std::string(name).append("=").append(value)) +
+                                ": " + error.what());
   }
 }
 
@@ -71,9 +73,10 @@ void RefuseOtherFormats(const Options& options) {
   if (options.collapsed) return;
   for (const char* extension : {".html", ".htm", ".svg", ".jfr", ".pb.gz", ".pprof", ".txt"}) {
     if (file.ends_with(extension)) {
-      throw std::invalid_argument("option " + Quoted("file=" + options.file) +
-                                  ": this version of Candor writes only collapsed stacks; end the name "
-                                  "in .collapsed, or add the option 'collapsed'");
+      throw std::invalid_argument(
+          "option " + Quoted("file=" + options.file) +
+          ": this version of Candor writes only collapsed stacks; end the name "
+          "in .collapsed, or add the option 'collapsed'");
     }
   }
 }

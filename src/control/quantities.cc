@@ -27,7 +27,8 @@ bool IsAmong(std::string_view word, std::string_view spellings) {
   return std::ranges::count(Split(spellings, " "), word) > 0;
 }
 
-Quantity ParseQuantity(std::string_view text, std::initializer_list<Unit> units, const char* wanted) {
+Quantity ParseQuantity(std::string_view text, std::initializer_list<Unit> units,
+                       const char* wanted) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
   if (error == std::errc() && std::isfinite(number) && number >= 0) {
@@ -62,10 +63,12 @@ int64_t Within(double value, double least, double most, const std::string& wante
 std::chrono::nanoseconds ParseInterval(std::string_view text) {
   const auto [number, scale] = ParseTime(text, "give a time such as 10ms or 500us");
   if (!scale && number >= 10'000 && number < 100'000) {
-    throw std::invalid_argument("that could be milliseconds or nanoseconds; add a unit, as in 10ms");
+    throw std::invalid_argument(
+        "that could be milliseconds or nanoseconds; add a unit, as in 10ms");
   }
   const double nanoseconds = number * scale.value_or(number < 10'000 ? 1e6 : 1);
-  return std::chrono::nanoseconds(Within(nanoseconds, 100e3, 60e9, "give a time from 100us to 60s"));
+  return std::chrono::nanoseconds(
+      Within(nanoseconds, 100e3, 60e9, "give a time from 100us to 60s"));
 }
 
 std::chrono::nanoseconds ParseDuration(std::string_view text) {
@@ -76,7 +79,8 @@ std::chrono::nanoseconds ParseDuration(std::string_view text) {
 
 int64_t ParseSize(std::string_view text, int64_t most) {
   const auto [number, scale] = ParseQuantity(
-      text, {{"b byte bytes", 1}, {"k kb kib", 1 << 10}, {"m mb mib", 1 << 20}, {"g gb gib", 1 << 30}},
+      text,
+      {{"b byte bytes", 1}, {"k kb kib", 1 << 10}, {"m mb mib", 1 << 20}, {"g gb gib", 1 << 30}},
       "give a size such as 512k or 1m");
   const double bytes = number * scale.value_or(1);
   if (scale.value_or(1) == 1 && bytes != std::floor(bytes)) {
@@ -105,7 +109,8 @@ bool ParseSwitch(std::string_view text) {
 std::string Milliseconds(std::chrono::nanoseconds time) {
   std::array<char, 32> text{};
   const double value = std::chrono::duration<double, std::milli>(time).count();
-  return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr};
+  return {text.data(),
+          std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr};
 }
 
 }  // namespace candor

@@ -5,7 +5,8 @@
 #include <string>
 #include <string_view>
 
-// Option values as people type them. Each parser throws std::invalid_argument, saying what it wants.
+// Option values as people type them. Each parser throws std::invalid_argument, saying what it
+// wants.
 namespace candor {
 
 // `10ms`, `0.5 ms`, `500us`. Profilers disagree on a bare number: below 10,000 it is milliseconds,

@@ -31,7 +31,8 @@ bool IsLoopback(const sockaddr* address) {
   if (address->sa_family == AF_INET6) {
     return IN6_IS_ADDR_LOOPBACK(&reinterpret_cast<const sockaddr_in6*>(address)->sin6_addr);
   }
-  return ntohl(reinterpret_cast<const sockaddr_in*>(address)->sin_addr.s_addr) >> 24 == IN_LOOPBACKNET;
+  return ntohl(reinterpret_cast<const sockaddr_in*>(address)->sin_addr.s_addr) >> 24 ==
+         IN_LOOPBACKNET;
 }
 
 bool WouldBlock() { return errno == EAGAIN || errno == EINTR; }
@@ -132,7 +133,8 @@ void TcpServer::Read(Client& client, const Handler& handler) {
   }
   const size_t line_end = client.text.find_first_of("\r\n");
   const std::string_view request = std::string_view(client.text).substr(0, line_end);
-  const bool complete = line_end != std::string::npos || size == 0 || Clock::now() >= client.deadline;
+  const bool complete =
+      line_end != std::string::npos || size == 0 || Clock::now() >= client.deadline;
 
   if ((size < 0 && !WouldBlock()) || (complete && client.text.empty())) {
     client.state = Client::State::kDone;
@@ -154,7 +156,8 @@ void TcpServer::Reply(Client& client, std::string reply) {
 
 void TcpServer::Write(Client& client) {
   const std::string_view rest = std::string_view(client.text).substr(client.sent);
-  const ssize_t size = rest.empty() ? 0 : send(client.socket.Get(), rest.data(), rest.size(), MSG_NOSIGNAL);
+  const ssize_t size =
+      rest.empty() ? 0 : send(client.socket.Get(), rest.data(), rest.size(), MSG_NOSIGNAL);
   if (size == std::ssize(rest)) {
     SetResetOnClose(client.socket, false);
     shutdown(client.socket.Get(), SHUT_WR);

@@ -13,8 +13,8 @@ namespace candor {
 // Serves one request a connection, never waiting on any one client. A request ends at a line end,
 // at end of file or after 50 ms of silence, since honest-profiler's clients send no line end.
 //
-// On plain sockets, so that each is close-on-exec from its first moment. Interrupt is for any thread
-// and the rest for one.
+// On plain sockets, so that each is close-on-exec from its first moment. Interrupt is for any
+// thread and the rest for one.
 class TcpServer {
  public:
   using Clock = std::chrono::steady_clock;

@@ -40,7 +40,8 @@ std::string Lower(std::string_view text) {
   return lower;
 }
 
-std::pair<std::string_view, std::string_view> Cut(std::string_view text, std::string_view separators) {
+std::pair<std::string_view, std::string_view> Cut(std::string_view text,
+                                                  std::string_view separators) {
   text = Trim(text);
   const size_t cut = text.find_first_of(separators);
   if (cut == std::string_view::npos) return {text, {}};

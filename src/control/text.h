@@ -13,7 +13,8 @@ std::string_view Trim(std::string_view text);
 std::string Lower(std::string_view text);
 
 // What is before and after the first of the separators, both trimmed.
-std::pair<std::string_view, std::string_view> Cut(std::string_view text, std::string_view separators);
+std::pair<std::string_view, std::string_view> Cut(std::string_view text,
+                                                  std::string_view separators);
 
 // The trimmed parts that are not empty.
 std::vector<std::string_view> Split(std::string_view text, std::string_view separators);

@@ -6,8 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include "src/events/allocation_weight.h"
-#include "src/jvm/owners.h"
 #include "src/record/clock.h"
 
 namespace candor {
@@ -39,10 +37,13 @@ bool AllocationSampler::Acquire() {
   return acquired_;
 }
 
-void AllocationSampler::Start(JNIEnv* jni, int64_t interval, int depth) {
+void AllocationSampler::Start(JNIEnv* jni, const JavaThreads& threads, int64_t interval,
+                              int depth) {
+  threads_ = &threads;
   interval_ = interval;
   depth_ = depth;
-  Check(jvmti_->SetHeapSamplingInterval(static_cast<jint>(interval)), "set the allocation interval");
+  Check(jvmti_->SetHeapSamplingInterval(static_cast<jint>(interval)),
+        "set the allocation interval");
   SetEvent(jvmti_, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, true);
   if (interval < kJvmDefaultInterval) UseUpCurrentBuffer(jni);
   recording_ = true;
@@ -73,19 +74,28 @@ void AllocationSampler::Stop() {
   Await([&] { return callbacks_ == 0; });
 }
 
-void AllocationSampler::OnAllocation(jclass type, jlong size) {
+void AllocationSampler::OnAllocation(JNIEnv* jni, jclass type, jlong size) {
   ++callbacks_;
   const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
       &callbacks_, [](std::atomic<int>* count) { --*count; });
   if (recording_) {
-    Record(type, size);
+    Record(jni, type, size);
   } else {
     last_sampled_thread_ = CurrentTid();
   }
 }
 
-void AllocationSampler::Record(jclass type, jlong size) {
-  const AllocationWeight weight = WeighAllocation(size, interval_);
+AllocationWeight AllocationSampler::Weigh(JNIEnv* jni, jlong size) const {
+  if (jdk_version_ != 11 || !threads_->CanList()) return WeighAllocation(size, interval_);
+  thread_local int64_t earlier_size = 0;
+  thread_local int64_t earlier_end = 0;
+  const int64_t end = threads_->AllocatedByCurrent(jni);
+  const int64_t distance = end - size - std::exchange(earlier_end, end);
+  return WeighAllocationOnJdk11(size, interval_, std::exchange(earlier_size, size), distance);
+}
+
+void AllocationSampler::Record(JNIEnv* jni, jclass type, jlong size) {
+  const AllocationWeight weight = Weigh(jni, size);
   SampleHeader sample{
       .time_ns = NowNs(), .weight = weight.bytes, .objects = weight.objects, .tid = CurrentTid()};
 

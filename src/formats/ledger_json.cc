@@ -22,10 +22,8 @@ std::string LedgerJson(const Ledger& ledger) {
     };
   }
   const Json json = {
-      {"duration_ns", ledger.duration_ns},
-      {"events", events},
-      {"own_cpu_ns", ledger.own_cpu_ns},
-      {"own_memory_bytes", ledger.own_memory_bytes},
+      {"duration_ns", ledger.duration_ns}, {"events", events},
+      {"own_cpu_ns", ledger.own_cpu_ns},   {"own_memory_bytes", ledger.own_memory_bytes},
       {"warnings", ledger.warnings},
   };
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";

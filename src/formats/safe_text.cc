@@ -8,7 +8,8 @@ namespace candor {
 namespace {
 
 bool IsControl(char32_t code) {
-  const bool reorders_text = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  const bool reorders_text =
+      (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
   const bool separates_lines = code == 0x2028 || code == 0x2029;
   return code < 0x20 || (code >= 0x7f && code <= 0x9f) || separates_lines || reorders_text;
 }

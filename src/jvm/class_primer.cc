@@ -15,7 +15,8 @@ ClassPrimer::ClassPrimer(jvmtiEnv* jvmti, JNIEnv* jni, Listener listener)
   const LocalFrame frame(jni);
   jclass type = jni->FindClass("java/lang/ClassLoader");
   CheckNoException(jni, kWhat);
-  jmethodID system = jni->GetStaticMethodID(type, "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
+  jmethodID system =
+      jni->GetStaticMethodID(type, "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
   CheckNoException(jni, kWhat);
   jfieldID parent = jni->GetFieldID(type, "parent", "Ljava/lang/ClassLoader;");
   CheckNoException(jni, kWhat);

@@ -52,7 +52,7 @@ void JavaThreads::NoteEnd(JNIEnv* jni) {
   // The JVM goes on listing the thread for a moment; the mark says that it is as good as gone.
   jvmti_->SetThreadLocalStorage(nullptr, this);
   const std::lock_guard lock(mutex_);
-  allocated_by_ended_ += AllocatedBy(reinterpret_cast<uintptr_t>(jni) - layout_->jni_env);
+  allocated_by_ended_ += AllocatedByCurrent(jni);
 }
 
 std::optional<int64_t> JavaThreads::AllocatedBytes(JNIEnv* jni) {
@@ -72,7 +72,8 @@ void JavaThreads::VisitLiving(JNIEnv* jni,
   frame.Expect(threads.Items().size());
   for (jthread thread : threads.Items()) {
     void* ended = nullptr;
-    if (jvmti_->GetThreadLocalStorage(thread, &ended) != JVMTI_ERROR_NONE || ended != nullptr) continue;
+    if (jvmti_->GetThreadLocalStorage(thread, &ended) != JVMTI_ERROR_NONE || ended != nullptr)
+      continue;
     const auto java_thread = static_cast<uintptr_t>(jni->GetLongField(thread, layout_->eetop));
     if (java_thread != 0) visit(thread, java_thread);
   }
@@ -82,7 +83,8 @@ int64_t JavaThreads::AllocatedBy(uintptr_t java_thread) const {
   const auto start = Peek<int64_t>(java_thread + layout_->tlab_start);
   const auto top = Peek<int64_t>(java_thread + layout_->tlab_top);
   // The thread may be changing buffers between the two reads.
-  const bool consistent = start != 0 && top >= start && start == Peek<int64_t>(java_thread + layout_->tlab_start);
+  const bool consistent =
+      start != 0 && top >= start && start == Peek<int64_t>(java_thread + layout_->tlab_start);
   return Peek<int64_t>(java_thread + layout_->allocated_bytes) + (consistent ? top - start : 0);
 }
 

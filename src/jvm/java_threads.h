@@ -39,6 +39,11 @@ class JavaThreads {
   // The JVM's own count, summed over the living threads and those whose end was noted.
   std::optional<int64_t> AllocatedBytes(JNIEnv* jni);
 
+  // The same for the calling thread alone. Needs CanList.
+  int64_t AllocatedByCurrent(JNIEnv* jni) const {
+    return AllocatedBy(reinterpret_cast<uintptr_t>(jni) - layout_->jni_env);
+  }
+
  private:
   struct Layout {
     jfieldID eetop;  // java.lang.Thread's pointer to HotSpot's JavaThread

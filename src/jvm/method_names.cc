@@ -59,8 +59,8 @@ MethodNames CopiedNames::Unpack(size_t index) const {
 }
 
 size_t CopiedNames::MemorySize() const {
-  return sizeof(*this) + class_signature_.size() + text_.size() + lines_.size() * sizeof(LineEntry) +
-         starts_.size() * sizeof(Start);
+  return sizeof(*this) + class_signature_.size() + text_.size() +
+         lines_.size() * sizeof(LineEntry) + starts_.size() * sizeof(Start);
 }
 
 }  // namespace candor

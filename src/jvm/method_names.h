@@ -31,7 +31,8 @@ std::optional<MethodNames> DescribeMethod(jvmtiEnv* jvmti, JNIEnv* jni, jmethodI
 // The names of a class's methods, copied while it is alive and packed, as few will ever be read.
 class CopiedNames {
  public:
-  CopiedNames(jvmtiEnv* jvmti, std::string_view class_signature, std::span<const jmethodID> methods);
+  CopiedNames(jvmtiEnv* jvmti, std::string_view class_signature,
+              std::span<const jmethodID> methods);
 
   MethodNames Unpack(size_t index) const;
   size_t MemorySize() const;

@@ -72,7 +72,8 @@ std::string ClassName(std::string_view signature) {
   std::string name = FromModifiedUtf8(raw.substr(0, HiddenSuffixStart(raw)));
   for (const std::string_view stem :
        {"$$Lambda", "$Proxy", "jdk/proxy", "jdk/MHProxy", "reflect/GeneratedMethodAccessor",
-        "reflect/GeneratedConstructorAccessor", "reflect/GeneratedSerializationConstructorAccessor"}) {
+        "reflect/GeneratedConstructorAccessor",
+        "reflect/GeneratedSerializationConstructorAccessor"}) {
     DropCounter(name, stem);
   }
   return name;
@@ -81,7 +82,8 @@ std::string ClassName(std::string_view signature) {
 std::string TypeName(std::string_view signature) {
   const size_t dimensions = std::min(signature.find_first_not_of('['), signature.size());
   const std::string_view element = signature.substr(dimensions);
-  std::string name = element.size() == 1 ? std::string(PrimitiveName(element[0])) : ClassName(element);
+  std::string name =
+      element.size() == 1 ? std::string(PrimitiveName(element[0])) : ClassName(element);
   std::ranges::replace(name, '/', '.');
   for (size_t i = 0; i < dimensions; ++i) name += "[]";
   return name;

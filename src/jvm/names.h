@@ -16,7 +16,8 @@ std::string ClassName(std::string_view signature);
 // As in Java source: `java.lang.String`, `byte[]`.
 std::string TypeName(std::string_view signature);
 
-// Whether the class is hidden or, before JDK 15, anonymous. Such a class can unload before its loader.
+// Whether the class is hidden or, before JDK 15, anonymous. Such a class can unload before its
+// loader.
 bool IsHiddenClass(std::string_view signature);
 
 }  // namespace candor

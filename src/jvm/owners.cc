@@ -1,5 +1,6 @@
 #include "src/jvm/owners.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -20,6 +21,12 @@ void CheckNoException(JNIEnv* jni, std::string_view what) {
   if (jni->ExceptionCheck() == JNI_FALSE) return;
   jni->ExceptionClear();
   throw std::runtime_error("the JVM failed to " + std::string(what));
+}
+
+int JdkVersion(jvmtiEnv* jvmti) {
+  jint version = 0;
+  jvmti->GetVersionNumber(&version);
+  return std::max(8, (version & JVMTI_VERSION_MASK_MAJOR) >> JVMTI_VERSION_SHIFT_MAJOR);
 }
 
 void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled) {

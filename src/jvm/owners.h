@@ -14,6 +14,9 @@ void Check(jvmtiError error, std::string_view what);
 // Clears a pending Java exception and throws std::runtime_error in its place.
 void CheckNoException(JNIEnv* jni, std::string_view what);
 
+// 8 for any JDK before 9.
+int JdkVersion(jvmtiEnv* jvmti);
+
 void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled);
 
 // An array or a string that a JVMTI function fills in.

@@ -10,7 +10,8 @@ std::optional<VmFlag> FindVmFlag(const VmTables& tables, std::string_view name) 
   const auto name_offset = tables.Offset(type, {"_name"});
   const auto value_offset = tables.Offset(type, {"_addr"});
   const auto bits_offset = tables.Offset(type, {"_flags"});
-  if (!first || !count || !size || !name_offset || !value_offset || !bits_offset) return std::nullopt;
+  if (!first || !count || !size || !name_offset || !value_offset || !bits_offset)
+    return std::nullopt;
 
   constexpr uint32_t kOriginMask = 0xf;
   for (size_t i = 0; i < Peek<size_t>(*count); ++i) {

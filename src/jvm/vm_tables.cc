@@ -46,7 +46,8 @@ uintptr_t VmTables::FindField(Names types, Names fields) const {
   const size_t field_offset = Exported("gHotSpotVMStructEntryFieldNameOffset");
   return FindEntry(Exported("gHotSpotVMStructs"), Exported("gHotSpotVMStructEntryArrayStride"),
                    type_offset, [&](uintptr_t entry) {
-                     return NamedAt(entry + type_offset, types) && NamedAt(entry + field_offset, fields);
+                     return NamedAt(entry + type_offset, types) &&
+                            NamedAt(entry + field_offset, fields);
                    });
 }
 
@@ -64,9 +65,9 @@ std::optional<uintptr_t> VmTables::StaticAddress(Names types, Names fields) cons
 
 std::optional<size_t> VmTables::SizeOf(Names types) const {
   const size_t name_offset = Exported("gHotSpotVMTypeEntryTypeNameOffset");
-  const uintptr_t entry =
-      FindEntry(Exported("gHotSpotVMTypes"), Exported("gHotSpotVMTypeEntryArrayStride"), name_offset,
-                [&](uintptr_t candidate) { return NamedAt(candidate + name_offset, types); });
+  const uintptr_t entry = FindEntry(
+      Exported("gHotSpotVMTypes"), Exported("gHotSpotVMTypeEntryArrayStride"), name_offset,
+      [&](uintptr_t candidate) { return NamedAt(candidate + name_offset, types); });
   if (entry == 0) return std::nullopt;
   return Peek<size_t>(entry + Exported("gHotSpotVMTypeEntrySizeOffset"));
 }

@@ -18,11 +18,14 @@ size_t FrameTable::Hash::operator()(const Function& function) const {
   return std::hash<std::string>{}(function.name) ^ std::hash<std::string>{}(function.signature);
 }
 
-FrameTable::FrameTable(const MethodDirectory& methods) : methods_(methods) { Marker("unknown_method"); }
+FrameTable::FrameTable(const MethodDirectory& methods) : methods_(methods) {
+  Marker("unknown_method");
+}
 
 FrameId FrameTable::Java(const RawFrame& frame) {
   const RawKey key{frame.method, frame.bci};
-  if (const auto known = by_raw_frame_.find(key); known != by_raw_frame_.end()) return known->second;
+  if (const auto known = by_raw_frame_.find(key); known != by_raw_frame_.end())
+    return known->second;
   const FrameId id = Resolve(frame);
   // An unknown method may be primed later.
   if (id != kUnknownMethod) by_raw_frame_.emplace(key, id);
@@ -33,7 +36,8 @@ FrameId FrameTable::Resolve(const RawFrame& frame) {
   const std::optional<MethodDirectory::Entry> entry = methods_.Find(frame.method);
   if (!entry) return kUnknownMethod;
   if (entry->names == nullptr) {
-    return sites_.Intern({deferred_methods_.Intern(frame.method), frame.bci, FrameKind::kJava, true});
+    return sites_.Intern(
+        {deferred_methods_.Intern(frame.method), frame.bci, FrameKind::kJava, true});
   }
   MethodNames names = entry->names->Unpack(entry->index);
   return Named({std::move(names.name), std::move(names.signature)}, LineAt(names.lines, frame.bci),
@@ -91,8 +95,9 @@ void FrameTable::Export(const MethodDescriber& describe, Profile& profile) {
 
 size_t FrameTable::MemorySize() const {
   constexpr size_t kBucket = 32;
-  return sites_.MemorySize() + functions_.MemorySize() + deferred_methods_.MemorySize() + text_size_ +
-         described_.size() * sizeof(Described) + by_raw_frame_.bucket_count() * kBucket;
+  return sites_.MemorySize() + functions_.MemorySize() + deferred_methods_.MemorySize() +
+         text_size_ + described_.size() * sizeof(Described) +
+         by_raw_frame_.bucket_count() * kBucket;
 }
 
 }  // namespace candor

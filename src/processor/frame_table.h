@@ -17,7 +17,8 @@ namespace candor {
 // Names a method of a class that never unloads.
 using MethodDescriber = std::function<std::optional<MethodNames>(jmethodID)>;
 
-// Numbers the frames of one profile. Only Export calls the JVM, since such calls wait at safepoints.
+// Numbers the frames of one profile. Only Export calls the JVM, since such calls wait at
+// safepoints.
 class FrameTable {
  public:
   explicit FrameTable(const MethodDirectory& methods);

@@ -34,7 +34,8 @@ class Processor {
   using Notice = std::variant<ThreadNotice, PreparedClass, UnloadedClasses>;
 
   // `chore` runs after each pass, and must not call the JVM.
-  Processor(jvmtiEnv* jvmti, std::function<void()> chore) : jvmti_(jvmti), chore_(std::move(chore)) {}
+  Processor(jvmtiEnv* jvmti, std::function<void()> chore)
+      : jvmti_(jvmti), chore_(std::move(chore)) {}
 
   // Apart, so that a burst of allocation cannot crowd out CPU samples.
   Channel& Signals() { return signals_; }

@@ -39,12 +39,14 @@ class Interner {
   size_t Size() const { return values_.size(); }
 
   // Leaves out what the values point to.
-  size_t MemorySize() const { return values_.size() * sizeof(T) + slots_.size() * sizeof(uint32_t); }
+  size_t MemorySize() const {
+    return values_.size() * sizeof(T) + slots_.size() * sizeof(uint32_t);
+  }
 
  private:
   size_t SlotOf(const T& value) const {
     const size_t mask = slots_.size() - 1;
-    size_t slot = Hash{}(value) & mask;
+    size_t slot = Hash{}(value)&mask;
     while (slots_[slot] != kAbsent && !(values_[slots_[slot]] == value)) slot = (slot + 1) & mask;
     return slot;
   }

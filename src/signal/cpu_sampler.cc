@@ -192,13 +192,14 @@ void CpuSampler::Arm(ThreadSlot& slot, bool blocks_sigprof) {
              "some threads could get no timer (" + error.message() + ") and use perf events");
   } else if (error == std::errc::too_many_files_open ||
              error == std::errc::too_many_files_open_in_system) {
-    WarnOnce(run_->warned_of_engine,
-             "too few descriptors for a perf event on every thread, so some use timers: " + TickLimit());
+    WarnOnce(
+        run_->warned_of_engine,
+        "too few descriptors for a perf event on every thread, so some use timers: " + TickLimit());
   } else {
     run_->settings.prefers_perf = false;
     run_->perf_budget = 0;
-    WarnOnce(run_->warned_of_engine,
-             "perf events are denied (" + error.message() + "), so threads use timers: " + TickLimit());
+    WarnOnce(run_->warned_of_engine, "perf events are denied (" + error.message() +
+                                         "), so threads use timers: " + TickLimit());
   }
 }
 
@@ -209,7 +210,8 @@ std::error_code CpuSampler::TryArm(TimerKind kind, ThreadSlot& slot, bool blocks
     used_tick_ |= !error;
     return error;
   }
-  if (perf_events_ >= run_->perf_budget) return std::make_error_code(std::errc::too_many_files_open);
+  if (perf_events_ >= run_->perf_budget)
+    return std::make_error_code(std::errc::too_many_files_open);
   const std::error_code error = ArmPerfEvent(slot, periods, blocks_sigprof);
   if (error) return error;
   ++perf_events_;

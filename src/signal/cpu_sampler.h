@@ -38,7 +38,8 @@ class CpuSampler {
   void AddJavaThread(pid_t tid, JNIEnv* jni);
   void RemoveJavaThread(pid_t tid);
 
-  // Finds the threads that no JVMTI event announces. Scan is for now; ScanIfDue is for calling often.
+  // Finds the threads that no JVMTI event announces. Scan is for now; ScanIfDue is for calling
+  // often.
   void Scan();
   void ScanIfDue();
 

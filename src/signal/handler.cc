@@ -97,7 +97,8 @@ void SignalHandler::TakeSample(const ThreadSlot& slot, SampleHeader sample, void
     const Walk walk = walker_.Run(slot.jni, context, frames);
     sample.outcome = walk.outcome;
     sample.frame_count = walk.frame_count;
-    const bool written = ring_.Write({BytesOf(sample), std::as_bytes(frames.first(walk.frame_count))});
+    const bool written =
+        ring_.Write({BytesOf(sample), std::as_bytes(frames.first(walk.frame_count))});
     scratch.taken.store(false, std::memory_order_release);
     if (written) return;
     break;

@@ -13,8 +13,8 @@
 namespace candor {
 
 // The SIGPROF handler: turns a timer's signal into a sample in the ring, and passes every other
-// signal to the handler that was there before. Once installed it stays, and must never be destroyed:
-// a late signal with no handler would end the process.
+// signal to the handler that was there before. Once installed it stays, and must never be
+// destroyed: a late signal with no handler would end the process.
 class SignalHandler {
  public:
   // Stacks are walked into scratch space, as the interrupted thread's own stack may be nearly full.
@@ -25,8 +25,8 @@ class SignalHandler {
   static constexpr size_t kScratchCount = 64;
 
   // `scratch` is zeroed.
-  SignalHandler(const Walker& walker, const ThreadSlots& slots, std::span<Scratch> scratch, Ring& ring,
-                Losses& losses)
+  SignalHandler(const Walker& walker, const ThreadSlots& slots, std::span<Scratch> scratch,
+                Ring& ring, Losses& losses)
       : walker_(walker), slots_(slots), scratch_(scratch), ring_(ring), losses_(losses) {}
 
   // Neither while a timer is armed.

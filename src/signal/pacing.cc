@@ -67,7 +67,8 @@ int64_t TickPacer::OnSignal(int64_t cpu_ns, int64_t now_ns) {
   if (periods_.Range().max_ns <= tick_ns_) return ticks * tick_ns_;
 
   int64_t weight = 0;
-  for (until_sample_ns_ -= ticks * tick_ns_; until_sample_ns_ <= 0; until_sample_ns_ += period_ns_) {
+  for (until_sample_ns_ -= ticks * tick_ns_; until_sample_ns_ <= 0;
+       until_sample_ns_ += period_ns_) {
     weight += std::exchange(period_ns_, periods_.Next());
   }
   return weight;

@@ -35,7 +35,8 @@ struct ThreadSlot {
 
 // Slots by thread id. Find is lock-free and async-signal-safe; the rest need one lock between them.
 //
-// A slot is never freed and never leaves its chain, so a handler can follow the chain at any moment.
+// A slot is never freed and never leaves its chain, so a handler can follow the chain at any
+// moment.
 class ThreadSlots {
  public:
   ThreadSlot* Find(pid_t tid) const { return FindInChain(tid, tid); }

@@ -36,8 +36,8 @@ std::error_code ArmPerfEvent(ThreadSlot& slot, RandomPeriods periods, bool whole
   attributes.config = PERF_COUNT_SW_CPU_CLOCK;
   attributes.sample_period = slot.perf_pacer.Start(periods, 0, whole_first_period);
   attributes.disabled = 1;
-  const auto fd =
-      static_cast<int>(syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC));
+  const auto fd = static_cast<int>(
+      syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC));
   if (fd < 0) return LastError();
 
   const f_owner_ex owner{F_OWNER_TID, tid};
