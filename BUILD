@@ -3,3 +3,11 @@ filegroup(
     name = "dist",
     srcs = ["//src/agent:libcandor.so"],
 )
+
+filegroup(
+    name = "scripts",
+    srcs = glob(["scripts/*"]),
+    visibility = ["//test:__subpackages__"],
+)
+
+exports_files(["docs/options.md"])

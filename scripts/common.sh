@@ -2,7 +2,7 @@
 # Shared by the scripts beside it. Messages go to stderr, since some scripts print a result.
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-TOOLS=${CANDOR_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/candor}
+TOOLS=${CANDOR_TOOLS:-${XDG_CACHE_HOME:-~/.cache}/candor}
 export ROOT TOOLS
 
 say() { echo "candor: $*" >&2; }

@@ -66,7 +66,6 @@ void CpuSampler::Start(const Settings& settings) {
   handler_.Install();
   run_ = Run{.settings = settings, .perf_budget = PerfBudget(), .last_check_ns = INT64_MAX};
   used_perf_ = used_tick_ = false;
-  if (!settings.prefers_perf) WarnOnce(run_->warned_of_engine, TickLimit());
   if (!run_->tasks.IsOpen()) {
     unsent_warnings_.emplace_back("cannot read /proc/self/task, so only Java threads are sampled");
   }
@@ -178,6 +177,7 @@ void CpuSampler::Arm(ThreadSlot& slot, bool blocks_sigprof) {
   const bool prefers_perf = run_->settings.prefers_perf;
   const std::error_code error =
       TryArm(prefers_perf ? TimerKind::kPerf : TimerKind::kTick, slot, blocks_sigprof);
+  if (!error && !prefers_perf) WarnOnce(run_->warned_of_engine, TickLimit());
   if (!error || error == std::errc::no_such_process) return;
 
   const std::error_code second_error =

@@ -1,0 +1,16 @@
+load("//test:rules.bzl", "candor_test")
+
+candor_test(
+    name = "jvm_test",
+    size = "medium",
+    timeout = "long",
+    srcs = glob(["*_test.cc"]),
+    data = [
+        "//:scripts",
+        "//test/programs:libother_profiler.so",
+    ],
+    # The sandbox's user namespace would deny perf events.
+    local = True,
+    shard_count = 2,
+    deps = ["//test/support:java"],
+)

@@ -1,0 +1,27 @@
+package(
+    default_testonly = True,
+    default_visibility = ["//test:__subpackages__"],
+)
+
+genrule(
+    name = "programs",
+    srcs = glob(["*.java"]),
+    outs = ["programs.jar"],
+    cmd = """
+        classes=$$(mktemp -d)
+        $(location @jdk//:javac) --release 8 -encoding UTF-8 -Xlint:all -Werror -d $$classes $(SRCS)
+        $(location @jdk//:jar) cf $@ -C $$classes .
+        rm -r $$classes
+    """,
+    tools = [
+        "@jdk//:jar",
+        "@jdk//:javac",
+    ],
+)
+
+cc_binary(
+    name = "libother_profiler.so",
+    srcs = ["other_profiler.cc"],
+    linkshared = True,
+    deps = ["@jdk//:jvmti"],
+)

@@ -1,0 +1,110 @@
+#include "test/support/java.h"
+
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+namespace candor {
+namespace {
+
+using Json = nlohmann::json;
+
+std::vector<std::string> JavaCommand(int jdk, const std::vector<std::string>& program,
+                                     const Launch& launch) {
+  std::vector<std::string> command = {JdkHome(jdk) + "/bin/java", "-XX:-UsePerfData"};
+  command.insert(command.end(), launch.flags.begin(), launch.flags.end());
+  command.push_back("-agentpath:" + Runfile("src/agent/libcandor.so") +
+                    "=file=app.collapsed,ledger=ledger.json," + launch.agent);
+  command.insert(command.end(), {"-cp", Runfile("test/programs/programs.jar")});
+  command.insert(command.end(), program.begin(), program.end());
+  return command;
+}
+
+}  // namespace
+
+double LedgerFile::Number(const std::string& field) const {
+  const Json found = Json::parse(json_).value(Json::json_pointer(field), Json(0));
+  double sum = 0;
+  for (const Json& value : found) sum += value.get<double>();
+  return sum;
+}
+
+std::string LedgerFile::Text(const std::string& field) const {
+  return Json::parse(json_).at(Json::json_pointer(field));
+}
+
+std::vector<std::string> LedgerFile::Warnings() const { return Json::parse(json_).at("warnings"); }
+
+Java::Java(int jdk, const std::vector<std::string>& program, const Launch& launch)
+    : process(JavaCommand(jdk, program, launch), folder.Path(), launch.confinement) {}
+
+Java& Java::Finish() {
+  EXPECT_EQ(process.Wait(), 0) << process.Out() << process.Err();
+  EXPECT_THAT(process.Err(), testing::Not(testing::HasSubstr("[candor] error")));
+  return *this;
+}
+
+std::map<std::string, double> Java::Truth() const {
+  std::map<std::string, double> truth;
+  std::istringstream words(process.Out());
+  for (std::string word, name; words >> word;) {
+    if (word == "truth" && words >> name) words >> truth[name];
+  }
+  return truth;
+}
+
+int Java::Port() const {
+  const std::string announcement = "listens on 127.0.0.1 port ";
+  process.AwaitOutput(announcement);
+  const std::string log = process.Err();
+  return std::stoi(log.substr(log.find(announcement) + announcement.size()));
+}
+
+void Java::Do(const std::string& order) {
+  process.Type(order);
+  process.AwaitOutput("done\n", ++orders_);
+}
+
+std::vector<int> Jdks(int oldest) {
+  std::vector<int> found;
+  for (const int version : {8, 11, 17, 21, 25}) {
+    if (version >= oldest && !JdkHome(version).empty()) found.push_back(version);
+  }
+  return found;
+}
+
+std::string JdkHome(int version) {
+  const char* const home = std::getenv(("CANDOR_JDK_" + std::to_string(version)).c_str());
+  return home == nullptr ? "" : home;
+}
+
+std::string Runfile(const std::string& path) { return std::filesystem::absolute(path); }
+
+bool PerfEventsAllowed() {
+  perf_event_attr attributes{};
+  attributes.size = sizeof(attributes);
+  attributes.type = PERF_TYPE_SOFTWARE;
+  return close(static_cast<int>(syscall(SYS_perf_event_open, &attributes, 0, -1, -1, 0))) == 0;
+}
+
+void ExpectNearTruth(const Stacks& stacks, const std::map<std::string, double>& truth,
+                     double share_error, double total_error) {
+  ASSERT_FALSE(truth.empty());
+  double seen_sum = 0;
+  double true_sum = 0;
+  for (const auto& [method, amount] : truth) {
+    seen_sum += stacks.Under(method);
+    true_sum += amount;
+  }
+  EXPECT_NEAR(seen_sum / true_sum, 1, total_error);
+  for (const auto& [method, amount] : truth) {
+    EXPECT_NEAR(stacks.Under(method) / seen_sum, amount / true_sum, share_error) << method;
+  }
+}
+
+}  // namespace candor

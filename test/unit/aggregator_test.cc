@@ -1,0 +1,117 @@
+#include "src/processor/aggregator.h"
+
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include "src/formats/collapsed.h"
+#include "src/formats/ledger_text.h"
+
+namespace candor {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Pair;
+using Kind = ThreadNotice::Kind;
+
+jmethodID Id(uintptr_t number) { return reinterpret_cast<jmethodID>(number); }
+
+class Aggregation : public testing::Test {
+ protected:
+  Aggregation() {
+    methods_.Add({{Id(800), Id(808), Id(1600)}, nullptr});
+    threads_.Note({Kind::kStarted, 1, 0, "main"});
+  }
+
+  void Add(SampleHeader header, const std::vector<RawFrame>& frames) {
+    header.frame_count = frames.size();
+    std::vector<std::byte> record(sizeof(header) + frames.size() * sizeof(RawFrame));
+    std::memcpy(record.data(), &header, sizeof(header));
+    std::copy(frames.begin(), frames.end(),
+              reinterpret_cast<RawFrame*>(record.data() + sizeof(header)));
+    aggregator_->Add(Event::kCpu, SampleView(record));
+  }
+
+  Profile Export() {
+    return aggregator_->Export([&](jmethodID method) {
+      const auto number = reinterpret_cast<uintptr_t>(method);
+      described_.push_back(number);
+      return MethodNames{"M." + std::to_string(number), "()V", {{5, 21}, {0, 20}}};
+    });
+  }
+
+  std::string Text() {
+    std::string text;
+    WriteCollapsed(Export(), Event::kCpu, {.threads = true, .lines = true, .total = true},
+                   [&](std::string_view part) { text += part; });
+    return text;
+  }
+
+  MethodDirectory methods_;
+  ThreadTable threads_;
+  std::optional<Aggregator> aggregator_{std::in_place, methods_, threads_};
+  std::vector<uintptr_t> described_;
+};
+
+TEST_F(Aggregation, KeepsEverySampleUnderItsThreadAndReason) {
+  Add({.weight = 1, .tid = 1}, {{.bci = 7, .method = 808}, {.bci = 4, .method = 800}});
+  Add({.weight = 2, .tid = 1, .outcome = Outcome::kTruncated}, {{.bci = -3, .method = 1600}});
+  Add({.weight = 4, .tid = 1, .outcome = Outcome::kUnknownJava}, {});
+  Losses losses;
+  losses.Add({.weight = 8, .tid = 1});
+  losses.Add({.weight = 16, .tid = 1});
+  losses.Collect([&](const Loss& loss) { aggregator_->AddLoss(Event::kCpu, loss); });
+
+  EXPECT_EQ(Text(),
+            "[main tid=1];M.800:20;M.808:21 1\n[main tid=1];[dropped] 24\n"
+            "[main tid=1];[truncated];M.1600 2\n[main tid=1];[unknown_Java] 4\n");
+  const EventLedger ledger = Export().ledger.events.front();
+  EXPECT_EQ(ledger.whole, 1);
+  EXPECT_THAT(ledger.incomplete, ElementsAre(Pair("truncated", 1), Pair("unknown_Java", 1)));
+  EXPECT_EQ(ledger.Taken(), 5);
+  EXPECT_EQ(ledger.sampled_total, 31);
+  EXPECT_THAT(Doubts(ledger), ElementsAre(HasSubstr("2 cpu samples came faster")));
+}
+
+TEST_F(Aggregation, NeverGivesTheJvmAnIdThatWasNotPrimed) {
+  for (const uintptr_t method : {0, 792, 804, 816, 1608, 800})
+    Add({.weight = 1, .tid = 1}, {{.bci = 0, .method = method}});
+  EXPECT_EQ(Text(), "[main tid=1];M.800:20 1\n[main tid=1];[unknown_method] 5\n");
+  EXPECT_THAT(described_, ElementsAre(800));
+}
+
+TEST_F(Aggregation, TellsApartThreadsThatShareAnId) {
+  threads_.Note({Kind::kFoundByScan, 1, 5, "java"});
+  threads_.Note({Kind::kEnded, 1, 10, ""});
+  threads_.Note({Kind::kStarted, 1, 20, "DestroyJavaVM"});
+  Add({.time_ns = 9, .weight = 1, .tid = 1, .outcome = Outcome::kNoJavaFrames}, {});
+  Add({.time_ns = 21, .weight = 2, .tid = 1, .outcome = Outcome::kNoJavaFrames}, {});
+  threads_.ForgetEndedBy(30);
+  threads_.Note({Kind::kRenamed, 1, 40, "last"});
+  EXPECT_EQ(Text(), "[last tid=1] 2\n[main tid=1] 1\n");
+}
+
+TEST_F(Aggregation, KeepsItsTotalAndStopsGrowingAtTheMemoryLimit) {
+  constexpr size_t kLimit = 1 << 20;
+  aggregator_.emplace(methods_, threads_, kLimit);
+  for (int bci = 0; bci < 60'000; ++bci)
+    Add({.weight = 1, .tid = 1}, {{.bci = bci, .method = 800}});
+  const Ledger ledger = Export().ledger;
+  EXPECT_LT(aggregator_->MemorySize(), 2 * kLimit);
+  EXPECT_EQ(ledger.events.front().sampled_total, 60'000);
+  EXPECT_GT(ledger.events.front().incomplete.at("profile_full"), 0);
+  EXPECT_THAT(ledger.warnings, ElementsAre(HasSubstr("limit of 1 MiB")));
+}
+
+TEST(Losses, KeepTheirTotalWhenTooManyThreadsHaveThem) {
+  Losses losses;
+  for (pid_t tid = 1; tid <= 2000; ++tid) losses.Add({.weight = 3, .tid = tid});
+  int64_t weight = 0;
+  for (int pass = 0; pass < 2; ++pass)
+    losses.Collect([&](const Loss& loss) { weight += loss.weight; });
+  EXPECT_EQ(weight, 6000);
+}
+
+}  // namespace
+}  // namespace candor

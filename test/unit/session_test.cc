@@ -1,0 +1,150 @@
+#include "src/agent/session.h"
+
+#include <gmock/gmock.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "test/support/folder.h"
+
+namespace candor {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+// Each start adds one sample of each event, on a thread named as the event.
+class FakeRecorder : public Recorder {
+ public:
+  std::vector<Refusal> Start(const Options& options, bool resume) override {
+    if (!resume) profile_.samples.clear();
+    profile_.threads = {{"cpu", 1}, {"alloc", 2}};
+    profile_.ledger.events.clear();
+    for (const Event event : options.events) {
+      profile_.ledger.events.push_back({.event = event, .interval = 1});
+      profile_.samples.push_back({event, static_cast<uint32_t>(event), StackTree::kEmpty, 1, 1});
+    }
+    return {};
+  }
+  void Stop() override {}
+  Profile Snapshot() override { return profile_; }
+
+ private:
+  Profile profile_;
+};
+
+class SessionTest : public testing::Test {
+ protected:
+  void Launch(const std::string& options) {
+    session_.emplace(ParseOptions("file=" + folder_ / options, Scope::kLaunch), recorder_, log_);
+  }
+
+  std::string Ask(const std::string& request) {
+    try {
+      return session_->Execute(ParseCommand(request, ""));
+    } catch (const std::exception& error) {
+      return std::string("error: ") + error.what();
+    }
+  }
+
+  void Do(std::initializer_list<const char*> requests) {
+    for (const char* request : requests) EXPECT_EQ(Ask(request), "") << request;
+  }
+
+  const Folder folder_;
+  FakeRecorder recorder_;
+  const Log log_{"", LogLevel::kOff};
+  std::optional<Session> session_;
+};
+
+TEST_F(SessionTest, RepeatsAreHarmlessAndARestartAddsUp) {
+  Launch("a.collapsed,alloc");
+  Do({"stop", "start", "start", "stop", "stop", "start", "stop"});
+  EXPECT_EQ(ReadFile(folder_ / "a.collapsed"), "[cpu] 2\n");
+  EXPECT_EQ(ReadFile(folder_ / "a.alloc.collapsed"), "[alloc] 2\n");
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.alloc.collapsed", "a.collapsed"));
+}
+
+TEST_F(SessionTest, AnotherPathOrEventBeginsAnotherProfile) {
+  Launch("a-%n-%%.collapsed");
+  Do({"start", "stop", "start", "stop", "start file=b", "stop", "start event=alloc", "stop"});
+  EXPECT_THAT(folder_.Names(), ElementsAre("a-0-%.collapsed", "a-1-%.collapsed", "b"));
+  EXPECT_EQ(ReadFile(folder_ / "a-1-%.collapsed"), "[cpu] 1\n");
+  EXPECT_EQ(ReadFile(folder_ / "b"), "[alloc] 1\n");
+}
+
+TEST_F(SessionTest, SettingsShowAtOnceAndAreRefusedWhileRecording) {
+  Launch("%p.collapsed");
+  EXPECT_EQ(Ask("status"), "stopped," + folder_ / std::to_string(getpid()) + ".collapsed\n");
+  Do({"set interval 9 3", "set maxFrames 64", "set logPath my file,1.hpl", "start"});
+  EXPECT_EQ(Ask("get intervalMin") + Ask("get intervalMax") + Ask("get maxFrames"), "3\n9\n64\n");
+  EXPECT_EQ(Ask("get logPath"), folder_ / "my file,1.hpl\n");
+  EXPECT_THAT(Ask("set maxFrames 1"), HasSubstr("while recording"));
+  EXPECT_THAT(Ask("start depth=1"), HasSubstr("already recording"));
+  EXPECT_EQ(Ask("get maxFrames"), "64\n");
+}
+
+TEST_F(SessionTest, ARefusedStartChangesNothing) {
+  Launch("a.collapsed");
+  EXPECT_THAT(Ask("start interval=1ms,file=missing/b"), HasSubstr("No such file"));
+  EXPECT_EQ(Ask("get interval") + Ask("status"), "10 10\nstopped," + folder_ / "a.collapsed\n");
+}
+
+TEST_F(SessionTest, ADurationIsForOneStart) {
+  Launch("a.collapsed");
+  Do({"start duration=1h", "start duration=1h"});
+  EXPECT_TRUE(session_->Deadline());
+  Do({"stop", "start"});
+  EXPECT_FALSE(session_->Deadline());
+}
+
+TEST_F(SessionTest, DumpShowsAnyEventAndViewAndChangesNothing) {
+  Launch("a.collapsed");
+  EXPECT_EQ(Ask("dump"), "");
+  Do({"start"});
+  EXPECT_THAT(Ask("dump alloc"), HasSubstr("holds no 'alloc'"));
+  Do({"stop", "start alloc", "dump file=now.collapsed"});
+  EXPECT_EQ(Ask("dump event=alloc,threads"), "[alloc tid=2] 1\n");
+  EXPECT_EQ(Ask("dump"), "[cpu] 1\n");
+  EXPECT_EQ(ReadFile(folder_ / "now.alloc.collapsed"), "[alloc] 1\n");
+  EXPECT_EQ(Ask("status"), "started," + folder_ / "a.collapsed\n");
+}
+
+TEST_F(SessionTest, ClientsNameFilesOnlyInsideTheLaunchsFolder) {
+  const Folder other;
+  std::filesystem::create_directory_symlink(other.Path(), folder_ / "link");
+  Launch("a.collapsed");
+  for (const std::string& path :
+       {other / "x", std::string("../x"), std::string("link/x"), folder_.Path() + "-x/y"}) {
+    for (const char* request :
+         {"set logPath ", "start file=", "start ledger=", "dump file=", "dump ledger="}) {
+      EXPECT_THAT(Ask(request + path), HasSubstr("is outside")) << request << path;
+    }
+  }
+  EXPECT_THAT(other.Names(), IsEmpty());
+}
+
+TEST_F(SessionTest, AFailedWriteIsTriedAgainAtTheNextStop) {
+  Launch("a.collapsed");
+  Do({"start"});
+  std::filesystem::remove(folder_.Path());
+  EXPECT_THAT(Ask("stop"), StartsWith("error: cannot write"));
+  EXPECT_EQ(Ask("dump"), "[cpu] 1\n");
+  std::filesystem::create_directory(folder_.Path());
+  Do({"stop"});
+  EXPECT_EQ(ReadFile(folder_ / "a.collapsed"), "[cpu] 1\n");
+}
+
+TEST_F(SessionTest, ReplacesNoSpecialFileAndFollowsALink) {
+  mkfifo((folder_ / "pipe").c_str(), 0600);
+  EXPECT_THROW(Launch("pipe"), std::runtime_error);
+  WriteFile(folder_ / "real", "old");
+  std::filesystem::create_symlink("real", folder_ / "link");
+  Launch("link");
+  Do({"start", "stop"});
+  EXPECT_EQ(ReadFile(folder_ / "real"), "[cpu] 1\n");
+}
+
+}  // namespace
+}  // namespace candor
