@@ -25,6 +25,7 @@ std::vector<Event> EventsOf(const Ledger& ledger) {
 
 std::vector<std::string> FilesFor(const std::string& path, const std::vector<Event>& events) {
   std::vector<std::string> files;
+  files.reserve(events.size());
   for (const Event event : events) files.push_back(files.empty() ? path : PathBeside(path, event));
   return files;
 }

@@ -11,9 +11,7 @@
 namespace candor {
 namespace {
 
-using std::chrono_literals::operator""h;
-using std::chrono_literals::operator""s;
-using std::chrono_literals::operator""ms;
+using namespace std::chrono_literals;
 
 // Waking costs about as much as a sample does, so wake seldom: a filling ring rings the bell.
 constexpr auto kPassEvery = 100ms;
