@@ -1,14 +1,14 @@
 /** Spends its time on one line of a method that the JIT inlines, next to a call that it does not. */
 public class Inlined {
     static long heavy(long x) {
-        return x / 7919 + 1_000_000_007L * x / (x | 3) + Long.MAX_VALUE / (x | 5) / (x >>> 40 | 1); // line 4
+        return ((((x * x ^ 11) * x ^ 13) * x ^ 17) * x ^ 19) * x ^ x >>> 7 ^ x << 9; // line 4
     }
 
     static void light() { Meter.sink++; }
 
     static long outer(long x) {
         for (int i = 0; i < 2_000; i++) {
-            x += heavy(x); // line 11
+            x = heavy(x); // line 11
         }
         light();
         return x;
