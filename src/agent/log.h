@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <memory>
 #include <string>
@@ -21,6 +22,7 @@ class Log {
   Log(const std::string& path, LogLevel level);
   ~Log();
 
+  // Drops the message if the log is a pipe or a terminal that has had no room for a second.
   void Write(LogLevel level, std::string_view message) const noexcept;
 
   // Runs `action`, and logs what it throws: no exception may cross into the JVM.
@@ -36,7 +38,11 @@ class Log {
   }
 
  private:
+  bool AwaitRoom() const;
+
   std::unique_ptr<spdlog::logger> logger_;
+  int descriptor_ = -1;
+  mutable std::atomic<bool> stalled_{false};
 };
 
 }  // namespace candor
