@@ -26,6 +26,14 @@ constexpr std::string_view kDiscard = "/dev/null";
   throw std::system_error(error, std::generic_category(), "cannot write " + Quoted(path));
 }
 
+bool IsStandardStream(const struct stat& file) {
+  return std::ranges::any_of(std::array{STDOUT_FILENO, STDERR_FILENO}, [&](int descriptor) {
+    struct stat stream {};
+    return fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev &&
+           stream.st_ino == file.st_ino;
+  });
+}
+
 // A new file beside the target, removed again unless it is put in the target's place.
 class Replacement {
  public:
@@ -36,6 +44,10 @@ class Replacement {
     // Renaming would replace a device or a pipe, not write to it.
     if (!target_.has_filename() || (exists && !S_ISREG(old.st_mode))) {
       throw std::runtime_error("cannot write " + Quoted(path) + ": it is not a regular file");
+    }
+    if (exists && IsStandardStream(old)) {
+      throw std::runtime_error("cannot write " + Quoted(path) +
+                               ": that would replace the program's own output");
     }
     if (exists && access(target_.c_str(), W_OK) != 0) FailToWrite(path);
 

@@ -1,9 +1,11 @@
 #include "src/agent/session.h"
 
+#include <fcntl.h>
 #include <gmock/gmock.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "src/control/descriptor.h"
 #include "test/support/folder.h"
 
 namespace candor {
@@ -144,6 +146,19 @@ TEST_F(SessionTest, ReplacesNoSpecialFileAndFollowsALink) {
   Launch("link");
   Do({"start", "stop"});
   EXPECT_EQ(ReadFile(folder_ / "real"), "[cpu] 1\n");
+}
+
+TEST_F(SessionTest, NeverReplacesTheProgramsOwnOutput) {
+  Launch("a.collapsed");
+  WriteFile(folder_ / "out", "earlier");
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    const Descriptor saved(dup(stream));
+    dup2(Descriptor(open((folder_ / "out").c_str(), O_WRONLY | O_APPEND)).Get(), stream);
+    const std::string reply = Ask("dump ledger=out");
+    dup2(saved.Get(), stream);
+    EXPECT_THAT(reply, HasSubstr("the program's own output"));
+  }
+  EXPECT_EQ(ReadFile(folder_ / "out"), "earlier");
 }
 
 }  // namespace
