@@ -220,6 +220,11 @@ void Session::Confine(Options& options, const Options& before) const {
     pattern = launch_folder_pattern_ / pattern;
     const std::string path = ExpandPath(pattern, Fields());
     CheckInside(path, client_folder_);
+    if (member == &Options::file) {
+      // A later start can add an event without naming the file again.
+      for (const EventInfo& info : kEvents)
+        CheckInside(PathBeside(path, info.event), client_folder_);
+    }
     CheckWritable(path);
   }
 }

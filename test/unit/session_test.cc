@@ -161,5 +161,16 @@ TEST_F(SessionTest, NeverReplacesTheProgramsOwnOutput) {
   EXPECT_EQ(ReadFile(folder_ / "out"), "earlier");
 }
 
+TEST_F(SessionTest, TheFileBesideAClientsFileStaysInsideTheFolderToo) {
+  const Folder other;
+  WriteFile(other / "x", "old");
+  std::filesystem::create_symlink(other / "x", folder_ / "b.alloc.collapsed");
+  Launch("a.collapsed,alloc");
+  EXPECT_THAT(Ask("start file=b.collapsed"), HasSubstr("is outside"));
+  Do({"start"});
+  EXPECT_THAT(Ask("dump file=b.collapsed"), HasSubstr("is outside"));
+  EXPECT_EQ(ReadFile(other / "x"), "old");
+}
+
 }  // namespace
 }  // namespace candor
