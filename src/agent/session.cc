@@ -30,9 +30,14 @@ std::vector<std::string> FilesFor(const std::string& path, const std::vector<Eve
   return files;
 }
 
+bool IsAmong(const std::string& path, const std::vector<std::string>& files) {
+  return std::ranges::any_of(
+      files, [&](const std::string& file) { return RealPath(file) == RealPath(path); });
+}
+
 void CheckOutputs(std::vector<std::string> files, const std::string& ledger) {
-  if (!ledger.empty()) {
-    if (std::ranges::count(files, ledger) > 0) {
+  if (!ledger.empty() && ledger != "/dev/null") {
+    if (IsAmong(ledger, files)) {
       throw std::invalid_argument("the ledger would overwrite the profile " + Quoted(ledger));
     }
     files.push_back(ledger);
@@ -174,6 +179,7 @@ std::string Session::Dump(std::string_view option_text) {
     throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");
   }
   if (!paths.profile.empty()) {
+    CheckOutputs(FilesFor(paths.profile, events), paths.ledger);
     WriteProfile(profile, events, options.view, paths.profile);
     // A name with %n gives a new file each time.
     ++sequence_;

@@ -172,5 +172,13 @@ TEST_F(SessionTest, TheFileBesideAClientsFileStaysInsideTheFolderToo) {
   EXPECT_EQ(ReadFile(other / "x"), "old");
 }
 
+TEST_F(SessionTest, TheLedgerNeverOverwritesTheProfile) {
+  EXPECT_THROW(Launch("a,ledger=" + folder_ / "./a"), std::invalid_argument);
+  Launch("a");
+  Do({"start", "dump file=/dev/null,ledger=/dev/null"});
+  EXPECT_THAT(Ask("dump file=b,ledger=b"), HasSubstr("would overwrite"));
+  EXPECT_THAT(folder_.Names(), IsEmpty());
+}
+
 }  // namespace
 }  // namespace candor
