@@ -34,6 +34,14 @@ bool IsStandardStream(const struct stat& file) {
   });
 }
 
+// In a sticky folder such as /tmp, the right to write a file is not the right to replace it.
+bool IsKeptByStickyFolder(const fs::path& path, const struct stat& file) {
+  struct stat folder {};
+  const uid_t user = geteuid();
+  return user != 0 && user != file.st_uid && stat(path.parent_path().c_str(), &folder) == 0 &&
+         (folder.st_mode & S_ISVTX) != 0 && user != folder.st_uid;
+}
+
 // A new file beside the target, removed again unless it is put in the target's place.
 class Replacement {
  public:
@@ -50,6 +58,7 @@ class Replacement {
                                ": that would replace the program's own output");
     }
     if (exists && access(target_.c_str(), W_OK) != 0) FailToWrite(path);
+    if (exists && IsKeptByStickyFolder(target_, old)) FailToWrite(path, EPERM);
 
     const auto unique = std::chrono::steady_clock::now().time_since_epoch().count();
     temporary_ = target_.parent_path() /

@@ -180,5 +180,22 @@ TEST_F(SessionTest, TheLedgerNeverOverwritesTheProfile) {
   EXPECT_THAT(folder_.Names(), IsEmpty());
 }
 
+TEST(Files, AnotherUsersFileInAStickyFolderIsRefusedAtOnce) {
+  constexpr uid_t kNobody = 65534;
+  // In /tmp, since another user may not reach the test's own folder.
+  std::string path = "/tmp/candor-test-XXXXXX";
+  const Descriptor file(mkstemp(path.data()));
+  fchmod(file.Get(), 0666);
+  const bool sticky = (std::filesystem::status("/tmp").permissions() &
+                       std::filesystem::perms::sticky_bit) != std::filesystem::perms::none;
+  const bool can_try = sticky && geteuid() == 0 && seteuid(kNobody) == 0;
+  if (can_try) {
+    EXPECT_THROW(CheckWritable(path), std::system_error);
+    EXPECT_EQ(seteuid(0), 0);
+  }
+  unlink(path.c_str());
+  if (!can_try) GTEST_SKIP() << "needs root and a sticky /tmp";
+}
+
 }  // namespace
 }  // namespace candor
