@@ -14,6 +14,9 @@ namespace {
 // Kubernetes kills a process 30 s after asking it to end.
 constexpr std::chrono::seconds kLongestExitDelay(25);
 
+// The JVM may have stopped at a safepoint for good, and then no profile can be written.
+constexpr std::chrono::seconds kLongestAbruptExitDelay(3);
+
 }  // namespace
 
 Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options)
@@ -42,14 +45,21 @@ void Agent::OnVmInit(JNIEnv* jni) {
   });
 }
 
-// Our threads end here: the JVM's exit would wait 300 ms for any that is still in native code.
-void Agent::OnVmDeath() {
-  exiting_ = true;
+void Agent::OnVmDeath() { EndThreads(kLongestExitDelay); }
+
+// A forked child has none of our threads.
+void Agent::OnProcessExit() {
+  if (getpid() == pid_ && control_thread_) EndThreads(kLongestAbruptExitDelay);
+}
+
+// The JVM's exit would wait 300 ms for any thread that is still in native code.
+void Agent::EndThreads(std::chrono::seconds patience) {
+  if (exiting_.exchange(true)) return;
   doorbell_.Ring();
   if (server_) server_->Interrupt();
   if (!control_thread_) {
     log_.Guard([&] { session_.Stop(); });
-  } else if (!control_thread_->AwaitEnd(kLongestExitDelay)) {
+  } else if (!control_thread_->AwaitEnd(patience)) {
     log_.Write(LogLevel::kError, "gave up waiting for the profile to be written");
   }
   recorder_.Shutdown();

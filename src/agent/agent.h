@@ -1,8 +1,10 @@
 #pragma once
 
 #include <jvmti.h>
+#include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -26,6 +28,9 @@ class Agent {
   void OnVmInit(JNIEnv* jni);
   void OnVmDeath();
 
+  // For an exit that no VMDeath announced, as when the heap is too full to end the JVM in order.
+  void OnProcessExit();
+
   // Runs `action(recorder)`, counts its CPU time as ours, and lets no exception out.
   template <typename Action>
   void RunAsOwn(Action&& action) noexcept {
@@ -35,10 +40,12 @@ class Agent {
   }
 
  private:
+  void EndThreads(std::chrono::seconds patience);
   void RunControlThread();
   void AwaitWork();
   std::string Answer(std::string_view request);
 
+  const pid_t pid_ = getpid();
   jvmtiEnv* const jvmti_;
   const Options options_;
   const Log log_;

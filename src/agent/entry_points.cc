@@ -52,6 +52,7 @@ void Load(JavaVM* vm, const char* option_text) {
   }
   agent = new Agent(vm, jvmti, options);
   SetCallbacks(jvmti);
+  std::atexit([] { agent->OnProcessExit(); });
   SetEvent(jvmti, JVMTI_EVENT_VM_INIT, true);
   SetEvent(jvmti, JVMTI_EVENT_VM_DEATH, true);
 }

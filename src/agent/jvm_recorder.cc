@@ -95,7 +95,7 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
     }
     options_ = std::move(granted);
     for (const Refusal& refusal : refusals) Warn(refusal.why + "; the other events go on");
-    StartSamplers(CurrentJni());
+    StartSamplers(CurrentJni(), resume);
   } catch (const std::exception&) {
     Stop();
     throw;
@@ -105,7 +105,7 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
 
 // Methods get their ids before any sample can need them, and each event is on before the sweep over
 // what came before it.
-void JvmRecorder::StartSamplers(JNIEnv* jni) {
+void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
   processor_.SetIdle(false);
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   primer_->PrimeLoadedClasses(jni);
@@ -114,7 +114,7 @@ void JvmRecorder::StartSamplers(JNIEnv* jni) {
     // AsyncGetCallTrace refuses to walk without it.
     SetEvent(jvmti_, JVMTI_EVENT_CLASS_LOAD, true);
     cpu_.Start({PeriodRange::Between(options_.interval_min.count(), options_.interval_max.count()),
-                options_.depth, options_.engine != Engine::kTimer});
+                options_.depth, options_.engine != Engine::kTimer, resume});
   }
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, true);
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, true);

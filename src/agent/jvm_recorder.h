@@ -64,7 +64,7 @@ class JvmRecorder : public Recorder {
   };
 
   JNIEnv* CurrentJni() const;
-  void StartSamplers(JNIEnv* jni);
+  void StartSamplers(JNIEnv* jni, bool resume);
   void WarnOfJvmSettings();
   void AddThread(const JavaThreads::Info& thread);
   void RefreshThreadNames(JNIEnv* jni);

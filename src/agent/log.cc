@@ -25,7 +25,7 @@ spdlog::level::level_enum SpdlogLevel(LogLevel level) {
 
 }  // namespace
 
-Log::Log(const std::string& path, LogLevel level) {
+Log::Log(const std::string& path, LogLevel level) : path_(path) {
   // Opened here to be close-on-exec, and kept for the life of the process.
   FILE* const file = path.empty() ? stderr : std::fopen(path.c_str(), "ae");
   if (file == nullptr) {

@@ -23,6 +23,8 @@ class Log {
   ~Log();
 
   // Drops the message if the log is a pipe or a terminal that has had no room for a second.
+  const std::string& Path() const { return path_; }
+
   void Write(LogLevel level, std::string_view message) const noexcept;
 
   // Runs `action`, and logs what it throws: no exception may cross into the JVM.
@@ -38,6 +40,7 @@ class Log {
   }
 
  private:
+  const std::string path_;
   bool AwaitRoom() const;
 
   std::unique_ptr<spdlog::logger> logger_;

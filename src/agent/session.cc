@@ -35,12 +35,16 @@ bool IsAmong(const std::string& path, const std::vector<std::string>& files) {
       files, [&](const std::string& file) { return RealPath(file) == RealPath(path); });
 }
 
-void CheckOutputs(std::vector<std::string> files, const std::string& ledger) {
+void CheckOutputs(std::vector<std::string> files, const std::string& ledger,
+                  const std::string& log) {
   if (!ledger.empty() && ledger != "/dev/null") {
     if (IsAmong(ledger, files)) {
       throw std::invalid_argument("the ledger would overwrite the profile " + Quoted(ledger));
     }
     files.push_back(ledger);
+  }
+  if (!log.empty() && log != "/dev/null" && IsAmong(log, files)) {
+    throw std::invalid_argument("that would overwrite the log " + Quoted(log));
   }
   for (const std::string& file : files) CheckWritable(file);
 }
@@ -65,9 +69,9 @@ std::string WriteProfile(const Profile& profile, const std::vector<Event>& event
 }  // namespace
 
 Session::Session(Options launch, Recorder& recorder, const Log& log)
-    : recorder_(recorder), log_(log), options_(std::move(launch)) {
+    : recorder_(recorder), log_(log), launch_(std::move(launch)), options_(launch_) {
   const Paths paths = PathsFor(options_);
-  CheckOutputs(FilesFor(paths.profile, options_.events), paths.ledger);
+  CheckOutputs(FilesFor(paths.profile, options_.events), paths.ledger, log_.Path());
   launch_folder_pattern_ = FolderOf(options_.file);
   client_folder_ = RealPath(FolderOf(paths.profile));
 }
@@ -114,7 +118,7 @@ std::string Session::Start() { return Start(options_); }
 
 std::string Session::Start(Options options) {
   const Paths paths = PathsFor(options);
-  CheckOutputs(FilesFor(paths.profile, options.events), paths.ledger);
+  CheckOutputs(FilesFor(paths.profile, options.events), paths.ledger, log_.Path());
   const bool resume =
       held_ && held_->paths.profile == paths.profile && held_->options.events == options.events;
   if (!resume && held_ && !log_.Guard([&] { Stop(); })) {
@@ -144,6 +148,9 @@ void Session::Stop() {
   if (!held_ || held_->saved) return;
   const Profile profile = Snapshot();
   if (was_recording) Report(profile.ledger);
+  // A link may have appeared since a client named these.
+  if (held_->options.file != launch_.file) CheckClientPath(held_->paths.profile);
+  if (held_->options.ledger != launch_.ledger) CheckClientPath(held_->paths.ledger);
   const std::string files =
       WriteProfile(profile, EventsOf(profile.ledger), held_->options.view, held_->paths.profile);
   WriteLedger(profile.ledger, held_->paths.ledger);
@@ -179,7 +186,8 @@ std::string Session::Dump(std::string_view option_text) {
     throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");
   }
   if (!paths.profile.empty()) {
-    CheckOutputs(FilesFor(paths.profile, events), paths.ledger);
+    if (events.empty()) throw std::runtime_error("nothing has been recorded yet; start first");
+    CheckOutputs(FilesFor(paths.profile, events), paths.ledger, log_.Path());
     WriteProfile(profile, events, options.view, paths.profile);
     // A name with %n gives a new file each time.
     ++sequence_;
@@ -224,15 +232,15 @@ void Session::Confine(Options& options, const Options& before) const {
     if (pattern == before.*member) continue;
     // An absolute path replaces the folder.
     pattern = launch_folder_pattern_ / pattern;
-    const std::string path = ExpandPath(pattern, Fields());
-    CheckInside(path, client_folder_);
-    if (member == &Options::file) {
-      // A later start can add an event without naming the file again.
-      for (const EventInfo& info : kEvents)
-        CheckInside(PathBeside(path, info.event), client_folder_);
-    }
-    CheckWritable(path);
+    CheckClientPath(ExpandPath(pattern, Fields()));
   }
+}
+
+void Session::CheckClientPath(const std::string& path) const {
+  CheckInside(path, client_folder_);
+  // A later start can add an event without naming the file again.
+  for (const EventInfo& info : kEvents) CheckInside(PathBeside(path, info.event), client_folder_);
+  CheckWritable(path);
 }
 
 void Session::Report(const Ledger& ledger) const {

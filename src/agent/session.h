@@ -55,10 +55,12 @@ class Session {
   PathFields Fields() const;
   Paths PathsFor(const Options& options) const;
   void Confine(Options& options, const Options& before) const;
+  void CheckClientPath(const std::string& path) const;
   void Report(const Ledger& ledger) const;
 
   Recorder& recorder_;
   const Log& log_;
+  const Options launch_;
   Options options_;                              // for the next start
   std::filesystem::path launch_folder_pattern_;  // empty for the working directory
   std::filesystem::path client_folder_;

@@ -1,6 +1,8 @@
 #include "src/control/files.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -42,6 +44,12 @@ bool IsKeptByStickyFolder(const fs::path& path, const struct stat& file) {
          (folder.st_mode & S_ISVTX) != 0 && user != folder.st_uid;
 }
 
+bool IsMountPoint(const fs::path& path) {
+  struct statx status {};
+  return syscall(SYS_statx, AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
+         (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
 // A new file beside the target, removed again unless it is put in the target's place.
 class Replacement {
  public:
@@ -49,6 +57,8 @@ class Replacement {
     struct stat old {};
     const bool exists = stat(target_.c_str(), &old) == 0;
     if (!exists && errno != ENOENT) FailToWrite(path);
+    // Following links ourselves would get round the kernel's guard on those that others planted.
+    if (access(path.c_str(), F_OK) != 0 && errno == EACCES) FailToWrite(path);
     // Renaming would replace a device or a pipe, not write to it.
     if (!target_.has_filename() || (exists && !S_ISREG(old.st_mode))) {
       throw std::runtime_error("cannot write " + Quoted(path) + ": it is not a regular file");
@@ -56,6 +66,10 @@ class Replacement {
     if (exists && IsStandardStream(old)) {
       throw std::runtime_error("cannot write " + Quoted(path) +
                                ": that would replace the program's own output");
+    }
+    if (exists && IsMountPoint(target_)) {
+      throw std::runtime_error("cannot write " + Quoted(path) +
+                               ": a mounted file cannot be replaced; mount its folder");
     }
     if (exists && access(target_.c_str(), W_OK) != 0) FailToWrite(path);
     if (exists && IsKeptByStickyFolder(target_, old)) FailToWrite(path, EPERM);

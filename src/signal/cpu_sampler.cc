@@ -1,5 +1,6 @@
 #include "src/signal/cpu_sampler.h"
 
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -65,7 +66,7 @@ void CpuSampler::Start(const Settings& settings) {
   handler_.SetDepth(settings.depth);
   handler_.Install();
   run_ = Run{.settings = settings, .perf_budget = PerfBudget(), .last_check_ns = INT64_MAX};
-  used_perf_ = used_tick_ = false;
+  if (!settings.resumes) used_perf_ = used_tick_ = false;
   if (!run_->tasks.IsOpen()) {
     unsent_warnings_.emplace_back("cannot read /proc/self/task, so only Java threads are sampled");
   }
@@ -180,6 +181,11 @@ void CpuSampler::Arm(ThreadSlot& slot, bool blocks_sigprof) {
   if (!error && !prefers_perf) WarnOnce(run_->warned_of_engine, TickLimit());
   if (!error || error == std::errc::no_such_process) return;
 
+  // Timers may have been chosen because a filter kills the process for a perf event.
+  if (!prefers_perf && error == std::errc::resource_unavailable_try_again &&
+      prctl(PR_GET_SECCOMP) > 0) {
+    run_->perf_budget = 0;
+  }
   const std::error_code second_error =
       TryArm(prefers_perf ? TimerKind::kTick : TimerKind::kPerf, slot, blocks_sigprof);
   if (second_error == std::errc::no_such_process) return;

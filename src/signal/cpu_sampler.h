@@ -22,6 +22,7 @@ class CpuSampler {
     PeriodRange periods;
     int depth;
     bool prefers_perf;
+    bool resumes;
   };
   struct Listener {
     std::function<void(ThreadNotice)> thread;
@@ -43,7 +44,7 @@ class CpuSampler {
   void Scan();
   void ScanIfDue();
 
-  // Since the last Start.
+  // Since the last Start that did not resume.
   bool Used(TimerKind kind) const;
 
   int64_t HandlerTimeNs() const { return handler_.TimeSpentNs(); }

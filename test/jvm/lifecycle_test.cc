@@ -30,6 +30,13 @@ TEST_P(Lifecycle, WritesTheProfileAtEveryOrderlyExitAndKeepsTheExitCode) {
   }
 }
 
+TEST_P(Lifecycle, WritesTheProfileOfAProgramThatDiesOfAFullHeap) {
+  Java java(GetParam(), {"Puppet", "first 100", "leak"},
+            {.agent = "interval=1ms", .flags = {"-Xmx16m", "-XX:+UseSerialGC"}});
+  EXPECT_EQ(java.process.Wait(), 1);
+  EXPECT_GT(java.Profile().Under("Puppet.first"), 50);
+}
+
 TEST_P(Lifecycle, AddsUpTheStretchesBetweenStartAndStopAndNothingElse) {
   Java java(GetParam(), {"Puppet"}, {.agent = "start=0,port=0,interval=1ms"});
   EXPECT_EQ(java.Ask("status"), "stopped,app.collapsed\n");

@@ -68,6 +68,7 @@ public class Puppet {
             case "crowd": crowd(number); break;
             case "use-up-descriptors": useUpDescriptors(); break;
             case "count-threads": Meter.add("threads", Thread.activeCount()); break;
+            case "leak": for (; ; ) kept = new Object[] {kept};
             case "exit": System.exit(number); break;
             case "halt": Runtime.getRuntime().halt(number); break;
             default: throw new IllegalArgumentException(order);

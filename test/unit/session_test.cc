@@ -161,6 +161,27 @@ TEST_F(SessionTest, NeverReplacesTheProgramsOwnOutput) {
   EXPECT_EQ(ReadFile(folder_ / "out"), "earlier");
 }
 
+TEST_F(SessionTest, ALinkThatAppearsDuringTheRecordingLeadsNowhere) {
+  const Folder other;
+  WriteFile(other / "x", "old");
+  Launch("a.collapsed");
+  Do({"start file=b.collapsed"});
+  std::filesystem::create_symlink(other / "x", folder_ / "b.collapsed");
+  EXPECT_THAT(Ask("stop"), HasSubstr("is outside"));
+  EXPECT_EQ(ReadFile(other / "x"), "old");
+}
+
+TEST_F(SessionTest, NeverReplacesTheLog) {
+  const Log log(folder_ / "x", LogLevel::kInfo);
+  EXPECT_THROW(Session(ParseOptions("file=" + folder_ / "x", Scope::kLaunch), recorder_, log),
+               std::invalid_argument);
+}
+
+TEST_F(SessionTest, SaysThatThereIsNothingToDumpToAFile) {
+  Launch("a.collapsed");
+  EXPECT_THAT(Ask("dump file=b.collapsed"), HasSubstr("nothing has been recorded"));
+}
+
 TEST_F(SessionTest, TheFileBesideAClientsFileStaysInsideTheFolderToo) {
   const Folder other;
   WriteFile(other / "x", "old");
