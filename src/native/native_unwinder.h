@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "src/native/native_stack.h"
+
+namespace candor {
+
+// Turns copies of this process's stacks into frames, and frames into names. It follows the
+// libraries' unwind information and stops where that ends: no frame is guessed.
+//
+// For one thread at a time, and never for a signal handler: it takes the loader's lock.
+class NativeUnwinder {
+ public:
+  static constexpr size_t kMaxFrames = 1024;
+
+  struct End {
+    enum class Why : uint8_t {
+      kOutermost,      // the stack is whole
+      kLeftLibraries,  // `pc` is in no library, as Java code is; it has no frame in the result
+      kCopyEnded,      // the last frame's caller lies outside the copy
+      kNoUnwindInfo,   // or libraries came and went, so that the owner of `pc` is uncertain
+      kTooDeep,        // kMaxFrames
+    };
+    Why why;
+    uintptr_t pc;  // `pc`, `sp` and `fp` are rip, rsp and rbp in the frame where the walk stopped
+    uintptr_t sp;
+    uintptr_t fp;  // 0 if unknown
+  };
+  using Name = NativeName;
+
+  // Reads nothing. Separate debug files are sought under `debug_folder`.
+  explicit NativeUnwinder(std::string debug_folder = "/usr/lib/debug");
+  ~NativeUnwinder();
+
+  // Notes which libraries are loaded, which is nearly free if none came or went. Call it before
+  // sampling starts and before each batch: the rarer the calls, the more is uncertain.
+  void Refresh();
+
+  // Appends to `leaf_first`.
+  End Unwind(const NativeStack& stack, std::vector<NativeFrame>& leaf_first);
+
+  // One name a frame. Reads symbol tables from disk, and keeps nothing of them.
+  std::vector<Name> Describe(std::span<const NativeFrame> frames);
+
+  size_t MemorySize() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace candor
