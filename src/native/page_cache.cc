@@ -1,0 +1,26 @@
+#include "src/native/page_cache.h"
+
+#include <algorithm>
+
+namespace candor {
+
+const std::byte* PageCache::Load(uint32_t library, uint64_t offset) {
+  std::unique_ptr<Page>& slot = pages_[(offset / kPageSize + library * 13) % pages_.size()];
+  if (!slot) slot = std::make_unique<Page>();
+  Page& page = *slot;
+  if (!page.valid || page.library != library || page.offset != offset) {
+    page.valid = false;
+    page.library = library;
+    page.offset = offset;
+    libraries_[library].WithImage([&](const LoadedImage& image) {
+      page.valid = image.Read(offset, page.bytes.data(), page.bytes.size());
+    });
+  }
+  return page.valid ? page.bytes.data() : nullptr;
+}
+
+size_t PageCache::MemorySize() const {
+  return (pages_.size() - std::count(pages_.begin(), pages_.end(), nullptr)) * sizeof(Page);
+}
+
+}  // namespace candor
