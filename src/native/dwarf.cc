@@ -97,6 +97,20 @@ struct RowCollector {
 
 }  // namespace
 
+const UnwindRule& UnwindRule::Frameless() {
+  static constexpr UnwindRule kRule = [] {
+    UnwindRule rule{UNW_X86_64_RIP, {}, {}};
+    rule.kinds.fill(kSame);
+    rule.kinds[kFrameBase] = kInRegister;
+    rule.values[kFrameBase] = UNW_X86_64_RSP;
+    rule.values[kFrameBase + 1] = 8;
+    rule.kinds[UNW_X86_64_RIP] = kInFrame;
+    rule.values[UNW_X86_64_RIP] = -8;
+    return rule;
+  }();
+  return kRule;
+}
+
 bool UnwindRule::IsUsable() const {
   for (size_t i = 0; i <= kFrameBase; ++i) {
     if (kinds[i] == kInRegister && values[i] >= kRegisters) return false;

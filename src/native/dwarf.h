@@ -19,6 +19,9 @@ struct UnwindRule {
   std::array<uint64_t, 19> values;
   auto operator<=>(const UnwindRule&) const = default;
 
+  // For code that has pushed nothing.
+  static const UnwindRule& Frameless();
+
   bool IsUsable() const;
   bool IsOutermost() const;
 };

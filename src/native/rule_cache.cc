@@ -12,21 +12,38 @@ constexpr uint64_t kIndexCountAt = 8;
 constexpr uint64_t kIndexEntriesAt = 12;
 constexpr uint64_t kIndexEntrySize = 8;
 
+// HotSpot's SpinPause, where idle GC threads spend their time: pause; mov $1, %rax; ret.
+constexpr uint8_t kSpinPause[] = {0xf3, 0x90, 0x48, 0xc7, 0xc0, 1, 0, 0, 0, 0xc3};
+constexpr uint64_t kSpinPauseInstructions[] = {0, 2, 9};
+
 }  // namespace
 
 RuleCache::Found RuleCache::Find(uint32_t library, uint64_t offset) {
-  const Found lone_address{{library, 1, offset}};
-  if (offset >= UINT32_MAX) return lone_address;
+  if (offset >= UINT32_MAX) return WithoutRules(library, offset);
   const Function* function = Lookup(library, offset);
   if (function == nullptr) function = Load(library, offset);
-  if (function == nullptr) return lone_address;
+  if (function == nullptr) return WithoutRules(library, offset);
 
   const auto rows = std::span(rows_).subspan(function->first_row, function->row_count);
   const auto row = std::ranges::upper_bound(rows, offset - function->start, {}, &Row::end);
-  if (row == rows.end()) return lone_address;
+  if (row == rows.end()) return WithoutRules(library, offset);
   return {{library, rows.back().end, function->start},
           row->rule == kNoRule ? nullptr : rules_[row->rule],
           function->signal_frame != 0};
+}
+
+// SpinPause has no unwind information, but its bytes prove where its return address is.
+RuleCache::Found RuleCache::WithoutRules(uint32_t library, uint64_t offset) {
+  for (const uint64_t instruction : kSpinPauseInstructions) {
+    const uint64_t start = offset - instruction;
+    size_t same = 0;
+    while (same < sizeof kSpinPause &&
+           pages_.Get<uint8_t>(library, start + same) == kSpinPause[same]) {
+      ++same;
+    }
+    if (same == sizeof kSpinPause) return {{library, 1, start}, &UnwindRule::Frameless()};
+  }
+  return {{library, 1, offset}};
 }
 
 const RuleCache::Function* RuleCache::Lookup(uint32_t library, uint32_t offset) const {

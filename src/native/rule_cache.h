@@ -45,6 +45,7 @@ class RuleCache {
     uint32_t next;
   };
 
+  Found WithoutRules(uint32_t library, uint64_t offset);
   const Function* Lookup(uint32_t library, uint32_t offset) const;
   const Function* Load(uint32_t library, uint32_t offset);
   std::optional<IndexEntry> SearchIndex(uint32_t library, uint32_t offset);

@@ -35,15 +35,17 @@ void SymbolSearch::Scan(const ByteSource& source, const std::optional<SymbolTabl
 void SymbolSearch::Consider(const Elf64_Sym& symbol, const ByteSource& source, Extent names) {
   // Not STT_GNU_IFUNC, which marks the code that picks a function and not the function.
   const int type = ELF64_ST_TYPE(symbol.st_info);
-  if ((type != STT_FUNC && type != STT_NOTYPE) || symbol.st_shndx == SHN_UNDEF ||
-      symbol.st_shndx == SHN_ABS) {
+  const bool is_code = type == STT_FUNC || (type == STT_NOTYPE && symbol.st_size != 0);
+  if (!is_code || symbol.st_shndx == SHN_UNDEF || symbol.st_shndx == SHN_ABS) {
     return;
   }
-  Candidate candidate{"", symbol.st_size, ELF64_ST_BIND(symbol.st_info) == STB_LOCAL};
+  // Assembly often leaves the size out. Such a symbol covers its own address and no more.
+  const uint64_t size = std::max<uint64_t>(symbol.st_size, 1);
+  Candidate candidate{"", size, ELF64_ST_BIND(symbol.st_info) == STB_LOCAL};
   for (auto frame = std::ranges::lower_bound(frames_, symbol.st_value, {}, &NativeFrame::offset);
-       frame != frames_.end() && frame->offset - symbol.st_value < symbol.st_size; ++frame) {
+       frame != frames_.end() && frame->offset - symbol.st_value < size; ++frame) {
     // One run of unwind information may span several functions, as in hand-written assembly.
-    if (frame->size > symbol.st_size - (frame->offset - symbol.st_value)) continue;
+    if (frame->size > size - (frame->offset - symbol.st_value)) continue;
     if (candidate.name.empty()) {
       candidate.name = ReadString(source, names, symbol.st_name);
       candidate.name.resize(std::min(candidate.name.size(), candidate.name.find('@')));

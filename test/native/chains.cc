@@ -52,11 +52,13 @@ void Outer(Leaf leaf, void* argument) {
 }
 
 extern "C" void FlipTrapFlag();
+extern "C" int SpinPause();
 
 void SingleStep() {
   FlipTrapFlag();
   timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
+  SpinPause();
   Sort([](void*) {}, nullptr);
   Outer([](void*) {}, nullptr);
   FlipTrapFlag();
@@ -89,6 +91,12 @@ asm(R"(
     ret
     .cfi_endproc
   end FlipTrapFlag
+
+  # As in HotSpot: no unwind information and no size.
+  begin SpinPause
+    pause
+    movq $1, %rax
+    ret
 
   begin WithoutUnwindInfo
     push %rbp

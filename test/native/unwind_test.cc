@@ -99,6 +99,7 @@ TEST_F(Unwind, IsWholeAtEveryInstructionOfProloguesStubsTheLoaderAndTheVdso) {
   const auto names = unwinder_.Describe(all);
   EXPECT_EQ(std::ranges::count(names, "chains::SingleStep", &NativeName::function),
             snapshots.size());
+  EXPECT_EQ(std::ranges::count(names, "SpinPause", &NativeName::function), 3);
   EXPECT_THAT(leaf_libraries, testing::IsSupersetOf({"native_test", "libc.so.6", "[vdso]"}));
   EXPECT_LT(leaves.size() * 5, snapshots.size()) << "a function's addresses share one frame";
 }
