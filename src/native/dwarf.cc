@@ -148,14 +148,15 @@ std::optional<FunctionRules> Dwarf::Decode(uint32_t library, uint64_t entry, uin
   table.u.rti.table_len = 1;
 
   std::array<greg_t, kRegisters> registers{};
-  registers[REG_RIP] = static_cast<greg_t>(kLibraryBase + start);
+  const uint64_t pc = kLibraryBase + start;
+  registers[REG_RIP] = static_cast<greg_t>(pc);
   const NativeStack at_entry{registers, 0, {}, 0};
   View view{walk_.pages, &at_entry, library, &table, kMaxReadsToDecode};
   unw_cursor_t cursor;
   if (!Start(cursor, view)) return std::nullopt;
 
   FunctionRules function;
-  RowCollector collector{kLibraryBase + start, function.rows};
+  RowCollector collector{pc, function.rows};
   if (unw_reg_states_iterate(&cursor, RowCollector::Add, &collector) < 0) {
     if (view.missed_library) return std::nullopt;
     function.rows.clear();

@@ -17,7 +17,7 @@ struct UnwindRule {
   uint64_t return_column;
   std::array<uint8_t, 19> kinds;  // 17 registers, then the frame address's base and offset
   std::array<uint64_t, 19> values;
-  auto operator<=>(const UnwindRule&) const = default;
+  auto operator<=>(const UnwindRule&) const = default;  // NOLINT(modernize-use-nullptr)
 
   // For code that has pushed nothing.
   static const UnwindRule& Frameless();

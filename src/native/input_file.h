@@ -14,7 +14,7 @@ struct FileStamp {
   uint64_t inode;
   uint64_t size;
   int64_t modified_ns;
-  auto operator<=>(const FileStamp&) const = default;
+  auto operator<=>(const FileStamp&) const = default;  // NOLINT(modernize-use-nullptr)
 
   // Of a regular file.
   static std::optional<FileStamp> Of(const std::string& path);

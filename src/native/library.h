@@ -19,7 +19,7 @@ struct Library {
   uint64_t fingerprint = 0;        // see LoadedImage
   uint64_t unwind_index = 0;       // where .eh_frame_hdr is, or 0
 
-  auto operator<=>(const Library&) const = default;
+  auto operator<=>(const Library&) const = default;  // NOLINT(modernize-use-nullptr)
 
   // What memory tells. To be called in a visit of ForEachLoaded.
   static Library Inspect(const dl_phdr_info& info, const LoadedImage& image);
