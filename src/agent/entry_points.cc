@@ -34,6 +34,9 @@ void SetCallbacks(jvmtiEnv* jvmti) {
   on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv* jni, jthread, jobject, jclass type, jlong size) {
     agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(jni, type, size); });
   };
+  on.DynamicCodeGenerated = [](jvmtiEnv*, const char* name, const void* start, jint size) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnStub(name, start, size); });
+  };
   Check(jvmti->SetEventCallbacks(&on, sizeof(on)), "take callbacks");
 }
 
@@ -53,6 +56,8 @@ void Load(JavaVM* vm, const char* option_text) {
   agent = new Agent(vm, jvmti, options);
   SetCallbacks(jvmti);
   std::atexit([] { agent->OnProcessExit(); });
+  // For good: switching it on in a running JVM has crashed some (JDK-8212155).
+  SetEvent(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, true);
   SetEvent(jvmti, JVMTI_EVENT_VM_INIT, true);
   SetEvent(jvmti, JVMTI_EVENT_VM_DEATH, true);
 }

@@ -6,8 +6,10 @@
 #include <utility>
 
 #include "src/jvm/owners.h"
+#include "src/jvm/read_vm_layout.h"
 #include "src/jvm/vm_flags.h"
 #include "src/record/clock.h"
+#include "src/walker/memory.h"
 
 namespace candor {
 namespace {
@@ -40,7 +42,7 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
       tables_(vm),
       sees_inlined_methods_(EnableDebugNonSafepoints(tables_)),
       walker_(FindAsyncGetCallTrace(tables_)),
-      processor_(jvmti, [this] { cpu_.ScanIfDue(); }),
+      processor_(jvmti, stubs_, [this] { cpu_.ScanIfDue(); }),
       cpu_(walker_, processor_.Signals().ring, processor_.Signals().losses,
            {.thread = [this](ThreadNotice notice) { processor_.Post(std::move(notice)); },
             .warning = [this](const std::string& warning) { Warn(warning); }}),
@@ -52,6 +54,7 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
 
 void JvmRecorder::Prepare(JNIEnv* jni) {
   threads_.emplace(jvmti_, jni, tables_);
+  ReadTables();
   primer_.emplace(
       jvmti_, jni,
       ClassPrimer::Listener{
@@ -62,6 +65,23 @@ void JvmRecorder::Prepare(JNIEnv* jni) {
       std::this_thread::sleep_for(std::chrono::seconds(1));
     }
   });
+}
+
+void JvmRecorder::ReadTables() {
+  try {
+    if (!threads_->CanList()) throw std::runtime_error("its threads are unfamiliar");
+    if (!Memory::CanProbe()) throw std::runtime_error("the kernel does not tell what is readable");
+    walker_.UseTables(ReadVmLayout(tables_, stubs_, JdkVersion(jvmti_), threads_->JniEnvOffset()),
+                      *reinterpret_cast<DecodeCache*>(decode_cache_.Bytes().data()));
+  } catch (const std::runtime_error& error) {
+    why_no_tables_ = error.what();
+  }
+}
+
+Walker::Choice JvmRecorder::ChosenWalker() const {
+  if (options_.walker == WalkerChoice::kAsgct) return Walker::Choice::kAsgct;
+  return options_.walker == WalkerChoice::kTables || options_.view.kinds ? Walker::Choice::kTables
+                                                                         : Walker::Choice::kAuto;
 }
 
 void JvmRecorder::Shutdown() {
@@ -87,8 +107,8 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
   if (granted.events.empty()) return refusals;
 
   try {
+    processor_.Begin(resume);
     if (!resume) {
-      processor_.Clear();
       earlier_runs_ = {};
       const std::lock_guard lock(warnings_mutex_);
       warnings_.clear();
@@ -106,15 +126,15 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
 // Methods get their ids before any sample can need them, and each event is on before the sweep over
 // what came before it.
 void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
-  processor_.SetIdle(false);
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   primer_->PrimeLoadedClasses(jni);
   if (options_.Has(Event::kCpu)) {
     WarnOfJvmSettings();
     // AsyncGetCallTrace refuses to walk without it.
     SetEvent(jvmti_, JVMTI_EVENT_CLASS_LOAD, true);
+    walker_.Choose(ChosenWalker());
     cpu_.Start({PeriodRange::Between(options_.interval_min.count(), options_.interval_max.count()),
-                options_.depth, options_.engine != Engine::kTimer, resume});
+                options_.depth, options_.native_frames, options_.engine != Engine::kTimer, resume});
   }
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, true);
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, true);
@@ -132,6 +152,10 @@ void JvmRecorder::WarnOfJvmSettings() {
     Warn(
         "-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong "
         "method");
+  }
+  if (!why_no_tables_.empty()) {
+    Warn("the table walker is off in this JVM (" + why_no_tables_ +
+         "), so more stacks are incomplete, and some may end early unmarked");
   }
   const std::optional<VmFlag> limit = FindVmFlag(tables_, "MaxJavaStackTraceDepth");
   if (limit && *static_cast<const int32_t*>(limit->value) <= 0) {
@@ -158,7 +182,7 @@ void JvmRecorder::Stop() {
                                  JVMTI_EVENT_CLASS_LOAD, JVMTI_EVENT_CLASS_PREPARE}) {
     SetEvent(jvmti_, event, false);
   }
-  processor_.SetIdle(true);
+  processor_.End();
 }
 
 Profile JvmRecorder::Snapshot() {
@@ -185,7 +209,7 @@ Profile JvmRecorder::Snapshot() {
   ledger.events = std::move(recorded);
   ledger.duration_ns = meters.wall_ns;
   ledger.own_cpu_ns = meters.own_cpu_ns;
-  ledger.own_memory_bytes += static_cast<int64_t>(cpu_.MemorySize());
+  ledger.own_memory_bytes += static_cast<int64_t>(cpu_.MemorySize() + decode_cache_.ResidentSize());
   const std::lock_guard lock(warnings_mutex_);
   ledger.warnings.insert(ledger.warnings.begin(), warnings_.begin(), warnings_.end());
   return profile;

@@ -44,6 +44,9 @@ class JvmRecorder : public Recorder {
   void OnThreadStart(JNIEnv* jni, jthread thread);
   void OnThreadEnd(JNIEnv* jni, jthread thread);
   void OnClassPrepare(JNIEnv* jni, jclass prepared) { primer_->Prime(jni, prepared); }
+  void OnStub(const char* name, const void* start, jint size) {
+    stubs_.Add(name, reinterpret_cast<uintptr_t>(start), size);
+  }
   void OnAllocation(JNIEnv* jni, jclass type, jlong size) {
     allocations_.OnAllocation(jni, type, size);
   }
@@ -65,6 +68,8 @@ class JvmRecorder : public Recorder {
 
   JNIEnv* CurrentJni() const;
   void StartSamplers(JNIEnv* jni, bool resume);
+  void ReadTables();
+  Walker::Choice ChosenWalker() const;
   void WarnOfJvmSettings();
   void AddThread(const JavaThreads::Info& thread);
   void RefreshThreadNames(JNIEnv* jni);
@@ -77,7 +82,10 @@ class JvmRecorder : public Recorder {
   const Log& log_;
   const VmTables tables_;
   const bool sees_inlined_methods_;
-  const Walker walker_;
+  StubNames stubs_;
+  ZeroedPages decode_cache_{sizeof(DecodeCache)};
+  Walker walker_;
+  std::string why_no_tables_;
   Processor processor_;
   CpuSampler cpu_;
   AllocationSampler allocations_;

@@ -71,8 +71,12 @@ void ChooseEngine(Draft& draft, Value value) {
       "give auto, perf or timer");
 }
 
-void ChooseWalker(Draft& /*draft*/, Value value) {
-  Choose<bool>(value, {{"auto", true}, {"asgct", true}}, "give auto or asgct", "tables");
+void ChooseWalker(Draft& draft, Value value) {
+  draft.options.walker = Choose<WalkerChoice>(value,
+                                              {{"auto", WalkerChoice::kAuto},
+                                               {"asgct", WalkerChoice::kAsgct},
+                                               {"tables", WalkerChoice::kTables}},
+                                              "give auto, asgct or tables");
 }
 
 void ChooseLogLevel(Draft& draft, Value value) {
@@ -106,7 +110,10 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
      [](Draft& d, Value v) { d.options.duration = ParseDuration(v); }},
     {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart,
      ChooseEngine},
-    {"walker", "", "=auto|asgct", "what walks Java stacks (auto)", Scope::kStart, ChooseWalker},
+    {"walker", "", "=auto|asgct|tables", "what walks Java stacks (auto)", Scope::kStart,
+     ChooseWalker},
+    {"native", "", "[=0]", "record native and JVM frames (on)", Scope::kStart,
+     [](Draft& d, Value v) { d.options.native_frames = ParseSwitch(v); }},
     {"file", "logPath", "=PATH", "the output (candor-%p.collapsed); %p pid, %t time, %n sequence",
      Scope::kDump, [](Draft& d, Value v) { d.options.file = Text(v); }},
     {"collapsed", "", "", "write collapsed stacks, whatever the extension", Scope::kDump,
@@ -117,6 +124,8 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
      [](Draft& d, Value v) { d.options.view.lines = ParseSwitch(v); }},
     {"sig", "", "", "show signatures", Scope::kDump,
      [](Draft& d, Value v) { d.options.view.signatures = ParseSwitch(v); }},
+    {"ann", "", "", "show each frame's kind; implies walker=tables", Scope::kDump,
+     [](Draft& d, Value v) { d.options.view.kinds = ParseSwitch(v); }},
     {"total", "", "", "give time in nanoseconds, not in intervals", Scope::kDump,
      [](Draft& d, Value v) { d.options.view.total = ParseSwitch(v); }},
     {"ledger", "", "=PATH", "also write the ledger, as JSON", Scope::kDump,
@@ -143,7 +152,7 @@ std::span<const OptionSpec> OptionTable() { return kTable; }
 
 bool IsPlannedOption(std::string_view name) {
   constexpr std::string_view kPlanned =
-      "wall lock live monitor ann native flamegraph pprof text jfr doe force cutoff onlythreads "
+      "wall lock live monitor flamegraph pprof text jfr doe force cutoff onlythreads "
       "memory window last loop keep http";
   return std::ranges::count(Split(kPlanned, " "), name) > 0;
 }

@@ -85,6 +85,9 @@ Options Settle(OptionDraft draft) {
   SettleEvents(draft);
   SettleInterval(draft);
   RefuseOtherFormats(draft.options);
+  if (draft.options.view.kinds && draft.options.walker == WalkerChoice::kAsgct) {
+    throw std::invalid_argument("option 'ann': walker=asgct cannot tell the kinds of frames");
+  }
   return std::move(draft.options);
 }
 

@@ -13,6 +13,7 @@
 namespace candor {
 
 enum class Engine : uint8_t { kAuto, kPerf, kTimer };
+enum class WalkerChoice : uint8_t { kAuto, kAsgct, kTables };
 enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError, kOff };
 
 // Where options are given. Each place takes those of the places after it too.
@@ -29,6 +30,8 @@ struct Options {
   int64_t alloc_interval = 512 << 10;
   int depth = 2048;
   Engine engine = Engine::kAuto;
+  WalkerChoice walker = WalkerChoice::kAuto;
+  bool native_frames = true;
   std::optional<std::chrono::nanoseconds> duration;
 
   std::string file = "candor-%p.collapsed";

@@ -13,6 +13,7 @@ struct View {
   bool threads = false;
   bool lines = false;
   bool signatures = false;
+  bool kinds = false;
   bool total = false;  // time in nanoseconds, not in intervals
 
   bool operator==(const View&) const = default;

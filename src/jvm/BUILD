@@ -7,6 +7,12 @@ package(default_visibility = [
     "//test:__subpackages__",
 ])
 
+# Read in the signal handler.
+cc_library(
+    name = "layout",
+    hdrs = ["vm_layout.h"],
+)
+
 cc_library(
     name = "jvm",
     srcs = [
@@ -17,6 +23,8 @@ cc_library(
         "method_names.cc",
         "names.cc",
         "owners.cc",
+        "read_vm_layout.cc",
+        "stub_names.cc",
         "vm_flags.cc",
         "vm_tables.cc",
     ],
@@ -28,6 +36,8 @@ cc_library(
         "method_names.h",
         "names.h",
         "owners.h",
+        "read_vm_layout.h",
+        "stub_names.h",
         "vm_flags.h",
         "vm_tables.h",
     ],
@@ -36,6 +46,7 @@ cc_library(
         "-pthread",
     ],
     deps = [
+        ":layout",
         "//third_party:utfcpp",
         "@jdk//:jvmti",
     ],

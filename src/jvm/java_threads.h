@@ -28,6 +28,9 @@ class JavaThreads {
   // False on a JVM whose tables we do not understand: ForEach then visits nothing.
   bool CanList() const { return layout_.has_value(); }
 
+  // Where a JavaThread keeps its JNIEnv. Needs CanList.
+  size_t JniEnvOffset() const { return layout_->jni_env; }
+
   std::string Name(JNIEnv* jni, jthread thread) const;
 
   // Visits the living threads. None of them gets past NoteEnd meanwhile, so enable ThreadEnd first.

@@ -72,4 +72,21 @@ std::optional<size_t> VmTables::SizeOf(Names types) const {
   return Peek<size_t>(entry + Exported("gHotSpotVMTypeEntrySizeOffset"));
 }
 
+std::optional<int32_t> VmTables::Constant(std::string_view name) const {
+  const size_t name_offset = Exported("gHotSpotVMIntConstantEntryNameOffset");
+  const uintptr_t entry = FindEntry(
+      Exported("gHotSpotVMIntConstants"), Exported("gHotSpotVMIntConstantEntryArrayStride"),
+      name_offset, [&](uintptr_t candidate) { return NamedAt(candidate + name_offset, {name}); });
+  if (entry == 0) return std::nullopt;
+  return Peek<int32_t>(entry + Exported("gHotSpotVMIntConstantEntryValueOffset"));
+}
+
+std::string_view VmTables::TypeOf(Names types, Names fields) const {
+  const uintptr_t entry = FindField(types, fields);
+  if (entry == 0) return {};
+  const char* const type =
+      Peek<const char*>(entry + Exported("gHotSpotVMStructEntryTypeStringOffset"));
+  return type == nullptr ? "" : type;
+}
+
 }  // namespace candor

@@ -8,14 +8,9 @@
 #include <optional>
 #include <string_view>
 
-namespace candor {
+#include "src/jvm/vm_layout.h"
 
-// Reads a field of one of HotSpot's own objects, which another thread may be changing. The caller
-// vouches for the address.
-template <typename T>
-T Peek(uintptr_t address) {
-  return *reinterpret_cast<const volatile T*>(address);
-}
+namespace candor {
 
 // The tables in which libjvm describes its own types, for debuggers. On a JVM that has none, every
 // look-up finds nothing. Each is a scan of about a thousand entries; keep the results.
@@ -33,6 +28,10 @@ class VmTables {
   std::optional<size_t> Offset(Names types, Names fields) const;
   std::optional<uintptr_t> StaticAddress(Names types, Names fields) const;
   std::optional<size_t> SizeOf(Names types) const;
+  std::optional<int32_t> Constant(std::string_view name) const;
+
+  // The field's C++ type, or nothing.
+  std::string_view TypeOf(Names types, Names fields) const;
 
  private:
   uintptr_t Exported(const char* name) const;

@@ -8,6 +8,15 @@
 #include "src/native/symbol_sources.h"
 
 namespace candor {
+namespace {
+
+// All that lacks unwind information there is assembly that pushes nothing and calls nothing, such
+// as the copying routines.
+bool IsHotSpot(const Library& library) {
+  return library.name == "libjvm.so" && library.unwind_index != 0;
+}
+
+}  // namespace
 
 struct NativeUnwinder::Parts {
   std::string debug_folder;
@@ -45,7 +54,10 @@ NativeUnwinder::End NativeUnwinder::Unwind(const NativeStack& stack,
     if (owner.kind == Owner::Kind::kUncertain) return {kNoUnwindInfo, pc, sp, fp};
     if (depth == kMaxFrames) return {kTooDeep, pc, sp, fp};
 
-    const RuleCache::Found found = parts_->rules.Find(owner.library, address - owner.bias);
+    RuleCache::Found found = parts_->rules.Find(owner.library, address - owner.bias);
+    if (found.rule == nullptr && interrupted && IsHotSpot(parts_->libraries[owner.library])) {
+      found.rule = &UnwindRule::Frameless();
+    }
     leaf_first.push_back(found.frame);
     if (found.rule == nullptr) return {kNoUnwindInfo, pc, sp, fp};
     if (found.rule->IsOutermost()) return {kOutermost, pc, sp, fp};

@@ -18,6 +18,7 @@ cc_library(
     ],
     deps = [
         "//src/jvm",
+        "//src/native",
         "//src/profile",
         "//src/record",
         "//src/record:mailbox",

@@ -1,11 +1,10 @@
 #include "src/processor/aggregator.h"
 
+#include <ranges>
 #include <string>
 
 namespace candor {
 namespace {
-
-constexpr std::string_view kProfileFull = "profile_full";
 
 // As the ledger and the bracketed frames spell it; docs/ledger.md explains each.
 std::string_view ReasonFor(Outcome outcome) {
@@ -16,6 +15,10 @@ std::string_view ReasonFor(Outcome outcome) {
       return "no_Java_frames";
     case Outcome::kTruncated:
       return "truncated";
+    case Outcome::kFrozen:
+      return "frozen";
+    case Outcome::kBroken:
+      return "broken";
     case Outcome::kGcActive:
       return "GC_active";
     case Outcome::kUnknownNotJava:
@@ -36,8 +39,8 @@ std::string_view ReasonFor(Outcome outcome) {
 
 }  // namespace
 
-Aggregator::Aggregator(const MethodDirectory& methods, ThreadTable& threads, size_t memory_limit)
-    : memory_limit_(memory_limit), threads_(threads), frames_(methods) {
+Aggregator::Aggregator(const Symbols& symbols, ThreadTable& threads, size_t memory_limit)
+    : memory_limit_(memory_limit), threads_(threads), unwinder_(symbols.native), frames_(symbols) {
   threads_.ClearSampled();
   for (const EventInfo& info : kEvents) LedgerOf(info.event).event = info.event;
 }
@@ -45,37 +48,89 @@ Aggregator::Aggregator(const MethodDirectory& methods, ThreadTable& threads, siz
 void Aggregator::Add(Event event, const SampleView& sample) {
   const SampleHeader& header = sample.header;
   const bool full = IsFull();
-  std::string_view reason = full ? kProfileFull : ReasonFor(header.outcome);
-  StackId stack = StackTree::kEmpty;
-  if (full || (!reason.empty() && header.outcome != Outcome::kNoJavaFrames)) {
-    stack = PushMarker(stack, reason);
-  }
-  if (!full) {
-    for (auto frame = sample.frames.rbegin(); frame != sample.frames.rend(); ++frame) {
-      const FrameId id = frames_.Java(*frame);
-      if (id == FrameTable::kUnknownMethod && reason.empty()) reason = "unknown_method";
-      stack = stacks_.Push(stack, id);
-    }
-    if (event == Event::kAlloc) {
-      const std::string_view signature(reinterpret_cast<const char*>(sample.trailer.data()),
-                                       sample.trailer.size());
-      stack = stacks_.Push(stack, frames_.AllocatedClass(signature));
-    }
+  Built built;
+  if (full) {
+    Mark(built, "profile_full");
+  } else {
+    built = Build(event, sample);
   }
   const uint32_t thread = threads_.IndexOf(full ? 0 : header.tid, header.time_ns);
-  AddToRow({event, thread, stack}, 1, header.weight, header.objects);
-  ++(reason.empty() ? LedgerOf(event).whole : LedgerOf(event).incomplete[std::string(reason)]);
+  AddToRow({event, thread, built.stack}, 1, header.weight, header.objects);
+  EventLedger& ledger = LedgerOf(event);
+  ++(built.reason.empty() ? ledger.whole : ledger.incomplete[std::string(built.reason)]);
+}
+
+Aggregator::Built Aggregator::Build(Event event, const SampleView& sample) {
+  const Outcome outcome = sample.header.outcome;
+  const NativeEnd native = event == Event::kAlloc ? NativeEnd::kNone : UnwindNative(sample);
+  Built built;
+  // Native frames that reach the outermost leave no room for Java ones.
+  if (native == NativeEnd::kElsewhere) {
+    Mark(built, ReasonFor(Outcome::kUnknownJava));
+  } else if (native != NativeEnd::kOutermost) {
+    if (outcome == Outcome::kFrozen)
+      built.stack = stacks_.Push(built.stack, frames_.VirtualThreadRoot());
+    if (outcome != Outcome::kWhole && outcome != Outcome::kNoJavaFrames) {
+      Mark(built, ReasonFor(outcome));
+    }
+    for (const RawFrame& frame : sample.frames | std::views::reverse) {
+      const FrameId id = frames_.Java(frame);
+      if (id == FrameTable::kUnknownMethod && built.reason.empty()) built.reason = "unknown_method";
+      built.stack = stacks_.Push(built.stack, id);
+    }
+  }
+  if (native == NativeEnd::kUnknown) Mark(built, "unknown_native");
+  if (sample.header.native_left_out) Mark(built, "native_left_out");
+  if (native != NativeEnd::kNone) {
+    for (const NativeFrame& frame : native_frames_ | std::views::reverse) {
+      built.stack = stacks_.Push(built.stack, frames_.Native(frame));
+    }
+  }
+  if (native != NativeEnd::kNone && sample.Native().stub != 0) {
+    built.stack =
+        stacks_.Push(built.stack, frames_.Java({-1, RawKind::kStub, sample.Native().stub}));
+  }
+  if (event == Event::kAlloc) {
+    const std::string_view signature(reinterpret_cast<const char*>(sample.trailer.data()),
+                                     sample.trailer.size());
+    built.stack = stacks_.Push(built.stack, frames_.AllocatedClass(signature));
+  }
+  if (built.stack == StackTree::kEmpty) built.reason = ReasonFor(Outcome::kNoJavaFrames);
+  return built;
+}
+
+Aggregator::NativeEnd Aggregator::UnwindNative(const SampleView& sample) {
+  using Why = NativeUnwinder::End::Why;
+  if (sample.trailer.empty()) return NativeEnd::kNone;
+  const auto& copy = sample.Native();
+  native_frames_.clear();
+  const NativeUnwinder::End end =
+      unwinder_.Unwind({copy.registers, copy.stack_start, sample.trailer.subspan(sizeof(copy)),
+                        sample.header.time_ns},
+                       native_frames_);
+  if (end.why == Why::kOutermost) return NativeEnd::kOutermost;
+  // Unwind information outranks what the table walker inferred from the stack's contents.
+  const bool stops_at_code = end.why == Why::kLeftLibraries;
+  if (copy.expected_end != 0 &&
+      (stops_at_code ? end.sp != copy.expected_end : end.why == Why::kCopyEnded)) {
+    return NativeEnd::kElsewhere;
+  }
+  if (!stops_at_code) return NativeEnd::kUnknown;
+  return sample.header.outcome == Outcome::kNoJavaFrames ? NativeEnd::kElsewhere
+                                                         : NativeEnd::kAtJava;
+}
+
+void Aggregator::Mark(Built& built, std::string_view reason) {
+  built.stack = stacks_.Push(built.stack, frames_.Marker(reason));
+  if (built.reason.empty()) built.reason = reason;
 }
 
 void Aggregator::AddLoss(Event event, const Loss& loss) {
   const uint32_t thread = threads_.IndexOf(IsFull() ? 0 : loss.tid, INT64_MAX);
-  AddToRow({event, thread, PushMarker(StackTree::kEmpty, "dropped")}, loss.samples, loss.weight,
-           loss.objects);
+  Built built;
+  Mark(built, "dropped");
+  AddToRow({event, thread, built.stack}, loss.samples, loss.weight, loss.objects);
   LedgerOf(event).dropped += loss.samples;
-}
-
-StackId Aggregator::PushMarker(StackId stack, std::string_view reason) {
-  return stacks_.Push(stack, frames_.Marker(reason));
 }
 
 void Aggregator::AddToRow(const RowKey& key, int64_t count, int64_t weight, double objects) {

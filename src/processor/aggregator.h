@@ -17,7 +17,7 @@ class Aggregator {
 
   // Past `memory_limit` every new sample goes under [profile_full]. Keeping those whose stacks are
   // known already would favour them over the rest.
-  Aggregator(const MethodDirectory& methods, ThreadTable& threads,
+  Aggregator(const Symbols& symbols, ThreadTable& threads,
              size_t memory_limit = kDefaultMemoryLimit);
 
   void Add(Event event, const SampleView& sample);
@@ -41,13 +41,24 @@ class Aggregator {
     }
   };
 
+  // A sample's stack, and the first reason why it is not whole.
+  struct Built {
+    StackId stack = StackTree::kEmpty;
+    std::string_view reason{};
+  };
+  enum class NativeEnd : uint8_t { kNone, kOutermost, kAtJava, kElsewhere, kUnknown };
+
+  Built Build(Event event, const SampleView& sample);
+  NativeEnd UnwindNative(const SampleView& sample);
+  void Mark(Built& built, std::string_view reason);
   bool IsFull() const { return MemorySize() > memory_limit_; }
-  StackId PushMarker(StackId stack, std::string_view reason);
   void AddToRow(const RowKey& key, int64_t count, int64_t weight, double objects);
   EventLedger& LedgerOf(Event event) { return ledgers_.at(static_cast<size_t>(event)); }
 
   const size_t memory_limit_;
   ThreadTable& threads_;
+  NativeUnwinder& unwinder_;
+  std::vector<NativeFrame> native_frames_;  // of the sample at hand
   FrameTable frames_;
   StackTree stacks_;
   Interner<RowKey, RowHash> row_keys_;

@@ -5,25 +5,57 @@
 #include "src/jvm/names.h"
 
 namespace candor {
+namespace {
+
+FrameKind KindOf(RawKind kind) {
+  switch (kind) {
+    case RawKind::kInterpreted:
+      return FrameKind::kInterpreted;
+    case RawKind::kC1:
+      return FrameKind::kC1;
+    case RawKind::kC2:
+      return FrameKind::kC2;
+    case RawKind::kInlined:
+      return FrameKind::kInlined;
+    case RawKind::kStub:
+      return FrameKind::kStub;
+    case RawKind::kJava:
+      break;
+  }
+  return FrameKind::kJava;
+}
+
+std::string InBrackets(std::string_view name) {
+  return name.starts_with('[') ? std::string(name) : std::string("[").append(name).append("]");
+}
+
+}  // namespace
 
 size_t FrameTable::Hash::operator()(const Site& site) const {
   return MixBits{}((uint64_t{site.symbol} << 32) | static_cast<uint32_t>(site.place));
 }
 
 size_t FrameTable::Hash::operator()(const RawKey& key) const {
-  return MixBits{}(key.first ^ (static_cast<uint64_t>(key.second) << 47));
+  return MixBits{}(key.method ^ (static_cast<uint64_t>(key.bci) << 47) ^
+                   static_cast<uint8_t>(key.kind));
+}
+
+size_t FrameTable::Hash::operator()(const NativeFrame& frame) const {
+  return MixBits{}(frame.offset ^ (uint64_t{frame.library} << 40));
 }
 
 size_t FrameTable::Hash::operator()(const Function& function) const {
   return std::hash<std::string>{}(function.name) ^ std::hash<std::string>{}(function.signature);
 }
 
-FrameTable::FrameTable(const MethodDirectory& methods) : methods_(methods) {
-  Marker("unknown_method");
-}
+FrameTable::FrameTable(const Symbols& symbols) : symbols_(symbols) { Marker("unknown_method"); }
 
 FrameId FrameTable::Java(const RawFrame& frame) {
-  const RawKey key{frame.method, frame.bci};
+  if (frame.kind == RawKind::kStub) {
+    const std::string_view name = symbols_.stubs.At(frame.method);
+    return Named({name.empty() ? "[stub]" : std::string(name)}, 0, FrameKind::kStub);
+  }
+  const RawKey key{frame.method, frame.bci, frame.kind};
   if (const auto known = by_raw_frame_.find(key); known != by_raw_frame_.end())
     return known->second;
   const FrameId id = Resolve(frame);
@@ -33,15 +65,19 @@ FrameId FrameTable::Java(const RawFrame& frame) {
 }
 
 FrameId FrameTable::Resolve(const RawFrame& frame) {
-  const std::optional<MethodDirectory::Entry> entry = methods_.Find(frame.method);
+  const std::optional<MethodDirectory::Entry> entry = symbols_.methods.Find(frame.method);
   if (!entry) return kUnknownMethod;
   if (entry->names == nullptr) {
     return sites_.Intern(
-        {deferred_methods_.Intern(frame.method), frame.bci, FrameKind::kJava, true});
+        {deferred_methods_.Intern(frame.method), frame.bci, KindOf(frame.kind), true});
   }
   MethodNames names = entry->names->Unpack(entry->index);
   return Named({std::move(names.name), std::move(names.signature)}, LineAt(names.lines, frame.bci),
-               FrameKind::kJava);
+               KindOf(frame.kind));
+}
+
+FrameId FrameTable::Native(const NativeFrame& frame) {
+  return sites_.Intern({native_frames_.Intern(frame), 0, FrameKind::kNative, true});
 }
 
 FrameId FrameTable::AllocatedClass(std::string_view signature) {
@@ -57,8 +93,13 @@ FrameId FrameTable::AllocatedClass(std::string_view signature) {
   return id;
 }
 
+FrameId FrameTable::VirtualThreadRoot() {
+  return Named({"jdk/internal/vm/Continuation.enter", "(Ljdk/internal/vm/Continuation;Z)V"}, 0,
+               FrameKind::kJava);
+}
+
 FrameId FrameTable::Marker(std::string_view reason) {
-  return Named({std::string("[").append(reason).append("]")}, 0, FrameKind::kMarker);
+  return Named({InBrackets(reason)}, 0, FrameKind::kMarker);
 }
 
 FrameId FrameTable::Named(const Function& function, int32_t line, FrameKind kind) {
@@ -72,7 +113,17 @@ uint32_t FrameTable::FunctionId(const Function& function) {
   return id;
 }
 
+void FrameTable::NameNativeFrames() {
+  const auto unnamed = std::span(native_frames_.Values()).subspan(named_native_frames_.size());
+  for (const NativeName& name : symbols_.native.Describe(unnamed)) {
+    named_native_frames_.push_back(
+        {FunctionId({name.function.empty() ? InBrackets(name.library) : name.function}), 0,
+         name.library == "libjvm.so" ? FrameKind::kJvm : FrameKind::kNative});
+  }
+}
+
 void FrameTable::Export(const MethodDescriber& describe, Profile& profile) {
+  NameNativeFrames();
   while (described_.size() < deferred_methods_.Size()) {
     auto* const method = reinterpret_cast<jmethodID>(deferred_methods_[described_.size()]);
     if (std::optional<MethodNames> names = describe(method)) {
@@ -84,7 +135,9 @@ void FrameTable::Export(const MethodDescriber& describe, Profile& profile) {
   profile.functions = functions_.Values();
   profile.frames.reserve(sites_.Size());
   for (const Site& site : sites_.Values()) {
-    if (site.deferred) {
+    if (site.deferred && site.kind == FrameKind::kNative) {
+      profile.frames.push_back(named_native_frames_[site.symbol]);
+    } else if (site.deferred) {
       const Described& method = described_[site.symbol];
       profile.frames.push_back({method.function, LineAt(method.lines, site.place), site.kind});
     } else {
@@ -96,7 +149,7 @@ void FrameTable::Export(const MethodDescriber& describe, Profile& profile) {
 size_t FrameTable::MemorySize() const {
   constexpr size_t kBucket = 32;
   return sites_.MemorySize() + functions_.MemorySize() + deferred_methods_.MemorySize() +
-         text_size_ + described_.size() * sizeof(Described) +
+         native_frames_.MemorySize() + text_size_ + described_.size() * sizeof(Described) +
          by_raw_frame_.bucket_count() * kBucket;
 }
 

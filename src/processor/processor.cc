@@ -32,11 +32,6 @@ void Processor::Quit() {
   doorbell_.Ring();
 }
 
-void Processor::SetIdle(bool idle) {
-  idle_ = idle;
-  doorbell_.Ring();
-}
-
 // The order matters. A notice is posted before the samples that need it, so the samples below these
 // heads have theirs in the mailbox. A command is posted after the samples that it must cover, so it
 // waits for the next pass, whose heads are past them.
@@ -52,6 +47,7 @@ void Processor::Pass(JNIEnv* jni) {
       Receive(std::get<Notice>(std::move(message)));
     }
   }
+  if (!idle_ || signals_.ring.Used() != 0) native_.Refresh();
   const bool signals_drained = Drain(signals_, signals_head);
   if (!Drain(jvmti_events_, events_head) || !signals_drained) return;
 
@@ -64,6 +60,7 @@ void Processor::Pass(JNIEnv* jni) {
 bool Processor::Drain(Channel& channel, uint64_t limit) {
   const bool reached = channel.ring.Drain(
       limit, [&](Ring::Bytes record) { aggregator_->Add(channel.event, SampleView(record)); });
+  channel.ring.Rewind();
   channel.losses.Collect([&](const Loss& loss) { aggregator_->AddLoss(channel.event, loss); });
   return reached;
 }
@@ -98,14 +95,18 @@ Profile Processor::Snapshot() {
     Profile profile =
         aggregator_->Export([&](jmethodID method) { return DescribeMethod(jvmti_, jni, method); });
     profile.ledger.own_memory_bytes = static_cast<int64_t>(
-        sizeof(*this) + aggregator_->MemorySize() + methods_.MemorySize() +
-        signals_.storage.ResidentSize() + jvmti_events_.storage.ResidentSize());
+        sizeof(*this) + aggregator_->MemorySize() + methods_.MemorySize() + native_.MemorySize() +
+        symbols_.stubs.MemorySize() + signals_.storage.ResidentSize() +
+        jvmti_events_.storage.ResidentSize());
     return profile;
   });
 }
 
-void Processor::Clear() {
-  Ask<void>([this](JNIEnv*) { aggregator_.emplace(methods_, threads_); });
+void Processor::Begin(bool keeps_profile) {
+  idle_ = false;
+  Ask<void>([this, keeps_profile](JNIEnv*) {
+    if (!keeps_profile) aggregator_.emplace(symbols_, threads_);
+  });
 }
 
 }  // namespace candor

@@ -34,8 +34,8 @@ class Processor {
   using Notice = std::variant<ThreadNotice, PreparedClass, UnloadedClasses>;
 
   // `chore` runs after each pass, and must not call the JVM.
-  Processor(jvmtiEnv* jvmti, std::function<void()> chore)
-      : jvmti_(jvmti), chore_(std::move(chore)) {}
+  Processor(jvmtiEnv* jvmti, const StubNames& stubs, std::function<void()> chore)
+      : jvmti_(jvmti), chore_(std::move(chore)), symbols_{methods_, stubs, native_} {}
 
   // Apart, so that a burst of allocation cannot crowd out CPU samples.
   Channel& Signals() { return signals_; }
@@ -45,14 +45,14 @@ class Processor {
   void Run(JNIEnv* jni);
   void Quit();
 
-  // An idle processor sleeps until it is asked something.
-  void SetIdle(bool idle);
+  // Between End and Begin it sleeps until it is asked something. Begin throws as Snapshot does.
+  void Begin(bool keeps_profile);
+  void End() { idle_ = true; }
 
   void Post(Notice notice) { mailbox_.Post(std::move(notice)); }
 
-  // Both cover every sample written before the call. They throw if the processor does not answer.
+  // Covers every sample written before the call. Throws if the processor does not answer.
   Profile Snapshot();
-  void Clear();
 
  private:
   using Command = std::function<void(JNIEnv*)>;
@@ -74,8 +74,10 @@ class Processor {
   std::atomic<bool> quitting_{false};
 
   MethodDirectory methods_;
+  NativeUnwinder native_;
+  const Symbols symbols_;
   ThreadTable threads_;
-  std::optional<Aggregator> aggregator_{std::in_place, methods_, threads_};
+  std::optional<Aggregator> aggregator_{std::in_place, symbols_, threads_};
   std::vector<Command> waiting_;  // for the samples that were written before them
 };
 

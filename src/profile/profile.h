@@ -12,7 +12,14 @@
 namespace candor {
 
 enum class FrameKind : uint8_t {
-  kJava,
+  kJava,  // not known to be any of the next four
+  kInterpreted,
+  kC1,
+  kC2,
+  kInlined,
+  kStub,  // other code that the JVM generated
+  kNative,
+  kJvm,     // native, in libjvm
   kClass,   // the leaf of an allocation
   kMarker,  // not a real frame; its name is in brackets
 };

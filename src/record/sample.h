@@ -1,7 +1,9 @@
 #pragma once
 
 #include <sys/types.h>
+#include <sys/ucontext.h>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,6 +19,8 @@ enum class Outcome : uint8_t {
   kWhole,
   kNoJavaFrames,  // a thread of the JVM or of a library, or a Java thread being born or ending
   kTruncated,
+  kFrozen,  // a virtual thread's outer frames are in the heap
+  kBroken,  // the walk ended before the outermost frame
   kGcActive,
   kUnknownNotJava,
   kNotWalkableNotJava,
@@ -26,10 +30,24 @@ enum class Outcome : uint8_t {
   kUnknownState,
 };
 
+enum class RawKind : uint8_t { kJava, kInterpreted, kC1, kC2, kInlined, kStub };
+
 // Laid out as AsyncGetCallTrace's frame, which can therefore write in place.
 struct RawFrame {
-  int32_t bci;  // negative where there is none
-  uintptr_t method;
+  int32_t bci = -1;  // negative where there is none
+  RawKind kind = RawKind::kJava;
+  uintptr_t method = 0;  // a jmethodID, or an address in a stub
+};
+static_assert(sizeof(RawFrame) == 2 * sizeof(uintptr_t));
+
+inline constexpr size_t kSavedRegisters = 17;
+
+// Begins the trailer of a sample with native frames on top; a copy of the stack follows.
+struct NativeHeader {
+  std::array<greg_t, kSavedRegisters> registers{};
+  uintptr_t stack_start = 0;
+  uintptr_t stub = 0;          // the true pc, if the registers are those of a stub's native caller
+  uintptr_t expected_end = 0;  // the Java caller's sp, if the walker had to infer it
 };
 
 struct SampleHeader {
@@ -39,6 +57,7 @@ struct SampleHeader {
   pid_t tid = 0;
   uint16_t frame_count = 0;
   Outcome outcome = Outcome::kWhole;
+  bool native_left_out = false;  // to spare a filling ring
 };
 
 struct SampleView {
@@ -48,9 +67,14 @@ struct SampleView {
         frames(reinterpret_cast<const RawFrame*>(&header + 1), header.frame_count),
         trailer(record.subspan(sizeof(header) + frames.size_bytes())) {}
 
+  // For a CPU sample that has a trailer.
+  const NativeHeader& Native() const {
+    return *reinterpret_cast<const NativeHeader*>(trailer.data());
+  }
+
   const SampleHeader& header;
   std::span<const RawFrame> frames;    // leaf first
-  std::span<const std::byte> trailer;  // an allocation's class signature
+  std::span<const std::byte> trailer;  // an allocation's class signature, or native frames
 };
 
 template <typename T>

@@ -63,6 +63,17 @@ size_t Ring::Used() const {
   return head_.load(std::memory_order_relaxed) - tail;
 }
 
+void Ring::Rewind() {
+  uint64_t position = tail_.load(std::memory_order_relaxed);
+  const size_t offset = position & (Capacity() - 1);
+  // Until the tail follows, producers have only `offset` bytes of room.
+  if (offset < Capacity() / 16) return;
+  const uint64_t start = position - offset + Capacity();
+  if (head_.compare_exchange_strong(position, start, std::memory_order_relaxed)) {
+    tail_.store(start, std::memory_order_release);
+  }
+}
+
 Ring::Bytes Ring::Front(uint64_t limit) {
   for (uint64_t tail = 0; (tail = tail_.load(std::memory_order_relaxed)) < limit;) {
     const uint64_t header = Header(At(tail)).load(std::memory_order_acquire);

@@ -53,6 +53,10 @@ class Ring {
     return tail_.load(std::memory_order_relaxed) >= limit;
   }
 
+  // Sends an empty ring back to the start of its storage, so that producers go on using the few
+  // pages that are in memory and in the caches. For the consumer.
+  void Rewind();
+
  private:
   std::byte* At(uint64_t position) const { return &storage_[position & (storage_.size() - 1)]; }
   Bytes Front(uint64_t limit);

@@ -63,7 +63,7 @@ void CpuSampler::WhileStarted(Action action) {
 
 void CpuSampler::Start(const Settings& settings) {
   const std::lock_guard lock(mutex_);
-  handler_.SetDepth(settings.depth);
+  handler_.SetStacks(settings.depth, settings.with_native_frames);
   handler_.Install();
   run_ = Run{.settings = settings, .perf_budget = PerfBudget(), .last_check_ns = INT64_MAX};
   if (!settings.resumes) used_perf_ = used_tick_ = false;

@@ -21,6 +21,7 @@ class CpuSampler {
   struct Settings {
     PeriodRange periods;
     int depth;
+    bool with_native_frames;
     bool prefers_perf;
     bool resumes;
   };

@@ -7,6 +7,8 @@
 #include <cerrno>
 
 #include "src/record/clock.h"
+#include "src/walker/native_copy.h"
+#include "src/walker/x86_64.h"
 
 namespace candor {
 namespace {
@@ -53,7 +55,7 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     self.Forward(number, info, context);
   } else if (slot != nullptr) {
     slot->in_handler = true;
-    if (const int64_t weight = Pace(*slot, *info, now_ns); weight > 0) {
+    if (const int64_t weight = Pace(*slot, *info, context, now_ns); weight > 0) {
       self.TakeSample(*slot, {.time_ns = now_ns, .weight = weight, .tid = tid}, context);
     }
     slot->in_handler.store(false, std::memory_order_release);
@@ -79,31 +81,51 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
   }
 }
 
-int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, int64_t now_ns) {
+int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void* context,
+                            int64_t now_ns) {
   const TimerKind source = info.si_code == SI_TIMER ? TimerKind::kTick : TimerKind::kPerf;
   if (slot.timer != source) return 0;
-  const int64_t cpu_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
-  if (source == TimerKind::kTick) return slot.tick_pacer.OnSignal(cpu_ns, now_ns);
-  PerfPacer::Step step = slot.perf_pacer.OnSignal(cpu_ns);
+  const auto cpu_ns = [] { return ReadClockNs(CLOCK_THREAD_CPUTIME_ID); };
+  if (source == TimerKind::kTick) return slot.tick_pacer.OnSignal(cpu_ns(), now_ns);
+  PerfPacer& pacer = slot.perf_pacer;
+  const bool ends_system_call = cpu::Registers(context).EndsSystemCall();
+  PerfPacer::Step step = ends_system_call || pacer.WantsClock()
+                             ? pacer.OnSignal(cpu_ns(), ends_system_call)
+                             : pacer.OnSignal();
   // Never PERF_EVENT_IOC_REFRESH, which freezes Linux 6.16 and 6.17.
   if (step.new_period_ns != 0) ioctl(slot.perf_fd, PERF_EVENT_IOC_PERIOD, &step.new_period_ns);
   return step.weight_ns;
 }
 
-void SignalHandler::TakeSample(const ThreadSlot& slot, SampleHeader sample, void* context) {
+void SignalHandler::TakeSample(ThreadSlot& slot, SampleHeader sample, void* context) {
   for (Scratch& scratch : scratch_) {
     if (scratch.taken.exchange(true, std::memory_order_acquire)) continue;
     const std::span frames(scratch.frames.data(), depth_ + 1);
-    const Walk walk = walker_.Run(slot.jni, context, frames);
-    sample.outcome = walk.outcome;
-    sample.frame_count = walk.frame_count;
+    const Walk walk = walker_.Run(slot.jni, context, slot.history, frames);
     const bool written =
-        ring_.Write({BytesOf(sample), std::as_bytes(frames.first(walk.frame_count))});
+        Write(sample, walk, std::as_bytes(frames.first(walk.frame_count)), context);
     scratch.taken.store(false, std::memory_order_release);
     if (written) return;
     break;
   }
   losses_.Add(sample);
+}
+
+bool SignalHandler::Write(SampleHeader sample, const Walk& walk, Ring::Bytes frames,
+                          const void* context) {
+  sample.outcome = walk.outcome;
+  sample.frame_count = walk.frame_count;
+  const std::optional<NativeCopy> copy =
+      with_native_frames_ ? ChooseNativeCopy(context, walk, walker_.CodeCache()) : std::nullopt;
+  if (copy) {
+    // Copies are large, and must not crowd out samples.
+    if (ring_.Used() < ring_.Capacity() / 2 &&
+        ring_.Write({BytesOf(sample), frames, BytesOf(copy->header), copy->stack})) {
+      return true;
+    }
+    sample.native_left_out = true;
+  }
+  return ring_.Write({BytesOf(sample), frames});
 }
 
 }  // namespace candor

@@ -31,7 +31,10 @@ class SignalHandler {
 
   // Neither while a timer is armed.
   void Install();
-  void SetDepth(int depth) { depth_ = depth; }
+  void SetStacks(int depth, bool with_native_frames) {
+    depth_ = depth;
+    with_native_frames_ = with_native_frames;
+  }
 
   // False once something else in the process has taken SIGPROF.
   bool IsInstalled() const;
@@ -45,8 +48,9 @@ class SignalHandler {
   static void OnSignal(int number, siginfo_t* info, void* context);
   bool IsOurs(const siginfo_t& info, const ThreadSlot* slot) const;
   void Forward(int number, siginfo_t* info, void* context) const;
-  static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, int64_t now_ns);
-  void TakeSample(const ThreadSlot& slot, SampleHeader sample, void* context);
+  static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
+  void TakeSample(ThreadSlot& slot, SampleHeader sample, void* context);
+  bool Write(SampleHeader sample, const Walk& walk, Ring::Bytes frames, const void* context);
 
   const Walker& walker_;
   const ThreadSlots& slots_;
@@ -54,6 +58,7 @@ class SignalHandler {
   Ring& ring_;
   Losses& losses_;
   int depth_ = 0;
+  bool with_native_frames_ = false;
   struct sigaction previous_ {};
   struct sigaction installed_ {};
   std::atomic<int64_t> time_spent_ns_{0};

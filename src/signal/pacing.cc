@@ -9,9 +9,6 @@ namespace {
 // Shorter than this, a thread would do little but take the interrupts.
 constexpr int64_t kShortestPeriodNs = 50'000;
 
-// Setting a period costs microseconds in a virtual machine, so each serves for several samples.
-constexpr int kSamplesPerPeriod = 8;
-
 }  // namespace
 
 PeriodRange PeriodRange::Between(int64_t min_ns, int64_t max_ns) {
@@ -31,21 +28,39 @@ int64_t PerfPacer::Start(RandomPeriods periods, int64_t cpu_ns, bool whole_first
   periods_ = periods;
   period_ns_ = periods_.Next();
   samples_ = 0;
+  correction_ns_ = 0;
+  is_new_ = true;
   const int64_t first =
       whole_first_period ? period_ns_ : std::max(kShortestPeriodNs, periods_.Below(period_ns_));
-  last_cpu_ns_ = cpu_ns + first - period_ns_;
+  weighed_until_ns_ = cpu_ns + first - period_ns_;
   return first;
 }
 
-PerfPacer::Step PerfPacer::OnSignal(int64_t cpu_ns) {
+PerfPacer::Step PerfPacer::OnSignal(int64_t cpu_ns, bool ends_system_call) {
+  const int64_t unweighed = cpu_ns - weighed_until_ns_;
   // A short first period can fire twice before it is replaced.
-  if (samples_ > 0 && cpu_ns - last_cpu_ns_ < period_ns_ / 4) return {0, 0};
-  const int64_t weight = std::max<int64_t>(1, cpu_ns - std::exchange(last_cpu_ns_, cpu_ns));
-  if (++samples_ == 1) return {weight, period_ns_};
-  if (samples_ <= kSamplesPerPeriod) return {weight, 0};
-  samples_ = 1;
-  period_ns_ = periods_.Next();
-  return {weight, period_ns_};
+  if (is_new_ && samples_ > 0 && unweighed < period_ns_ / 4) return {0, 0};
+  is_new_ = samples_ == 0;
+  Step step = OnSignal();
+  const int64_t excess = unweighed - step.weight_ns;
+  if (ends_system_call && excess > period_ns_ / 2) {
+    step.weight_ns += excess;
+    weighed_until_ns_ = cpu_ns;
+    correction_ns_ = 0;
+  }
+  if (samples_ > kSamplesPerPeriod) {
+    samples_ = 1;
+    period_ns_ = periods_.Next();
+    correction_ns_ = std::max((cpu_ns - weighed_until_ns_) / kSamplesPerPeriod, -period_ns_ / 2);
+  }
+  if (samples_ == 1) step.new_period_ns = period_ns_;
+  return step;
+}
+
+PerfPacer::Step PerfPacer::OnSignal() {
+  ++samples_;
+  weighed_until_ns_ += period_ns_ + correction_ns_;
+  return {period_ns_ + correction_ns_, 0};
 }
 
 void TickPacer::Start(RandomPeriods periods, int64_t tick_ns, int64_t cpu_ns, int64_t now_ns) {

@@ -31,10 +31,13 @@ class RandomPeriods {
 
 // For a perf event, which signals when it is told to.
 //
-// A sample weighs the CPU time since the one before, so totals hold when signals merge in a long
-// system call or the hypervisor steals time. The first comes after a random part of a period yet
-// weighs all of it: a thread that lives 2 ms of a 10 ms period has one chance in five of a sample
-// worth 10 ms.
+// A sample weighs one period. The first comes after a random part of one yet weighs all of it: a
+// thread that lives 2 ms of a 10 ms period has one chance in five of a sample worth 10 ms.
+//
+// Reading the thread's CPU clock costs as much as a walk and invites the scheduler to switch
+// threads, so it is read only now and then. What it shows beyond the weights given goes to the
+// sample that ends a system call, during which signals merge; any other difference, such as time
+// that the hypervisor stole, is spread over the next samples.
 class PerfPacer {
  public:
   struct Step {
@@ -45,13 +48,22 @@ class PerfPacer {
   // Returns the first period. The event repeats it until the first signal is handled, so a thread
   // that blocks the signal must not be given a short one.
   int64_t Start(RandomPeriods periods, int64_t cpu_ns, bool whole_first_period);
-  Step OnSignal(int64_t cpu_ns);
+
+  // Give the clock if it is wanted, and after a system call.
+  bool WantsClock() const { return is_new_ || samples_ >= kSamplesPerPeriod; }
+  Step OnSignal(int64_t cpu_ns, bool ends_system_call);
+  Step OnSignal();
 
  private:
+  // Setting a period costs microseconds in a virtual machine, so each serves for several samples.
+  static constexpr int kSamplesPerPeriod = 16;
+
   RandomPeriods periods_;
   int64_t period_ns_ = 0;
-  int64_t last_cpu_ns_ = 0;
-  int samples_ = 0;
+  int64_t correction_ns_ = 0;     // for each sample
+  int64_t weighed_until_ns_ = 0;  // on the thread's clock
+  int samples_ = 0;               // of this period
+  bool is_new_ = true;
 };
 
 // For a timer on the thread's CPU clock, which the kernel looks at only on its own ticks.

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "src/signal/pacing.h"
+#include "src/walker/walker.h"
 
 namespace candor {
 
@@ -29,6 +30,7 @@ struct ThreadSlot {
   int timer_id = -1;
   PerfPacer perf_pacer;
   TickPacer tick_pacer;
+  Walker::History history;  // the handler's alone
 
   ThreadSlot* next = nullptr;
 };
@@ -50,6 +52,7 @@ class ThreadSlots {
       ++allocated_;
     }
     slot->jni = nullptr;
+    slot->history = {};
     slot->perf_fd = slot->earlier_perf_fd = -1;
     slot->tid = tid;
     return *slot;

@@ -1,14 +1,15 @@
 # Runs in the signal handler.
 cc_library(
     name = "walker",
-    srcs = ["walker.cc"],
-    hdrs = ["walker.h"],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     visibility = [
         "//src/agent:__pkg__",
         "//src/signal:__pkg__",
         "//test:__subpackages__",
     ],
     deps = [
+        "//src/jvm:layout",
         "//src/record",
         "@jdk//:jvmti",
     ],

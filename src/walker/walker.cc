@@ -1,48 +1,72 @@
 #include "src/walker/walker.h"
 
+#include <algorithm>
+
+#include "src/walker/asgct.h"
+#include "src/walker/tables.h"
+
 namespace candor {
 namespace {
 
-// AsyncGetCallTrace is in no header; these are from HotSpot's forte.cpp.
-struct CallTrace {
-  JNIEnv* jni;
-  jint frame_count;
-  RawFrame* frames;
-};
-using AsyncGetCallTrace = void (*)(CallTrace*, jint depth, void* context);
+constexpr int kDeepStack = 128;
 
-Outcome OutcomeOf(jint code) {
-  switch (code) {
-    case 0:
-    case -8:  // the thread is exiting
-      return Outcome::kNoJavaFrames;
-    case -2:
-      return Outcome::kGcActive;
-    case -3:
-      return Outcome::kUnknownNotJava;
-    case -4:
-      return Outcome::kNotWalkableNotJava;
-    case -5:
-      return Outcome::kUnknownJava;
-    case -6:
-      return Outcome::kNotWalkableJava;
-    case -9:
-      return Outcome::kDeoptimizing;
-    default:
-      return Outcome::kUnknownState;
-  }
+// AsyncGetCallTrace ends in silence at a frame that it mistrusts, which shows only in the root.
+bool EndsAt(const RawFrame& root, const Walk& walk, std::span<const RawFrame> frames) {
+  return walk.outcome == Outcome::kWhole && root.method != 0 &&
+         frames[walk.frame_count - 1].method == root.method;
 }
 
 }  // namespace
 
-Walk Walker::Run(JNIEnv* jni, void* context, std::span<RawFrame> frames) const {
-  if (jni == nullptr) return {Outcome::kNoJavaFrames, 0};
-  const auto room = static_cast<jint>(frames.size());
-  CallTrace trace{jni, 0, frames.data()};
-  reinterpret_cast<AsyncGetCallTrace>(async_get_call_trace_)(&trace, room, context);
-  if (trace.frame_count <= 0) return {OutcomeOf(trace.frame_count), 0};
-  if (trace.frame_count == room) return {Outcome::kTruncated, static_cast<uint16_t>(room - 1)};
-  return {Outcome::kWhole, static_cast<uint16_t>(trace.frame_count)};
+Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const {
+  if (jni == nullptr) return {Outcome::kNoJavaFrames};
+  if (cache_ == nullptr) return WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+  if (choice_ == Choice::kAsgct) return RunAsgctAlone(jni, context, history, frames);
+  if (choice_ == Choice::kAuto && !history.was_deep && !history.may_be_carrier &&
+      history.root.method != 0 && IsInCompiledBody(layout_, jni, context)) {
+    const Walk walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+    history.was_deep = walk.frame_count >= kDeepStack;
+    history.may_be_carrier = MayHoldCarrier(walk, frames);
+    if (!history.may_be_carrier && EndsAt(history.root, walk, frames)) return walk;
+  }
+  return RunTables(jni, context, history, frames);
+}
+
+Walk Walker::RunTables(JNIEnv* jni, void* context, History& history,
+                       std::span<RawFrame> frames) const {
+  const Walk walk = WalkWithTables(layout_, *cache_, jni, context, frames);
+  history.was_deep = walk.frame_count >= kDeepStack || walk.outcome == Outcome::kTruncated;
+  if (walk.outcome == Outcome::kWhole && walk.frame_count > 0) {
+    history.root = frames[walk.frame_count - 1];
+  }
+  return walk;
+}
+
+// The tables only judge where the stack truly ends.
+Walk Walker::RunAsgctAlone(JNIEnv* jni, void* context, History& history,
+                           std::span<RawFrame> frames) const {
+  Walk walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+  if (walk.outcome != Outcome::kWhole ||
+      (EndsAt(history.root, walk, frames) && !MayHoldCarrier(walk, frames))) {
+    return walk;
+  }
+  const Walk judged = RunTables(jni, context, history, frames);
+  const bool has_end = judged.outcome == Outcome::kWhole || judged.outcome == Outcome::kFrozen;
+  const uintptr_t root = judged.frame_count == 0 ? 0 : frames[judged.frame_count - 1].method;
+  walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+  for (uint16_t count = walk.frame_count; has_end && count > 0; --count) {
+    if (frames[count - 1].method == root) return {judged.outcome, count};
+  }
+  return {Outcome::kBroken, walk.frame_count};
+}
+
+// AsyncGetCallTrace passes over a virtual thread's frozen frames, and through the native method
+// that runs it into its carrier's.
+bool Walker::MayHoldCarrier(const Walk& walk, std::span<const RawFrame> frames) const {
+  constexpr int32_t kNativeMethod = -3;
+  return layout_.thaw_return != 0 && walk.frame_count > 0 &&
+         std::ranges::count(frames.subspan(1, walk.frame_count - 1), kNativeMethod,
+                            &RawFrame::bci) > 0;
 }
 
 }  // namespace candor

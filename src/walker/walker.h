@@ -4,26 +4,49 @@
 
 #include <span>
 
-#include "src/record/sample.h"
+#include "src/jvm/vm_layout.h"
+#include "src/walker/decode_cache.h"
+#include "src/walker/walk.h"
 
 namespace candor {
 
-struct Walk {
-  Outcome outcome;
-  uint16_t frame_count;
-};
-
-// Finds the Java stack of a thread that a signal has interrupted.
+// Finds the Java stack of a thread that a signal has interrupted, with the walker that suits it.
 class Walker {
  public:
+  enum class Choice : uint8_t { kAuto, kAsgct, kTables };
+
+  // What one thread's earlier walks have shown.
+  struct History {
+    RawFrame root{};  // of its last whole stack
+    bool was_deep = false;
+    bool may_be_carrier = false;  // of virtual threads
+  };
+
   explicit Walker(void* async_get_call_trace) : async_get_call_trace_(async_get_call_trace) {}
 
-  // Async-signal-safe. `jni` is the interrupted thread's own, or null if it has none: JDK 8 crashes
-  // on any other. `frames` has one more than the depth to keep, which is how truncation shows.
-  Walk Run(JNIEnv* jni, void* context, std::span<RawFrame> frames) const;
+  // Neither while a walk can run. Without tables, AsyncGetCallTrace walks everything.
+  void UseTables(const VmLayout& layout, DecodeCache& cache) {
+    layout_ = layout;
+    cache_ = &cache;
+  }
+  void Choose(Choice choice) { choice_ = choice; }
+
+  // The rest is async-signal-safe. `jni` is the interrupted thread's own, or null if it has none.
+  Walk Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const;
+
+  // Empty without tables.
+  const AddressRange& CodeCache() const { return layout_.code_cache; }
 
  private:
+  bool MayHoldCarrier(const Walk& walk, std::span<const RawFrame> frames) const;
+  Walk RunTables(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const;
+  Walk RunAsgctAlone(JNIEnv* jni, void* context, History& history,
+                     std::span<RawFrame> frames) const;
+
   void* const async_get_call_trace_;
+  Choice choice_ = Choice::kAuto;
+  DecodeCache* cache_ = nullptr;
+  VmLayout layout_;
 };
 
 }  // namespace candor

@@ -113,7 +113,7 @@ TEST(CpuProfileOnAnyJdk, DoesNotKeepStepWithAPeriodicProgram) {
 
 TEST(CpuProfileOnAnyJdk, MarksAStackThatIsCutAndNoOther) {
   Java java(kUsualJdk, {"Puppet", "descend 10", "descend 500"},
-            {.agent = "interval=1ms,depth=100"});
+            {.agent = "interval=1ms,depth=100,native=0"});
   const Stacks stacks = java.Finish().Profile();
   EXPECT_NEAR(stacks.Under("Puppet.obey;Puppet.descend"), 200, 60);
   EXPECT_NEAR(stacks.Under("[truncated];Puppet.descend"), 200, 60);

@@ -25,3 +25,11 @@ cc_binary(
     linkshared = True,
     deps = ["@jdk//:jvmti"],
 )
+
+cc_binary(
+    name = "libguest.so",
+    srcs = ["guest.cc"],
+    copts = ["-fomit-frame-pointer"],
+    linkshared = True,
+    deps = ["@jdk//:jvmti"],
+)

@@ -39,6 +39,7 @@ cc_library(
     copts = TEST_COPTS,
     data = [
         "//src/agent:libcandor.so",
+        "//test/programs:libguest.so",
         "//test/programs:programs.jar",
     ],
     deps = [

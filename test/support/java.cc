@@ -18,9 +18,14 @@ std::vector<std::string> JavaCommand(int jdk, const std::vector<std::string>& pr
                                      const Launch& launch) {
   std::vector<std::string> command = {JdkHome(jdk) + "/bin/java", "-XX:-UsePerfData"};
   command.insert(command.end(), launch.flags.begin(), launch.flags.end());
-  command.push_back("-agentpath:" + Runfile("src/agent/libcandor.so") +
-                    "=file=app.collapsed,ledger=ledger.json," + launch.agent);
-  command.insert(command.end(), {"-cp", Runfile("test/programs/programs.jar")});
+  command.push_back("-agentpath:" +
+                    (launch.other_agent.empty()
+                         ? Runfile("src/agent/libcandor.so") +
+                               "=file=app.collapsed,ledger=ledger.json," + launch.agent
+                         : Runfile(launch.other_agent)));
+  command.push_back("-Dguest=" + Runfile("test/programs/libguest.so"));
+  command.insert(command.end(),
+                 {"-cp", Runfile("test/programs/programs.jar") + ":/usr/share/java/h2.jar"});
   command.insert(command.end(), program.begin(), program.end());
   return command;
 }

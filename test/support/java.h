@@ -31,6 +31,7 @@ struct Launch {
   std::string agent{};  // after `file=app.collapsed,ledger=ledger.json,`
   std::vector<std::string> flags{};
   Confinement confinement{};
+  std::string other_agent{};  // a runfile to load in place of Candor
 };
 
 // A program of test/programs under the agent, in a folder of its own.

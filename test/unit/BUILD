@@ -17,6 +17,7 @@ candor_test(
         "//src/processor",
         "//src/ringbuffer",
         "//src/signal:handler",
+        "//src/walker",
         "//test/support",
         "//test/support:property",
     ],

@@ -50,7 +50,10 @@ class Aggregation : public testing::Test {
 
   MethodDirectory methods_;
   ThreadTable threads_;
-  std::optional<Aggregator> aggregator_{std::in_place, methods_, threads_};
+  StubNames stubs_;
+  NativeUnwinder native_;
+  const Symbols symbols_{methods_, stubs_, native_};
+  std::optional<Aggregator> aggregator_{std::in_place, symbols_, threads_};
   std::vector<uintptr_t> described_;
 };
 
@@ -94,7 +97,7 @@ TEST_F(Aggregation, TellsApartThreadsThatShareAnId) {
 
 TEST_F(Aggregation, KeepsItsTotalAndStopsGrowingAtTheMemoryLimit) {
   constexpr size_t kLimit = 1 << 20;
-  aggregator_.emplace(methods_, threads_, kLimit);
+  aggregator_.emplace(symbols_, threads_, kLimit);
   for (int bci = 0; bci < 60'000; ++bci)
     Add({.weight = 1, .tid = 1}, {{.bci = bci, .method = 800}});
   const Ledger ledger = Export().ledger;

@@ -38,6 +38,7 @@ class NumberedRing {
 
   // Expects each record whole, and each producer's in order with none missing.
   void Drain() {
+    ring_.Rewind();
     ring_.Drain(ring_.Head(), [&](Ring::Bytes record) {
       const std::span words(reinterpret_cast<const uint64_t*>(record.data()), record.size() / 8);
       const uint32_t number = read.at(words[0] >> 32)++;

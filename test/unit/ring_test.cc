@@ -44,9 +44,21 @@ TEST(Ring, BehavesAsABoundedQueue) {
         RC_ASSERT(test.ring.Used() <= test.storage.size());
       }
       RC_ASSERT(test.Drain() == accepted);
+      test.ring.Rewind();
       RC_ASSERT(test.ring.Used() == 0U);
     }
   });
+}
+
+TEST(Ring, RewindsOnlyWhileEmpty) {
+  TestRing test;
+  test.Write(std::string(40, 'x'));
+  test.Drain();
+  test.Write("kept");
+  test.ring.Rewind();
+  EXPECT_EQ(test.Drain(), Records{"kept"});
+  test.ring.Rewind();
+  EXPECT_EQ(test.ring.Reserve(1), &test.storage[8]);
 }
 
 TEST(Ring, RefusesWhatCouldNeverFit) {

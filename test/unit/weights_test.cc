@@ -59,7 +59,8 @@ double PerfEstimate(int64_t life_ns, int threads) {
     PerfPacer pacer;
     int64_t period = pacer.Start(TenMilliseconds(seed), 0, false);
     for (int64_t cpu = period; cpu <= life_ns; cpu += period) {
-      const PerfPacer::Step step = pacer.OnSignal(cpu);
+      const PerfPacer::Step step =
+          pacer.WantsClock() ? pacer.OnSignal(cpu, false) : pacer.OnSignal();
       weight += step.weight_ns;
       if (step.new_period_ns != 0) period = step.new_period_ns;
     }
@@ -76,9 +77,26 @@ TEST(PerfPacer, IsUnbiasedHoweverLongAThreadLives) {
 TEST(PerfPacer, CountsTheSignalsThatMergedDuringALongSystemCall) {
   PerfPacer pacer;
   const int64_t first = pacer.Start(TenMilliseconds(1), 0, false);
-  pacer.OnSignal(first);
-  EXPECT_EQ(pacer.OnSignal(first + 10).weight_ns, 0);
-  EXPECT_EQ(pacer.OnSignal(first + 95 * kMs).weight_ns, 95 * kMs);
+  pacer.OnSignal(first, false);
+  EXPECT_EQ(pacer.OnSignal(first + 10, true).weight_ns, 0);
+  EXPECT_EQ(pacer.OnSignal(first + 95 * kMs, true).weight_ns, 95 * kMs);
+}
+
+TEST(PerfPacer, FollowsTheThreadsClockWhenTheHypervisorStealsTime) {
+  PerfPacer pacer;
+  int64_t period = pacer.Start(TenMilliseconds(1), 0, true);
+  int64_t cpu = 0;
+  int64_t weight = 0;
+  int readings = 0;
+  for (int signal = 0; signal < 3200; ++signal) {
+    cpu += period * 7 / 10;
+    readings += pacer.WantsClock() ? 1 : 0;
+    const PerfPacer::Step step = pacer.WantsClock() ? pacer.OnSignal(cpu, false) : pacer.OnSignal();
+    weight += step.weight_ns;
+    if (step.new_period_ns != 0) period = step.new_period_ns;
+  }
+  EXPECT_NEAR(weight, cpu, 70 * kMs);
+  EXPECT_NEAR(readings, 200, 3);
 }
 
 TEST(TickPacer, ThinsTicksToTheIntervalAndKeepsTheirTotal) {

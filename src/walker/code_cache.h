@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+
+#include "src/walker/memory.h"
+
+namespace candor {
+
+// A piece of generated code: an nmethod, which is a compiled method, or one or more stubs.
+struct Blob {
+  explicit operator bool() const { return address != 0; }
+  bool IsMethod() const { return is_nmethod && frame_size != 0; }
+
+  uintptr_t address = 0;
+  AddressRange code{};  // committed memory, and so is the blob's header before it
+  size_t frame_size = 0;
+  bool is_nmethod = false;
+};
+
+// The blob that holds `pc`, if any. Reads only committed parts of the code cache, which are never
+// given back. Async-signal-safe.
+Blob FindBlob(const VmLayout& layout, uintptr_t pc);
+
+inline bool IsInPrologue(const VmLayout& layout, const Blob& nmethod, uintptr_t pc) {
+  return pc < nmethod.code.begin + layout.blob.frame_complete.In(nmethod.address);
+}
+
+// Whether the block at `blob`, an earlier result of FindBlob, still is that compilation.
+inline bool IsStillCompilation(const VmLayout& layout, uintptr_t blob, int32_t compile_id) {
+  return Peek<uint8_t>(blob - layout.heap_block.header_size + layout.heap_block.used) == 1 &&
+         layout.nmethod.compile_id.In(blob) == compile_id;
+}
+
+}  // namespace candor

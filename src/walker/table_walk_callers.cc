@@ -1,0 +1,86 @@
+// Judging a candidate for the caller.
+
+#include "src/walker/table_walk.h"
+
+namespace candor {
+namespace {
+
+// As in a method that calls a stub that calls a stub that calls the JVM.
+constexpr int kMostUnfinishedFrames = 4;
+
+}  // namespace
+
+// `fp` is the register's value, which is still the caller's unless the callee has saved it.
+bool TableWalk::TrySlot(uintptr_t slot, uintptr_t fp, Callee callee) {
+  Frame caller = cpu::CallerAbove(stack_, slot);
+  if (fp > slot && stack_.Holds(fp)) caller.fp = fp;
+  return TryCaller(caller, callee);
+}
+
+bool TableWalk::Search(uintptr_t first_slot, uintptr_t fp, Callee callee, const Blob& called) {
+  return AnySlot(first_slot, kLongestSearch / kWord, [&](uintptr_t slot) {
+    return CanLeadTo(stack_.At(slot), callee, called) && TrySlot(slot, fp, callee);
+  });
+}
+
+// Stacks are littered with the return addresses of earlier calls, so a search asks more.
+bool TableWalk::CanLeadTo(uintptr_t return_address, Callee callee, const Blob& called) const {
+  const Blob caller = FindBlob(layout_, return_address);
+  if (!caller) return false;
+  if (callee == Callee::kJava && !caller.is_nmethod) return true;
+  const std::optional<cpu::Call> call = cpu::CallBefore(return_address);
+  if (!call) return false;
+  if (callee == Callee::kNative)
+    return !layout_.code_cache.Contains(call->target) &&
+           (call->target != 0 || !caller.IsMethod() ||
+            layout_.nmethod.tier.In(caller.address) == 0);
+  if (call->target == 0 || called.code.Contains(call->target)) return true;
+  if (callee != Callee::kJava) return false;
+  // Through a dispatch stub, or patched since to reach a newer compilation.
+  const Blob target = FindBlob(layout_, call->target);
+  const auto method = [&](const Blob& blob) {
+    return Peek<uintptr_t>(blob.address + layout_.nmethod.method);
+  };
+  return !target.IsMethod() || target.address == caller.address || method(target) == method(called);
+}
+
+bool TableWalk::TryCaller(Frame caller, Callee callee) {
+  if (!layout_.code_cache.Contains(caller.pc) || !stack_.Holds(caller.sp) ||
+      caller.sp < registers_.Top().sp || unfinished_frames_ == kMostUnfinishedFrames ||
+      --attempts_left_ < 0) {
+    return false;
+  }
+  const size_t count = chain_.Count();
+  ++unfinished_frames_;
+  const bool found = callee == Callee::kJava ? Follow(caller, true) : TryUnfinished(caller, callee);
+  --unfinished_frames_;
+  if (!found) chain_.RewindTo(count);
+  if (found && callee == Callee::kNative) {
+    walk_.native_end = caller.sp;
+    walk_.native_end_is_inferred = true;
+  }
+  return found;
+}
+
+// Whatever calls a stub or the JVM without an anchor may be in the middle of something itself.
+bool TableWalk::TryUnfinished(Frame caller, Callee callee) {
+  const Blob blob = FindBlob(layout_, caller.pc);
+  if (!blob) return false;
+  const std::optional<cpu::Call> call = cpu::CallBefore(caller.pc);
+  if (layout_.interpreter.Contains(caller.pc)) {
+    return FromInterpretedFrame(caller, false) || (call && FromThrowingInterpreter(caller));
+  }
+  if (caller.pc == layout_.call_stub_return || caller.pc == layout_.thaw_return) {
+    return callee == Callee::kStub && Follow(caller, true);
+  }
+  // The handlers of exceptions and of deoptimization stand in for return addresses.
+  if (!call) return blob.IsMethod() && Follow(caller, false);
+  return blob.IsMethod() ? FromCompiledCall(blob, caller) : FromStub(blob, caller, false);
+}
+
+bool TableWalk::Follow(Frame frame, bool called_java) {
+  walk_.outcome = chain_.Follow(frame, called_java);
+  return walk_.outcome != Outcome::kBroken;
+}
+
+}  // namespace candor

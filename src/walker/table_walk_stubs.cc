@@ -1,0 +1,77 @@
+// The ways out of stubs and adapters.
+
+#include <algorithm>
+#include <string_view>
+
+#include "src/walker/table_walk.h"
+
+namespace candor {
+namespace {
+
+constexpr size_t kMostPushes = 16;
+
+}  // namespace
+
+bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
+  // An nmethod without a frame only passes on the call of a method handle.
+  if (!stub.is_nmethod) chain_.AddStub(frame.pc);
+  // These stand on nothing but the carrier's frames.
+  if (std::ranges::any_of(layout_.thaw_stubs, [&](auto code) { return code.Contains(frame.pc); })) {
+    walk_.outcome = Outcome::kFrozen;
+    return true;
+  }
+  if (cpu::CallStubAround(layout_.call_stub_return).Contains(frame.pc)) {
+    if (chain_.IsEntryFrame(frame.fp))
+      return Follow({layout_.call_stub_return, frame.sp, frame.fp}, false);
+    if (FromCallWrapper(frame)) return true;
+  }
+  const auto is_named = [&](std::string_view start) {
+    return chain_.GetMemory().Holds(Peek<uintptr_t>(stub.address + layout_.blob.name), start);
+  };
+  const auto is_dispatch = [&] {
+    return stub.is_nmethod || is_named("vtable") || is_named("InlineCache");
+  };
+  const auto try_called_from = [&](uintptr_t slot, uintptr_t fp) {
+    return CanLeadTo(stack_.At(slot), Callee::kStub, stub) && TrySlot(slot, fp, Callee::kStub);
+  };
+  const auto try_framed = [&] {
+    return frame.fp >= frame.sp && !chain_.InterpretedAt(frame) &&
+           (try_called_from(cpu::ReturnSlotOfFp(frame.fp), 0) ||
+            try_called_from(cpu::ReturnSlotOfEntryBarrier(frame.fp), stack_.At(frame.fp)));
+  };
+  // Dispatch stubs push nothing, and are reached by way of others.
+  if (!cpu::IsAlignedForCall(frame.sp) &&
+      (try_called_from(frame.sp, frame.fp) ||
+       (is_dispatch() && TrySlot(frame.sp, frame.fp, Callee::kJava)))) {
+    return true;
+  }
+  if (is_named("I2C/C2I")) return FromAdapter(stub, frame, is_interrupted);
+  if (is_named("MethodHandles")) return is_interrupted && FromTransit(cpu::Registers::kWaysIn);
+
+  // Without a frame, a stub pushes only a few registers. One that was jumped to, as for an
+  // exception, finds a call to Java code above it.
+  return try_framed() ||
+         AnySlot(frame.sp, kMostPushes,
+                 [&](uintptr_t slot) { return try_called_from(slot, frame.fp); }) ||
+         AnySlot(frame.sp, 2,
+                 [&](uintptr_t slot) { return TrySlot(slot, frame.fp, Callee::kJava); }) ||
+         (stub.frame_size != 0 &&
+          TrySlot(cpu::ReturnSlotOfSize(frame.sp, stub.frame_size), frame.fp, Callee::kStub));
+}
+
+bool TableWalk::FromAdapter(const Blob& adapter, Frame frame, bool is_interrupted) {
+  if (is_interrupted) {
+    if (cpu::HasAdapterNotedCallerSp({adapter.code.begin, frame.pc}))
+      return FromTransit(cpu::Registers::kWaysIn);
+    if (AnySlot(frame.sp, 2,
+                [&](uintptr_t slot) { return TrySlot(slot, frame.fp, Callee::kJava); })) {
+      return true;
+    }
+    if (TryCaller(registers_.CallerOfReturnInHand(), Callee::kJava)) return true;
+  }
+  const uintptr_t slot = is_interrupted ? registers_.ReturnSlotOfPatchingAdapter()
+                                        : cpu::ReturnSlotOfPatchingAdapter(stack_, frame.sp);
+  return slot - frame.sp < kLongestSearch && TrySlot(slot, frame.fp, Callee::kJava);
+}
+
+}  // namespace candor

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <jni.h>
+
+#include <span>
+
+#include "src/jvm/vm_layout.h"
+#include "src/walker/decode_cache.h"
+#include "src/walker/walk.h"
+
+// The table walker. Both functions are for a signal handler, and `jni` is the interrupted thread's
+// own. They write nothing of the JVM's, and survive any contents of the registers and the stack.
+namespace candor {
+
+Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, const void* context,
+                    std::span<RawFrame> frames);
+
+// Whether the thread is in the body of a compiled method. From anywhere else AsyncGetCallTrace
+// fails, skips frames, gives a stale line or crashes.
+bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context);
+
+}  // namespace candor

@@ -1,0 +1,20 @@
+/** Spends equal CPU time in JNI code that calls libc, and in reading the clock. */
+public class Natives {
+    static native void sort();
+
+    static void sorting() { for (int i = 0; i < 20; i++) sort(); }
+    static void timing() { for (int i = 0; i < 20_000; i++) Meter.sink = System.nanoTime(); }
+
+    static void repeat(String name, Runnable work) {
+        long start = Meter.cpu();
+        while (Meter.cpu() < start + 400_000_000L) work.run();
+        Meter.add(name, Meter.cpu() - start);
+    }
+
+    public static void main(String[] args) {
+        System.load(System.getProperty("guest"));
+        repeat("Natives.sorting", Natives::sorting);
+        repeat("Natives.timing", Natives::timing);
+        Meter.report();
+    }
+}

@@ -1,0 +1,46 @@
+load("//test:rules.bzl", "candor_test")
+
+package(default_testonly = True)
+
+cc_library(
+    name = "test_agent",
+    srcs = [
+        "call_judge.cc",
+        "test_agent.cc",
+    ],
+    hdrs = [
+        "call_judge.h",
+        "test_agent.h",
+    ],
+    deps = [
+        "//src/jvm",
+        "//src/walker",
+    ],
+    alwayslink = True,
+)
+
+[
+    cc_binary(
+        name = "lib%s.so" % name,
+        srcs = [name + ".cc"],
+        linkopts = ["-Wl,-z,now"],
+        linkshared = True,
+        deps = [":test_agent"],
+    )
+    for name in ("compare", "garbage")
+]
+
+candor_test(
+    name = "walker_test",
+    size = "medium",
+    timeout = "long",
+    srcs = glob(["*_test.cc"]),
+    data = [
+        ":libcompare.so",
+        ":libgarbage.so",
+    ],
+    # The sandbox's user namespace would deny perf events.
+    local = True,
+    shard_count = 2,
+    deps = ["//test/support:java"],
+)
