@@ -21,6 +21,7 @@ cc_library(
     ],
     visibility = [
         "//src/agent:__pkg__",
+        "//src/cli:__subpackages__",
         "//test:__subpackages__",
     ],
     deps = [

@@ -1,3 +1,11 @@
+package(default_visibility = [
+    "//src/agent:__pkg__",
+    "//src/cli:__subpackages__",
+    "//src/control:__pkg__",
+    "//src/formats:__subpackages__",
+    "//test:__subpackages__",
+])
+
 cc_library(
     name = "formats",
     srcs = [
@@ -5,6 +13,7 @@ cc_library(
         "ledger_json.cc",
         "ledger_text.cc",
         "safe_text.cc",
+        "view.cc",
     ],
     hdrs = [
         "collapsed.h",
@@ -12,11 +21,7 @@ cc_library(
         "ledger_text.h",
         "safe_text.h",
         "sink.h",
-    ],
-    visibility = [
-        "//src/agent:__pkg__",
-        "//src/control:__pkg__",
-        "//test:__subpackages__",
+        "view.h",
     ],
     deps = [
         "//src/profile",

@@ -13,9 +13,11 @@ cc_library(
     ],
     visibility = [
         "//src/agent:__pkg__",
+        "//src/cli:__subpackages__",
         "//src/control:__pkg__",
-        "//src/formats:__pkg__",
+        "//src/formats:__subpackages__",
         "//src/processor:__pkg__",
+        "//src/profile:__subpackages__",
         "//test:__subpackages__",
     ],
 )

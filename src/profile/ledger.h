@@ -23,6 +23,10 @@ struct EventLedger {
   int64_t dropped = 0;
   int64_t sampled_total = 0;
   std::optional<int64_t> metered_total{};
+
+  // Read from collapsed stacks, which have no unit and no account: a weight over `interval` is the
+  // file's own number, and only `sampled_total` says anything more.
+  bool is_bare = false;
 };
 
 // How good a profile is, and what it cost.
