@@ -1,0 +1,11 @@
+# Finds running JVMs and loads an agent into one. Its interface is jvm_list.h and jvm_process.h.
+cc_library(
+    name = "attach",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    visibility = [
+        "//src/cli:__subpackages__",
+        "//test:__subpackages__",
+    ],
+    deps = ["//src/control"],
+)
