@@ -1,0 +1,35 @@
+cc_library(
+    name = "html",
+    srcs = [
+        "html.cc",
+        "page_stream.cc",
+        "page_stream.h",
+        "page_text.cc",
+        "page_text.h",
+    ],
+    hdrs = ["html.h"],
+    visibility = [
+        "//src/agent:__pkg__",
+        "//src/cli:__subpackages__",
+        "//src/control:__pkg__",
+        "//src/formats:__subpackages__",
+        "//test:__subpackages__",
+    ],
+    deps = [
+        "//src/formats",
+        "//src/profile",
+        "//third_party:fmt",
+    ],
+)
+
+# main.js comes last, as it alone does anything when it loads.
+genrule(
+    name = "embed",
+    srcs = glob(
+        ["page/*"],
+        exclude = ["page/main.js"],
+    ) + ["page/main.js"],
+    outs = ["page_text.cc"],
+    cmd = "$(location embed.sh) $(SRCS) >$@",
+    tools = ["embed.sh"],
+)

@@ -1,0 +1,154 @@
+#include "src/formats/html/html.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "src/formats/html/page_stream.h"
+#include "src/formats/html/page_text.h"
+
+// A page holds its names as JSON and its numbers packed, which is a third of the size and quicker
+// to read. page/data.js reads both.
+namespace candor {
+namespace {
+
+static_assert(static_cast<int>(FrameKind::kMarker) == 9, "page/kinds.js lists the kinds in order");
+
+struct Contents {
+  bool Shows(Event event) const { return diff == nullptr || event == diff->event; }
+
+  std::string_view title;
+  View view;
+  std::vector<const Profile*> profiles;  // of a diff: after, then before
+  const DiffPage* diff = nullptr;
+};
+
+void WriteAccount(const EventLedger& entry, PageStream& page) {
+  page.Raw(fmt::format(
+      R"({{"event":{},"bare":{},"interval":{},"whole":{},"dropped":{},"sampled":{},"metered":{},)",
+      static_cast<int>(entry.event), entry.is_bare, entry.interval, entry.whole, entry.dropped,
+      entry.sampled_total, entry.metered_total.value_or(0)));
+  page.Raw(R"("engine":)");
+  page.String(entry.engine);
+  page.Raw(R"(,"incomplete":)");
+  page.Array(entry.incomplete, [&](const auto& reason) {
+    page.Raw("[");
+    page.String(reason.first);
+    page.Raw(fmt::format(",{}]", reason.second));
+  });
+  page.Raw("}");
+}
+
+void WriteLedger(const Ledger& ledger, PageStream& page) {
+  page.Raw(fmt::format(R"({{"duration":{},"ownCpu":{},"ownMemory":{},"accounts":)",
+                       ledger.duration_ns, ledger.own_cpu_ns, ledger.own_memory_bytes));
+  page.Array(ledger.events, [&](const EventLedger& entry) { WriteAccount(entry, page); });
+  page.Raw(R"(,"warnings":)");
+  page.Array(ledger.warnings, [&](const std::string& warning) { page.String(warning); });
+  page.Raw("}");
+}
+
+void WriteNames(const Profile& profile, PageStream& page) {
+  page.Raw(R"({"functions":)");
+  page.Array(profile.functions, [&](const Function& function) { page.String(function.name); });
+  page.Raw(R"(,"signatures":)");
+  page.Array(profile.functions, [&](const Function& function) { page.String(function.signature); });
+  page.Raw(R"(,"threads":)");
+  page.Array(profile.threads, [&](const Thread& thread) {
+    page.Raw(R"({"name":)");
+    page.String(thread.name);
+    page.Raw(fmt::format(R"(,"tid":{}}})", thread.tid));
+  });
+  page.Raw(R"(,"ledger":)");
+  WriteLedger(profile.ledger, page);
+  page.Raw("}");
+}
+
+std::vector<std::string_view> LinesOf(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    lines.push_back(text.substr(0, text.find('\n')));
+    text.remove_prefix(std::min(lines.back().size() + 1, text.size()));
+  }
+  return lines;
+}
+
+void WriteDiff(const DiffPage& diff, PageStream& page) {
+  // JSON has no infinity, which is what a ratio to an empty profile gives.
+  const double scale = std::isfinite(diff.scale) && diff.scale >= 0 ? diff.scale : 1;
+  page.Raw(fmt::format(R"(,"diff":{{"event":{},"scale":{},"changed":)",
+                       static_cast<int>(diff.event), scale));
+  page.Array(diff.changed, [&](const std::string& name) { page.String(name); });
+  page.Raw(R"(,"summary":)");
+  page.Array(LinesOf(diff.summary), [&](std::string_view line) { page.String(line); });
+  page.Raw("}");
+}
+
+void WriteJson(const Contents& contents, PageStream& page) {
+  page.Raw(R"({"title":)");
+  page.String(contents.title);
+  page.Raw(fmt::format(R"(,"view":{{"threads":{},"lines":{},"signatures":{}}},"events":)",
+                       contents.view.threads, contents.view.lines, contents.view.signatures));
+  page.Array(kEvents, [&](const EventInfo& info) {
+    page.Raw(fmt::format(R"({{"name":"{}","unit":"{}","meter":"{}"}})", info.name, info.unit,
+                         info.meter));
+  });
+  if (contents.diff != nullptr) WriteDiff(*contents.diff, page);
+  page.Raw(R"(,"profiles":)");
+  page.Array(contents.profiles, [&](const Profile* profile) { WriteNames(*profile, page); });
+  page.Raw("}");
+}
+
+void WriteNumbers(const Contents& contents, const Profile& profile, PageStream& page) {
+  page.Packed(std::ssize(profile.frames));
+  for (const Frame& frame : profile.frames) {
+    page.Packed(frame.function);
+    page.Packed(frame.line);
+    page.Packed(static_cast<int64_t>(frame.kind));
+  }
+
+  page.Packed(static_cast<int64_t>(profile.stacks.Size()));
+  for (StackId stack = 1; stack < profile.stacks.Size(); ++stack) {
+    // Most stacks extend the one before, so a bit of the leaf says whether a distance follows.
+    const StackId distance = stack - profile.stacks.Caller(stack);
+    page.Packed(int64_t{profile.stacks.Leaf(stack)} * 2 + (distance > 1 ? 1 : 0));
+    if (distance > 1) page.Packed(distance);
+  }
+
+  const auto shown = [&](const Sample& sample) { return contents.Shows(sample.event); };
+  page.Packed(std::count_if(profile.samples.begin(), profile.samples.end(), shown));
+  for (const Sample& sample : profile.samples) {
+    if (!shown(sample)) continue;
+    page.Packed(static_cast<int64_t>(sample.event));
+    page.Packed(sample.thread);
+    page.Packed(sample.stack);
+    page.Packed(sample.weight);
+  }
+}
+
+void WritePage(const Contents& contents, const Sink& out) {
+  PageStream page(out);
+  page.Raw(kPageBeforeProfile);
+  page.Raw(R"(<script id="names" type="application/json">)");
+  WriteJson(contents, page);
+  page.Raw("</script>\n");
+  page.Raw(R"(<script id="numbers" type="text/plain">)");
+  for (const Profile* profile : contents.profiles) WriteNumbers(contents, *profile, page);
+  page.Raw("</script>\n");
+  page.Raw(kPageAfterProfile);
+  page.Flush();
+}
+
+}  // namespace
+
+void WriteHtml(const Profile& profile, const View& view, std::string_view title, const Sink& out) {
+  WritePage({.title = title, .view = view, .profiles = {&profile}}, out);
+}
+
+void WriteDiffHtml(const DiffPage& diff, std::string_view title, const Sink& out) {
+  WritePage({.title = title, .view = {}, .profiles = {&diff.after, &diff.before}, .diff = &diff},
+            out);
+}
+
+}  // namespace candor

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/formats/sink.h"
+#include "src/formats/view.h"
+#include "src/profile/profile.h"
+
+// Pages that need nothing but a browser. Both writers stream: they hold one small buffer, whatever
+// the size of the profile. docs/page.md says what the pages do.
+namespace candor {
+
+// Writes every recorded event. `view` gives the settings that the page opens with.
+void WriteHtml(const Profile& profile, const View& view, std::string_view title, const Sink& out);
+
+struct DiffPage {
+  const Profile& before;
+  const Profile& after;
+  Event event;
+  double scale;                      // times before's weights makes them comparable with after's
+  std::vector<std::string> changed;  // names of the functions whose change is beyond noise
+  std::string summary;               // plain text, shown line by line
+};
+
+// Writes a differential flame graph, in which only `changed` has strong colours.
+void WriteDiffHtml(const DiffPage& diff, std::string_view title, const Sink& out);
+
+}  // namespace candor

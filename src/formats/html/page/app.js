@@ -1,0 +1,197 @@
+// Joins the controls to the model, and shows what it holds.
+import { hideTooltip } from './details.js';
+import { byId, inputById, make, onChoice, showChoice } from './dom.js';
+import { percent, splitPackage } from './format.js';
+import { Graph } from './graph.js';
+import { eventTitle, showLedger, showQuality } from './ledger.js';
+import { showLegend } from './look.js';
+import { Table } from './table.js';
+import { followTheme, toggleTheme } from './theme.js';
+import { showThreads } from './threads.js';
+
+const SETTINGS = /** @type {const} */ (['threads', 'lines', 'signatures']);
+
+export class App {
+  /** @param {import('./model.js').Model} model */
+  constructor(model) {
+    this.model = model;
+    this.graph = new Graph(model);
+    this.table = new Table(model, (name) => this.showTab('callers', name));
+    followTheme(() => this.graph.draw());
+    this.showFixedParts();
+    this.connectControls();
+    this.showEvent();
+    this.showTab('flame');
+  }
+
+  showFixedParts() {
+    const { data, events } = this.model;
+    const { title, diff } = data;
+    document.title = title ? `${title} · Candor` : 'Candor';
+    byId('title').textContent = byId('title').title = title || 'Candor';
+    for (const event of events) {
+      const button = make('button', '', eventTitle(data.events[event]));
+      button.value = String(event);
+      byId('events').append(button);
+    }
+    byId('summary').textContent = diff?.summary.join('\n') ?? '';
+    byId('summary').hidden = !diff?.summary.length;
+    byId('widths').hidden = !diff;
+
+    // A diff's verdicts are on whole methods in all threads, so it offers nothing finer.
+    const { threads, frames, signatures } = data.profiles[0];
+    const offered = {
+      threads: !diff && threads.some(({ name, tid }) => name || tid),
+      lines: !diff && frames.some(({ line }) => line),
+      signatures: !diff && signatures.some(Boolean),
+    };
+    byId('thread').hidden = !offered.threads;
+    for (const setting of SETTINGS) {
+      /** @type {HTMLElement} */ (byId(setting).parentElement).hidden = !offered[setting];
+      this.model.choices[setting] &&= offered[setting];
+    }
+    showLedger(this.model);
+  }
+
+  connectControls() {
+    onChoice('events', (event) => this.choose({ event: Number(event) }));
+    onChoice('views', (tab) => this.showTab(tab));
+    onChoice('widths', (widths) => this.choose({ widths }));
+    for (const setting of SETTINGS) {
+      // These change the names, and with them what a focus refers to.
+      byId(setting).onchange = () => this.choose({ [setting]: inputById(setting).checked, focus: null });
+    }
+    byId('search').oninput = () => this.choose({ query: inputById('search').value });
+    const clicks = {
+      regex: () => this.choose({ regex: !this.model.choices.regex }),
+      quality: () => this.showTab('ledger'),
+      theme: toggleTheme,
+      unfocus: () => this.showTab(this.model.choices.tab, null),
+      unzoom: () => this.resetZoom(),
+      'show-callers': () => this.focusOnCurrent('callers'),
+      'show-callees': () => this.focusOnCurrent('flame'),
+      copy: () => this.copyStack(),
+    };
+    for (const [id, click] of Object.entries(clicks)) byId(id).onclick = click;
+  }
+
+  /** @param {Partial<import('./model.js').Choices>} changes */
+  choose(changes) {
+    Object.assign(this.model.choices, changes);
+    if ('event' in changes) this.showEvent();
+    this.update();
+  }
+
+  showEvent() {
+    showChoice('events', String(this.model.choices.event));
+    showQuality(this.model);
+    showThreads(this.model, (only) => this.choose({ only }));
+  }
+
+  /** @param {string} tab */
+  showTab(tab, focus = this.model.choices.focus) {
+    this.choose({ tab, focus });
+    this.focusContent();
+  }
+
+  focusContent() {
+    if (this.model.choices.tab === 'methods') this.table.moveDown(0);
+    else byId(this.inGraph() ? 'graph' : 'ledger').focus();
+  }
+
+  inGraph() {
+    return ['flame', 'callers'].includes(this.model.choices.tab);
+  }
+
+  resetZoom() {
+    this.graph.zoomTo(this.graph.boxes.root);
+    this.focusContent();
+  }
+
+  /** @param {string} tab */
+  focusOnCurrent(tab) {
+    const { label } = this.graph.cursor;
+    const name = this.inGraph() && label ? this.model.tree().names[label] : this.table.current();
+    if (name !== undefined) this.showTab(tab, name);
+  }
+
+  /** @param {number} step */
+  nextMatch(step) {
+    const { labels } = this.model.search();
+    this.focusContent();
+    if (!labels || !this.inGraph() || this.graph.moveToMatch(step)) return;
+    // Every match is too narrow to draw, or outside the zoom: open the heaviest.
+    const matches = this.model.methods().filter((method) => labels[method.label] && method.heaviest);
+    matches.sort((a, b) => this.model.weightOf(b) - this.model.weightOf(a));
+    if (matches.length) this.showTab(this.model.choices.tab, matches[0].name);
+  }
+
+  async copyStack() {
+    const { boxes, cursor } = this.graph;
+    const names = this.graph.namesTo(cursor).slice(boxes.root.label ? 0 : 1);
+    const button = byId('copy');
+    try {
+      await navigator.clipboard.writeText((boxes.upward ? names : names.reverse()).join('\n'));
+      button.textContent = 'Copied';
+    } catch {
+      button.textContent = 'The browser refused';
+    }
+    setTimeout(() => (button.textContent = 'Copy stack'), 1500);
+  }
+
+  /** Why there is nothing to show; empty if there is something. */
+  whyEmpty() {
+    const { model } = this;
+    const { tab, only, focus, widths } = model.choices;
+    const { after, before } = model.tree();
+    if (tab === 'ledger') return '';
+    if (!after && !before) {
+      return only ? 'This thread has no samples of this event.' : 'No samples. The ledger may say why.';
+    }
+    if (!this.inGraph()) return model.search().labels && !this.table.buttons().length ? 'No method matches.' : '';
+    if (model.weightOf(model.boxes().root)) return '';
+    return model.data.diff ? `No samples ${widths}.` : `${focus} has no samples here.`;
+  }
+
+  showMatches() {
+    const tree = this.model.tree();
+    const { labels, invalid, after, before } = this.model.search();
+    const shares = [percent(after, tree.after)];
+    if (this.model.data.diff) shares.unshift(percent(before, tree.before));
+    const found = after + before ? `${shares.join(' → ')} matched` : 'No match';
+    byId('matched').textContent = invalid ? 'Invalid regex' : labels ? found : '';
+    byId('search').setAttribute('aria-invalid', String(invalid));
+  }
+
+  update() {
+    const { choices } = this.model;
+    const { tab, focus } = choices;
+    showChoice('views', tab);
+    showChoice('widths', choices.widths);
+    for (const setting of SETTINGS) inputById(setting).checked = choices[setting];
+    inputById('search').value = choices.query;
+    byId('regex').setAttribute('aria-pressed', String(choices.regex));
+    const relation = tab === 'callers' ? 'Callers' : 'Callees';
+    byId('unfocus').textContent = `✕ ${relation} of ${splitPackage(focus ?? '')[1]}`;
+    this.showMatches();
+    showLegend(this.model);
+    hideTooltip();
+    if (tab === 'methods') this.table.update();
+
+    const empty = (byId('empty').textContent = this.whyEmpty());
+    const graph = this.inGraph() && !empty;
+    const shown = {
+      empty,
+      graph,
+      footer: graph,
+      methods: tab === 'methods' && !empty,
+      ledger: tab === 'ledger',
+      controls: tab !== 'ledger',
+      key: tab !== 'ledger',
+      unfocus: this.inGraph() && focus !== null,
+      unzoom: false,
+    };
+    for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
+    if (graph) this.graph.update();
+  }
+}

@@ -1,0 +1,115 @@
+// Reads what html.cc writes.
+import { byId } from './dom.js';
+
+/**
+ * @typedef {object} Account one event's part of a ledger
+ * @property {number} event
+ * @property {boolean} bare read from collapsed stacks: no unit, and nothing to account for
+ * @property {string} engine
+ * @property {number} interval
+ * @property {number} whole
+ * @property {[string, number][]} incomplete
+ * @property {number} dropped
+ * @property {number} sampled
+ * @property {number} metered zero if unknown
+ *
+ * @typedef {object} Ledger
+ * @property {Account[]} accounts
+ * @property {number} duration
+ * @property {number} ownCpu
+ * @property {number} ownMemory
+ * @property {string[]} warnings
+ *
+ * @typedef {{name: string, tid: number}} Thread
+ * @typedef {{name: string, unit: string, meter: string}} EventInfo
+ * @typedef {{threads: boolean, lines: boolean, signatures: boolean}} View
+ * @typedef {{event: number, scale: number, changed: string[], summary: string[]}} Diff
+ * @typedef {{event: number, thread: number, stack: number, weight: number}} Sample
+ *
+ * @typedef {object} Profile
+ * @property {string[]} functions
+ * @property {string[]} signatures
+ * @property {Thread[]} threads
+ * @property {Ledger} ledger
+ * @property {{func: number, line: number, kind: number}[]} frames
+ * @property {Int32Array} callers by stack; stack 0 is the empty one
+ * @property {Int32Array} leaves by stack
+ * @property {Sample[]} samples
+ *
+ * @typedef {object} Data
+ * @property {string} title
+ * @property {View} view
+ * @property {EventInfo[]} events
+ * @property {Diff} [diff]
+ * @property {Profile[]} profiles one, or after and before
+ */
+
+/** The inverse of PageStream::Packed. */
+class PackedNumbers {
+  /** @param {string} text */
+  constructor(text) {
+    this.text = text;
+    this.at = 0;
+  }
+
+  next() {
+    // Weights pass 32 bits, so this multiplies where it might shift.
+    for (let number = 0, place = 1; ; place *= 32) {
+      const digit = this.text.charCodeAt(this.at++) - 63;
+      number += (digit & 31) * place;
+      if (!(digit & 32)) return number;
+    }
+  }
+}
+
+/**
+ * @param {Profile} profile
+ * @param {PackedNumbers} numbers
+ */
+function readNumbers(profile, numbers) {
+  profile.frames = Array.from({ length: numbers.next() }, () => ({
+    func: numbers.next(),
+    line: numbers.next(),
+    kind: numbers.next(),
+  }));
+  const callers = (profile.callers = new Int32Array(numbers.next()));
+  const leaves = (profile.leaves = new Int32Array(callers.length));
+  for (let stack = 1; stack < callers.length; stack++) {
+    const leaf = numbers.next();
+    leaves[stack] = leaf >>> 1;
+    callers[stack] = stack - (leaf & 1 ? numbers.next() : 1);
+  }
+  profile.samples = Array.from({ length: numbers.next() }, () => ({
+    event: numbers.next(),
+    thread: numbers.next(),
+    stack: numbers.next(),
+    weight: numbers.next(),
+  }));
+}
+
+export function readData() {
+  /** @type {Data} */
+  const data = JSON.parse(byId('names').textContent ?? '');
+  const numbers = new PackedNumbers(byId('numbers').textContent ?? '');
+  for (const profile of data.profiles) readNumbers(profile, numbers);
+  return data;
+}
+
+/**
+ * The events to offer, in the order of recording.
+ * @param {Data} data
+ */
+export function eventsOf({ diff, profiles: [{ ledger, samples }] }) {
+  if (diff) return [diff.event];
+  const events = new Set(ledger.accounts.map((account) => account.event));
+  for (const sample of samples) events.add(sample.event);
+  return events.size ? [...events] : [0];
+}
+
+/**
+ * @param {Profile} profile
+ * @param {number} event
+ */
+export function accountOf(profile, event) {
+  return profile.ledger.accounts.find((account) => account.event === event);
+}

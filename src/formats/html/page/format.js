@@ -1,0 +1,87 @@
+// Numbers and names as people read them.
+import { accountOf } from './data.js';
+
+/** @typedef {(weight: number) => string} Amount */
+
+const GROUPED = new Intl.NumberFormat('en-US', { maximumFractionDigits: 2 });
+
+/** @param {number} number */
+export function grouped(number) {
+  return GROUPED.format(number);
+}
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} step
+ * @param {string[]} units
+ */
+function inUnits(value, step, units) {
+  let unit = 0;
+  for (; value >= step && unit < units.length - 1; unit++) value /= step;
+  const decimals = unit === 0 || value >= 100 ? 0 : value >= 10 ? 1 : 2;
+  return `${value.toFixed(decimals)} ${units[unit]}`;
+}
+
+/** @type {Amount} */
+export function asTime(nanoseconds) {
+  return nanoseconds ? inUnits(nanoseconds, 1000, ['ns', 'µs', 'ms', 's']) : '0 s';
+}
+
+/** @type {Amount} */
+export function asBytes(bytes) {
+  return inUnits(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
+}
+
+/**
+ * How to write a weight of the event.
+ * @param {import('./data.js').Data} data
+ * @param {number} event
+ * @returns {Amount}
+ */
+export function amountOf(data, event, profile = data.profiles[0]) {
+  const account = accountOf(profile, event);
+  if (account?.bare) return (weight) => grouped(weight / Math.max(account.interval, 1));
+  return data.events[event].unit === 'bytes' ? asBytes : asTime;
+}
+
+/**
+ * Never rounds something to nothing, nor a part to the whole.
+ * @param {number} part
+ * @param {number} whole
+ */
+export function percent(part, whole) {
+  if (!part || !whole) return '0%';
+  const share = (100 * part) / whole;
+  if (Math.abs(share - 100) < 1e-9) return '100%';
+  if (share < 0.01) return '<0.01%';
+  if (share > 99.9 && share < 100) return '99.9%';
+  return `${share.toFixed(share < 1 ? 2 : 1)}%`;
+}
+
+/**
+ * @param {number} before
+ * @param {number} after
+ */
+export function relativeChange(before, after) {
+  if (Math.abs(after - before) <= before * 1e-9) return '0%';
+  if (!before) return 'new';
+  if (!after) return 'gone';
+  return (after > before ? '+' : '−') + percent(Math.abs(after - before), before);
+}
+
+/**
+ * Splits `java/util/HashMap.put` into its package and the rest.
+ * @param {string} name
+ */
+export function splitPackage(name) {
+  const prefix = /^(?:[\w$]+\/)+(?=[A-Za-z_$])|^(?:[a-z]\w*\.)+(?=[A-Z])/.exec(name)?.[0] ?? '';
+  return [prefix, name.slice(prefix.length)];
+}

@@ -1,0 +1,156 @@
+// The ledger in plain words.
+import { accountOf } from './data.js';
+import { byId, make } from './dom.js';
+import { amountOf, asBytes, asTime, counted, grouped, percent } from './format.js';
+
+/**
+ * @typedef {import('./data.js').Account} Account
+ * @typedef {import('./data.js').Profile} Profile
+ * @typedef {import('./model.js').Model} Model
+ */
+
+const EVENT_TITLES = new Map([
+  ['cpu', 'CPU'],
+  ['alloc', 'Allocation'],
+]);
+
+const REFUSED = 'Refused by AsyncGetCallTrace';
+// As in docs/ledger.md.
+const REASONS = new Map([
+  ['no_Java_frames', 'Of a thread without Java frames, while native frames were off'],
+  ['truncated', 'Deeper than the depth option allows, so the outer frames are missing'],
+  ['frozen', 'Of a virtual thread whose outer frames were still in the heap'],
+  ['unknown_Java', 'With a Java caller that could not be found'],
+  ['broken', 'With Java frames that end before the outermost'],
+  ['unknown_native', 'With native frames whose caller is unknown'],
+  ['native_left_out', 'Without their native frames, as the buffer was over half full'],
+  ['deoptimization', 'Taken while the JVM rebuilt frames'],
+  ['unknown_state', 'Taken while the thread was on another stack'],
+  ['not_walkable_Java', REFUSED],
+  ['unknown_not_Java', REFUSED],
+  ['not_walkable_not_Java', REFUSED],
+  ['GC_active', REFUSED],
+  ['unknown_method', 'With a method that could not be named safely'],
+  ['profile_full', 'Taken after the profile had reached its size limit'],
+]);
+
+/** @param {import('./data.js').EventInfo} event */
+export function eventTitle({ name }) {
+  return EVENT_TITLES.get(name) ?? name[0].toUpperCase() + name.slice(1);
+}
+
+/** @param {Account} account */
+function takenIn({ whole, incomplete, dropped }) {
+  return incomplete.reduce((sum, [, count]) => sum + count, whole + dropped);
+}
+
+/** @param {Account} account */
+function fatesOf(account) {
+  /** @type {(count: number, words: string, frame: string) => HTMLElement} */
+  const row = (count, words, frame) =>
+    make(
+      'tr',
+      '',
+      make('td', '', grouped(count)),
+      make('td', 'dim', percent(count, takenIn(account))),
+      make('td', 'words', words, ' ', make('span', 'dim', frame && `[${frame}]`)),
+    );
+  const incomplete = [...account.incomplete].sort((a, b) => b[1] - a[1]);
+  return make(
+    'table',
+    '',
+    row(account.whole, 'Whole stacks', ''),
+    ...incomplete.map(([reason, count]) => row(count, REASONS.get(reason) ?? 'Incomplete', reason)),
+    row(account.dropped, 'Dropped, for coming faster than they could be kept', 'dropped'),
+  );
+}
+
+/**
+ * @param {Model} model
+ * @param {Profile} profile
+ * @param {number} event
+ */
+function describeEvent({ data }, profile, event) {
+  const account = accountOf(profile, event);
+  const amount = amountOf(data, event, profile);
+  if (!account) return [make('p', '', 'The profile has no account of this event.')];
+  if (account.bare) {
+    const text =
+      `These stacks come from a collapsed file, whose numbers add up to ${amount(account.sampled)}. ` +
+      'Such a file says neither what they count nor whether any samples were lost.';
+    return [make('p', '', text)];
+  }
+  const taken = takenIn(account);
+  if (!taken) return [make('p', '', 'No samples were taken.')];
+  const pace = account.interval ? `, one in ${amount(account.interval)} on average` : '';
+  const engine = account.engine && `, with the ${account.engine} engine`;
+  const meter = account.metered
+    ? `, which is ${percent(account.sampled, account.metered)} of ${data.events[event].meter} ` +
+      `(${amount(account.metered)}).`
+    : '. There is no meter to set that beside.';
+  const text =
+    `Candor took ${counted(taken, 'sample')}${pace}${engine}. ` +
+    `They stand for ${amount(account.sampled)}${meter}`;
+  return [make('p', '', text), fatesOf(account)];
+}
+
+/**
+ * @param {Model} model
+ * @param {Profile} profile
+ * @param {string} prefix of each heading
+ */
+function describeProfile(model, profile, prefix) {
+  const { warnings, duration, ownCpu, ownMemory } = profile.ledger;
+  /** @type {(title: string, ...parts: HTMLElement[]) => HTMLElement} */
+  const section = (title, ...parts) => make('section', '', make('h2', '', prefix + title), ...parts);
+  const sections = model.events.map((event) =>
+    section(eventTitle(model.data.events[event]), ...describeEvent(model, profile, event)),
+  );
+  if (warnings.length) {
+    sections.unshift(section('Warnings', ...warnings.map((text) => make('p', 'warning', text))));
+  }
+  if (duration) {
+    const cost =
+      `The recording lasted ${asTime(duration)}. ` +
+      `Candor itself used ${asTime(ownCpu)} of CPU time and ${asBytes(ownMemory)} of memory.`;
+    sections.push(section('Cost', make('p', '', cost)));
+  }
+  return sections;
+}
+
+/** @param {Model} model */
+export function showLedger(model) {
+  const { diff, profiles: [after, before] } = model.data;
+  if (!diff) {
+    byId('ledger').replaceChildren(...describeProfile(model, after, ''));
+    return;
+  }
+  const scale = `To be comparable, figures from before are multiplied by ${Number(diff.scale.toPrecision(4))}.`;
+  byId('ledger').replaceChildren(
+    make('section', '', make('h2', '', 'Scale'), make('p', '', `${scale} Those below are as recorded.`)),
+    ...describeProfile(model, before, 'Before: '),
+    ...describeProfile(model, after, 'After: '),
+  );
+}
+
+/**
+ * The ledger in a line, for the header.
+ * @param {Model} model
+ */
+export function showQuality({ data, choices: { event } }) {
+  const account = accountOf(data.profiles[0], event);
+  const parts = [];
+  if (account && !account.bare && !data.diff) {
+    const taken = takenIn(account);
+    parts.push(counted(taken, 'sample'));
+    if (taken) parts.push(`${percent(account.whole, taken)} whole`);
+    if (taken && account.metered) {
+      parts.push(`${percent(account.sampled, account.metered)} of ${data.events[event].meter}`);
+    }
+  }
+  const warnings = data.profiles.flatMap(({ ledger }) => ledger.warnings).length;
+  const quality = byId('quality');
+  quality.replaceChildren(parts.join(' · '));
+  if (warnings) quality.prepend(make('span', 'tag', counted(warnings, 'warning')), ' ');
+  quality.hidden = !quality.textContent;
+}
