@@ -1,0 +1,208 @@
+#include "src/formats/text/callers.h"
+
+#include <algorithm>
+#include <cctype>
+#include <map>
+#include <set>
+#include <stdexcept>
+
+#include "src/formats/safe_text.h"
+#include "src/formats/text/figures.h"
+#include "src/profile/methods/names.h"
+
+namespace candor {
+namespace {
+
+using Names = std::set<std::string>;
+
+Names NamesInUse(const Profile& profile, Event event) {
+  std::vector<bool> seen(profile.stacks.Size());
+  Names names;
+  for (const Sample& sample : profile.samples) {
+    if (sample.event != event) continue;
+    for (StackId s = sample.stack; s != 0 && !seen[s]; s = profile.stacks.Caller(s)) {
+      seen[s] = true;
+      names.insert(profile.functions[profile.frames[profile.stacks.Leaf(s)].function].name);
+    }
+  }
+  return names;
+}
+
+std::string Lower(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return text;
+}
+
+// Empty unless some name fits.
+template <typename Predicate>
+Names Fitting(const Names& names, Predicate fits) {
+  Names found;
+  for (const std::string& name : names) {
+    if (fits(Dotted(name))) found.insert(name);
+  }
+  return found;
+}
+
+std::string Listed(const Names& names) {
+  constexpr size_t kMost = 8;
+  std::string text;
+  size_t listed = 0;
+  for (const std::string& name : names) {
+    if (listed == kMost) return text + " and " + Count(names.size() - kMost) + " more";
+    text += (listed++ == 0 ? "" : ", ") + SafeText(name);
+  }
+  return text;
+}
+
+std::string Resolve(const Names& names, const std::string& typed) {
+  if (names.contains(typed)) return typed;
+  const std::string wanted = Dotted(typed);
+  Names found = Fitting(names, [&](const std::string& name) { return name == wanted; });
+  if (found.empty()) {
+    const std::string ending = "." + wanted;
+    found = Fitting(names, [&](const std::string& name) { return name.ends_with(ending); });
+  }
+  if (found.empty()) {
+    // The source calls `Map$Entry` `Map.Entry`, or `Entry`.
+    found = Fitting(names, [&](std::string name) {
+      std::ranges::replace(name, '$', '.');
+      return ("." + name).ends_with("." + wanted);
+    });
+  }
+  if (found.size() == 1) return *found.begin();
+  const std::string quoted = "'" + SafeText(typed) + "'";
+  if (!found.empty()) throw std::runtime_error(quoted + " could be " + Listed(found));
+
+  const size_t dot = wanted.rfind('.');
+  for (const std::string& part : {wanted, wanted.substr(dot + 1), wanted.substr(0, dot)}) {
+    if (!found.empty() || part.empty()) continue;
+    found = Fitting(names, [lower = Lower(part)](const std::string& name) {
+      return Lower(name).find(lower) != std::string::npos;
+    });
+  }
+  throw std::runtime_error("no sample has a method " + quoted +
+                           (found.empty() ? "" : "; similar: " + Listed(found)));
+}
+
+// The part of a sample's stack that is still to be shown.
+struct Trail {
+  StackId stack;
+  Tally tally;
+};
+
+struct Callers {
+  const std::string& NameAt(StackId stack) const {
+    return profile.functions[profile.frames[profile.stacks.Leaf(stack)].function].name;
+  }
+
+  StackId SkipLibraries(StackId stack) const {
+    while (stack != StackTree::kEmpty && !options.app_prefixes.empty() &&
+           !HasAnyPrefix(NameAt(stack), options.app_prefixes)) {
+      stack = profile.stacks.Caller(stack);
+    }
+    return stack;
+  }
+
+  struct Group {
+    std::string name;
+    Tally tally;
+    std::vector<Trail> trails;
+  };
+
+  // By the frame that each trail ends in, the heaviest first.
+  std::vector<Group> Grouped(const std::vector<Trail>& trails) const {
+    const View view{.lines = options.by == ReportOptions::By::kLine,
+                    .signatures = options.signatures};
+    const char* const none = options.app_prefixes.empty() ? "[no caller]" : "[outside the app]";
+    std::map<std::string, Group> by_name;
+    for (const Trail& trail : trails) {
+      const StackId stack = SkipLibraries(trail.stack);
+      const bool ended = stack == StackTree::kEmpty;
+      Group& group =
+          by_name[ended ? none
+                        : FrameText(profile, profile.frames[profile.stacks.Leaf(stack)], view)];
+      group.tally += trail.tally;
+      if (!ended && profile.stacks.Caller(stack) != StackTree::kEmpty) {
+        group.trails.push_back({profile.stacks.Caller(stack), trail.tally});
+      }
+    }
+    std::vector<Group> groups;
+    groups.reserve(by_name.size());
+    for (auto& [name, group] : by_name)
+      groups.push_back({name, group.tally, std::move(group.trails)});
+    std::ranges::stable_sort(groups, std::greater{}, [](const Group& g) { return g.tally.weight; });
+    return groups;
+  }
+
+  void AddRow(const std::string& name, const Tally& tally, size_t depth) {
+    rows.push_back({{Percent(tally.weight / total.weight), MarginText(tally, total),
+                     WeightText(entry, tally.weight)},
+                    name,
+                    depth == 0 ? Ink::kPlain : Ink::kFaint,
+                    2 * depth});
+  }
+
+  // All direct callers, and above them only the main paths.
+  void AddRows(const std::vector<Trail>& trails, size_t depth) {
+    constexpr size_t kDeepest = 3;
+    constexpr double kMainPath = 0.05;
+    const std::vector<Group> groups = Grouped(trails);
+    const size_t shown = options.rows == 0 ? groups.size() : std::min(options.rows, groups.size());
+    Tally rest;
+    for (size_t i = 0; i < groups.size(); ++i) {
+      const Group& group = groups[i];
+      const bool is_minor = group.tally.weight < kMainPath * total.weight;
+      if (i >= shown || (depth > 0 && (is_minor || group.name == "[outside the app]"))) {
+        rest += group.tally;
+        continue;
+      }
+      AddRow(group.name, group.tally, depth);
+      if (depth < kDeepest) AddRows(group.trails, depth + 1);
+    }
+    if (depth == 0 && shown < groups.size()) {
+      AddRow("(" + Counted(groups.size() - shown, "more caller") + ")", rest, depth);
+    }
+  }
+
+  const Profile& profile;
+  const EventLedger& entry;
+  const ReportOptions& options;
+  Tally total{};
+  std::vector<TableRow> rows{};
+};
+
+}  // namespace
+
+void WriteCallers(const Profile& profile, const EventLedger& entry, const ReportOptions& options,
+                  const Page& page) {
+  const std::string method = Resolve(NamesInUse(profile, entry.event), options.callers_of);
+  Callers callers{profile, entry, options};
+
+  // The outermost call, so that a recursive method is not its own caller.
+  std::vector<StackId> outermost(profile.stacks.Size());
+  for (StackId stack = 1; stack < outermost.size(); ++stack) {
+    outermost[stack] = outermost[profile.stacks.Caller(stack)];
+    if (outermost[stack] == 0 && callers.NameAt(stack) == method) outermost[stack] = stack;
+  }
+  Tally whole;
+  std::vector<Trail> trails;
+  for (const Sample& sample : profile.samples) {
+    if (sample.event != entry.event) continue;
+    const Tally tally = TallyOf(sample, entry);
+    whole += tally;
+    if (outermost[sample.stack] == StackTree::kEmpty || tally.weight <= 0) continue;
+    callers.total += tally;
+    trails.push_back({profile.stacks.Caller(outermost[sample.stack]), tally});
+  }
+  page.Paragraph("Callers of " + SafeText(method) + ", whose total is " +
+                     Percent(callers.total.weight / whole.weight) + " " +
+                     MarginText(callers.total, whole) + " (" +
+                     WeightText(entry, callers.total.weight) + ")",
+                 Ink::kBold);
+  page.Line("");
+  callers.rows.push_back({{"share", "±", "amount"}, "caller", Ink::kBold});
+  callers.AddRows(trails, 0);
+  WriteTable(callers.rows, page);
+}
+
+}  // namespace candor

@@ -1,0 +1,117 @@
+#include "src/formats/text/diff_text.h"
+
+#include <cmath>
+
+#include "src/formats/text/figures.h"
+#include "src/formats/text/table.h"
+
+namespace candor {
+namespace {
+
+// A weight of one side, for each operation if those are known.
+std::string Cost(const Diff& diff, double weight, bool is_before) {
+  double amount = weight / (is_before ? diff.before : diff.after).unit;
+  if (diff.operations) amount /= is_before ? diff.operations->first : diff.operations->second;
+  if (!diff.in_samples) return Amount(diff.event, amount);
+  if (amount >= 100 || amount <= 0) return Count(amount);
+  return Fixed(amount, std::min(2 - static_cast<int>(std::floor(std::log10(amount))), 20));
+}
+
+void WriteTotals(const Diff& diff, const Page& page) {
+  std::string text(EventTitle(diff.event));
+  if (diff.in_samples) text += ", in samples";
+  if (diff.operations) text += diff.in_samples ? " per operation" : ", per operation";
+  text += ": " + Cost(diff, diff.before.weight, true) + " before, " +
+          Cost(diff, diff.after.weight, false) + " after";
+  if (diff.operations) {
+    const double before = diff.before.weight / diff.before.unit / diff.operations->first;
+    const double after = diff.after.weight / diff.after.unit / diff.operations->second;
+    text += " (" + SignedPercent(after / before - 1) + ")";
+  }
+  page.Paragraph(text, Ink::kBold);
+}
+
+TableRow RowOf(const Diff& diff, const Change& change) {
+  const double before = change.before / diff.scale;
+  TableRow row{{SignedPercent(change.relative), "±" + Fixed(100 * change.margin, 1),
+                Percent(before / diff.before.weight), Percent(change.after / diff.after.weight)},
+               change.method + (change.includes_callees ? " and what it calls" : ""),
+               change.relative > 0 ? Ink::kRed : Ink::kGreen};
+  if (change.before == 0 || change.after == 0) {
+    row.figures[0] = change.before == 0 ? "new" : "gone";
+    row.figures[1] = "";
+  }
+  if (diff.operations) {
+    row.figures[2] = Cost(diff, before, true);
+    row.figures[3] = Cost(diff, change.after, false);
+  }
+  return row;
+}
+
+void WriteShift(const Diff& diff, const Page& page) {
+  if (!diff.operations) {
+    page.Paragraph(
+        "Each method is measured against the others, so a change that all share is not seen; "
+        "--per shows it.",
+        Ink::kFaint);
+    return;
+  }
+  const std::string shift = SignedPercent(diff.general_shift);
+  const std::string text = std::string(diff.changes.empty() ? "All" : "The other") +
+                           " methods together moved by " + shift + " per operation, ";
+  if (diff.shift_is_beyond_drift) {
+    page.Paragraph(text + "more than a machine usually drifts. No one method accounts for that.");
+  } else {
+    page.Paragraph(text + "as machine speed and load can make them. Changes are net of that.",
+                   Ink::kFaint);
+  }
+}
+
+void WriteSensitivity(const Diff& diff, const Page& page) {
+  std::string text;
+  for (const auto& [share, relative] : diff.sensitivity) {
+    text += text.empty() ? "These recordings would show a change of " : ", or ";
+    text += Count(std::ceil(100 * relative)) + "% in a method with " + Count(100 * share) +
+            "% of the profile";
+  }
+  page.Paragraph(text.empty() ? "These recordings have too little in common, or too few samples, "
+                                "to show even a method that doubled."
+                              : text + ".",
+                 text.empty() ? Ink::kPlain : Ink::kFaint);
+  if (diff.noise >= 1.2) {
+    page.Paragraph(
+        "The runs differ throughout by " + Fixed(diff.noise, 1) +
+            " times the sampling error, which is allowed for. A longer warm-up may help.",
+        Ink::kFaint);
+  }
+}
+
+}  // namespace
+
+void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
+  const Page page{out, colour, 100};
+  WriteTotals(diff, page);
+  page.Line("");
+  const std::string compared = Counted(diff.methods_compared, "method");
+  if (diff.changes.empty()) {
+    page.Line((diff.shift_is_beyond_drift ? "No single method" : "Nothing") +
+              (" changed beyond noise (" + compared + " compared)."));
+  } else {
+    page.Line(Count(diff.changes.size()) + " of " + compared + " changed beyond noise:");
+    page.Line("");
+    std::vector<TableRow> rows = {{{"change", "±", "before", "after"}, "method", Ink::kBold}};
+    for (const Change& change : diff.changes) rows.push_back(RowOf(diff, change));
+    WriteTable(rows, {out, colour});
+  }
+  page.Line("");
+  WriteShift(diff, page);
+  WriteSensitivity(diff, page);
+  if (!diff.is_bare) return;
+  if (diff.event == Event::kAlloc) {
+    page.Paragraph("Collapsed stacks do not count samples; 512 KiB each is assumed.", Ink::kFaint);
+  } else if (diff.operations) {
+    page.Paragraph("Collapsed stacks give no interval; the same is assumed for both.", Ink::kFaint);
+  }
+}
+
+}  // namespace candor

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "src/formats/sink.h"
+#include "src/profile/diff/diff.h"
+
+namespace candor {
+
+// Writes what changed, or that nothing did, and how small a change could have been seen.
+void WriteDiff(const Diff& diff, bool colour, const Sink& out);
+
+}  // namespace candor

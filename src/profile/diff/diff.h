@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "src/profile/profile.h"
+
+// Which methods changed between two profiles by more than noise. docs/reports.md has the method.
+namespace candor {
+
+struct DiffOptions {
+  std::optional<std::pair<double, double>> operations{};  // done before and after
+  std::vector<std::string> app_prefixes{};
+};
+
+// A method's cost, with that of the standard library, stubs and native code that it calls.
+struct Change {
+  std::string method;             // not made safe
+  double before = 0;              // weight times Diff::scale
+  double after = 0;               // weight
+  double relative = 0;            // after / before - 1; infinite for a new method
+  double margin = 0;              // of `relative`, at 95%
+  bool includes_callees = false;  // they changed alike, so it answers for them
+};
+
+struct Diff {
+  // For `--fail-above`: whether a listed method grew by more than this fraction of its own cost,
+  // or `general_shift` is beyond the machine's drift and more than this fraction.
+  bool Exceeds(double fraction) const;
+
+  struct Side {
+    double weight = 0;
+    double unit = 1;  // the weight of a nanosecond or a byte; of a sample if `in_samples`
+  };
+
+  // The smallest growth that would be listed four times in five.
+  struct Sensitivity {
+    double share = 0;  // of the profile, that the method holds
+    double relative = 0;
+  };
+
+  Event event = Event::kCpu;
+  std::vector<Change> changes;  // the largest amount first
+
+  // Times a weight of `before`, gives what unchanged code would weigh in `after`.
+  double scale = 1;
+
+  Side before;
+  Side after;
+  bool is_bare = false;     // either was read from collapsed stacks
+  bool in_samples = false;  // so the unit is unknown
+  std::optional<std::pair<double, double>> operations;
+
+  // With operations, the relative change in the cost of one that all unlisted methods share.
+  double general_shift = 0;
+  bool shift_is_beyond_drift = false;
+
+  size_t methods_compared = 0;
+  double noise = 1;  // how many times the sampling error the unlisted methods differ by
+  std::vector<Sensitivity> sensitivity;
+};
+
+// Throws std::runtime_error if either profile has no samples of the event, or an operation count
+// is not positive.
+Diff Compare(const Profile& before, const Profile& after, Event event, const DiffOptions& options);
+
+}  // namespace candor

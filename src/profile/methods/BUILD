@@ -1,0 +1,19 @@
+cc_library(
+    name = "methods",
+    srcs = [
+        "method_tree.cc",
+        "names.cc",
+    ],
+    hdrs = [
+        "method_tree.h",
+        "names.h",
+        "tally.h",
+    ],
+    visibility = [
+        "//src/cli:__subpackages__",
+        "//src/formats:__subpackages__",
+        "//src/profile:__subpackages__",
+        "//test:__subpackages__",
+    ],
+    deps = ["//src/profile"],
+)
