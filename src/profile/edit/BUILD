@@ -1,0 +1,27 @@
+package(default_visibility = [
+    "//src/cli:__subpackages__",
+    "//src/formats:__subpackages__",
+    "//test:__subpackages__",
+])
+
+cc_library(
+    name = "builder",
+    srcs = ["profile_builder.cc"],
+    hdrs = ["profile_builder.h"],
+    deps = ["//src/profile"],
+)
+
+cc_library(
+    name = "edit",
+    srcs = [
+        "edit.cc",
+        "merge.cc",
+        "sample_copier.cc",
+        "sample_copier.h",
+    ],
+    hdrs = ["edit.h"],
+    deps = [
+        ":builder",
+        "//src/profile",
+    ],
+)

@@ -1,0 +1,150 @@
+#include "src/profile/edit/edit.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "src/profile/edit/sample_copier.h"
+
+namespace candor {
+namespace {
+
+// For each sample, whether its thread or any of its functions has a name that `accepts`.
+std::vector<bool> Matches(const Profile& profile,
+                          const std::function<bool(std::string_view)>& accepts, bool if_empty) {
+  std::vector<bool> samples(profile.samples.size(), if_empty);
+  if (!accepts) return samples;
+  std::vector<bool> functions;
+  for (const Function& function : profile.functions) functions.push_back(accepts(function.name));
+  std::vector<bool> threads;
+  for (const Thread& thread : profile.threads) {
+    threads.push_back(!thread.name.empty() && accepts(thread.name));
+  }
+  std::vector<bool> stacks(profile.stacks.Size());
+  for (StackId stack = 1; stack < stacks.size(); ++stack) {
+    stacks[stack] = stacks[profile.stacks.Caller(stack)] ||
+                    functions[profile.frames[profile.stacks.Leaf(stack)].function];
+  }
+  for (size_t i = 0; i < samples.size(); ++i) {
+    samples[i] = stacks[profile.samples[i].stack] || threads[profile.samples[i].thread];
+  }
+  return samples;
+}
+
+std::string LeftOutWarning(const EventLedger& entry, int64_t left_out, int64_t kept) {
+  const auto part = static_cast<double>(left_out);
+  std::array<char, 16> percent{};
+  std::snprintf(percent.data(), percent.size(), "%.1f%%",
+                100 * part / (part + static_cast<double>(kept)));
+  return std::string("a filter left out ") + percent.data() + " of the " +
+         std::string(InfoOf(entry.event).name) + " profile" +
+         (entry.is_bare ? "" : "; the ledger still describes the whole recording");
+}
+
+void Reduce(int64_t& value, int64_t by) { value -= std::min(value, by); }
+
+Ledger Difference(Ledger later, const Ledger& earlier) {
+  Reduce(later.duration_ns, earlier.duration_ns);
+  Reduce(later.own_cpu_ns, earlier.own_cpu_ns);
+  for (EventLedger& entry : later.events) {
+    const EventLedger* const before = earlier.Find(entry.event);
+    if (before == nullptr) continue;
+    Reduce(entry.whole, before->whole);
+    Reduce(entry.dropped, before->dropped);
+    Reduce(entry.sampled_total, before->sampled_total);
+    for (const auto& [reason, samples] : before->incomplete)
+      Reduce(entry.incomplete[reason], samples);
+    std::erase_if(entry.incomplete, [](const auto& reason) { return reason.second == 0; });
+    if (entry.metered_total && before->metered_total) {
+      Reduce(*entry.metered_total, *before->metered_total);
+    } else {
+      entry.metered_total.reset();
+    }
+  }
+  return later;
+}
+
+// Takes from both what they have in common.
+template <typename Number>
+void Cancel(Number& a, Number& b) {
+  const Number common = std::min(a, b);
+  a -= common;
+  b -= common;
+}
+
+}  // namespace
+
+Profile Filter(const Profile& profile, const std::function<bool(std::string_view)>& include,
+               const std::function<bool(std::string_view)>& exclude) {
+  const std::vector<bool> included = Matches(profile, include, true);
+  const std::vector<bool> excluded = Matches(profile, exclude, false);
+  ProfileBuilder builder;
+  SampleCopier copier(profile, builder);
+  std::map<Event, int64_t> left_out;
+  for (size_t i = 0; i < profile.samples.size(); ++i) {
+    const Sample& sample = profile.samples[i];
+    if (included[i] && !excluded[i]) {
+      builder.AddSample(copier.Translate(sample));
+    } else {
+      left_out[sample.event] += sample.weight;
+    }
+  }
+  Ledger ledger = profile.ledger;
+  for (EventLedger& entry : ledger.events) {
+    if (left_out[entry.event] == 0) continue;
+    const int64_t kept = builder.TotalWeight(entry.event);
+    ledger.warnings.push_back(LeftOutWarning(entry, left_out[entry.event], kept));
+    if (entry.is_bare) entry.sampled_total = kept;
+  }
+  return std::move(builder).Finish(std::move(ledger));
+}
+
+Profile Reverse(const Profile& profile) {
+  ProfileBuilder builder;
+  SampleCopier copier(profile, builder);
+  for (Sample sample : profile.samples) {
+    StackId reversed = StackTree::kEmpty;
+    for (StackId at = sample.stack; at != StackTree::kEmpty; at = profile.stacks.Caller(at)) {
+      reversed = builder.Stacks().Push(reversed, copier.CopyFrame(profile.stacks.Leaf(at)));
+    }
+    sample.stack = reversed;
+    sample.thread = builder.AddThread(profile.threads[sample.thread]);
+    builder.AddSample(sample);
+  }
+  return std::move(builder).Finish(profile.ledger);
+}
+
+Profile Subtract(const Profile& later, const Profile& earlier) {
+  if (later.ledger.duration_ns < earlier.ledger.duration_ns) return later;
+
+  // Gives both dumps' stacks the same ids. Threads go by tid, since they can be renamed.
+  ProfileBuilder common;
+  SampleCopier from_earlier(earlier, common);
+  SampleCopier from_later(later, common);
+  std::map<std::tuple<Event, int32_t, StackId>, Sample> before;
+  for (const Sample& sample : earlier.samples) {
+    Sample& sum = before[{sample.event, earlier.threads[sample.thread].tid,
+                          from_earlier.CopyStack(sample.stack)}];
+    sum.count += sample.count;
+    sum.weight += sample.weight;
+    sum.objects += sample.objects;
+  }
+
+  ProfileBuilder builder;
+  SampleCopier copier(later, builder);
+  for (Sample sample : later.samples) {
+    const auto old = before.find(
+        {sample.event, later.threads[sample.thread].tid, from_later.CopyStack(sample.stack)});
+    if (old != before.end()) {
+      Cancel(sample.count, old->second.count);
+      Cancel(sample.weight, old->second.weight);
+      Cancel(sample.objects, old->second.objects);
+    }
+    if (sample.count > 0 || sample.weight > 0) builder.AddSample(copier.Translate(sample));
+  }
+  return std::move(builder).Finish(Difference(later.ledger, earlier.ledger));
+}
+
+}  // namespace candor

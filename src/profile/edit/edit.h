@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "src/profile/profile.h"
+
+// Makes profiles from profiles. Errors are std::runtime_error, in one line.
+namespace candor {
+
+// Adds `other` to `into`, which may be empty and is unchanged by an error. Ledgers add up, but the
+// files of one recording's several events count its duration and cost once. Collapsed stacks have
+// no unit, so they merge only with their like or with another event.
+void Merge(Profile& into, const Profile& other);
+
+// Keeps the samples that have a function or thread name that `include` accepts, and none that
+// `exclude` accepts. Either may be empty. The ledger stays the whole recording's, and gains a
+// warning that says how much was left out.
+Profile Filter(const Profile& profile, const std::function<bool(std::string_view)>& include,
+               const std::function<bool(std::string_view)>& exclude);
+
+// Turns each stack over, so that its leaf is its root.
+Profile Reverse(const Profile& profile);
+
+// What was recorded between two dumps of one recording. If the recording began anew between them,
+// which shows in a shorter duration, that is all of `later`.
+Profile Subtract(const Profile& later, const Profile& earlier);
+
+}  // namespace candor

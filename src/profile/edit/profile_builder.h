@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "src/profile/interner.h"
+#include "src/profile/profile.h"
+
+namespace candor {
+
+// These throw std::runtime_error if the result does not fit.
+int64_t CheckedSum(int64_t a, int64_t b);
+int64_t CheckedProduct(int64_t a, int64_t b);
+
+// Makes a profile in which equal functions, frames, threads and samples are one. It throws unless
+// each event's totals fit in 64 bits, so that users of the profile can add samples up unchecked.
+class ProfileBuilder {
+ public:
+  uint32_t AddFunction(const Function& function);
+  FrameId AddFrame(const Frame& frame);
+  uint32_t AddThread(const Thread& thread);
+  void AddSample(const Sample& sample);
+
+  StackTree& Stacks() { return profile_.stacks; }
+  const std::vector<Frame>& Frames() const { return profile_.frames; }
+  const Function& FunctionOf(FrameId id) const { return functions_[Frames()[id].function]; }
+  size_t SampleRows() const { return profile_.samples.size(); }
+  int64_t TotalCount(Event event) const { return counts_.at(static_cast<size_t>(event)); }
+  int64_t TotalWeight(Event event) const { return weights_.at(static_cast<size_t>(event)); }
+
+  Profile Finish(Ledger ledger) &&;
+
+ private:
+  using Key = std::array<uint32_t, 3>;
+  using ThreadKey = std::pair<std::string, int32_t>;
+  struct Hash {
+    size_t operator()(const Key& key) const;
+    size_t operator()(const ThreadKey& key) const;
+    size_t operator()(const Function& function) const;
+  };
+
+  Profile profile_;
+  Interner<Function, Hash> functions_;
+  Interner<Key, Hash> frames_;
+  Interner<ThreadKey, Hash> threads_;
+  Interner<Key, Hash> samples_;
+  std::array<int64_t, kEvents.size()> counts_{};
+  std::array<int64_t, kEvents.size()> weights_{};
+};
+
+}  // namespace candor

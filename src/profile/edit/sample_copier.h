@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "src/profile/edit/profile_builder.h"
+
+namespace candor {
+
+// Gives one profile's frames, stacks and samples their ids in a builder. Only what is asked for
+// is copied.
+class SampleCopier {
+ public:
+  SampleCopier(const Profile& from, ProfileBuilder& to);
+
+  FrameId CopyFrame(FrameId frame);
+  StackId CopyStack(StackId stack);
+
+  // The sample with the builder's ids. It is not added.
+  Sample Translate(Sample sample);
+
+ private:
+  static constexpr uint32_t kNotYet = UINT32_MAX;
+
+  const Profile& from_;
+  ProfileBuilder& to_;
+  std::vector<FrameId> frames_;
+  std::vector<StackId> stacks_;
+  std::vector<StackId> pending_;
+};
+
+}  // namespace candor
