@@ -1,0 +1,36 @@
+cc_library(
+    name = "schema",
+    hdrs = ["schema.h"],
+    visibility = [
+        "//src/formats/read:__pkg__",
+        "//test:__subpackages__",
+    ],
+    deps = ["//src/profile"],
+)
+
+cc_library(
+    name = "write",
+    srcs = [
+        "gzip_writer.cc",
+        "write_pprof.cc",
+    ],
+    hdrs = [
+        "gzip_writer.h",
+        "write_pprof.h",
+    ],
+    visibility = [
+        "//src/agent:__pkg__",
+        "//src/cli:__subpackages__",
+        "//src/control:__pkg__",
+        "//src/formats:__subpackages__",
+        "//test:__subpackages__",
+    ],
+    deps = [
+        ":schema",
+        "//src/formats",
+        "//src/profile",
+        "//third_party:protozero",
+        "//third_party:utfcpp",
+        "//third_party:zlib",
+    ],
+)

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+#include "src/profile/profile.h"
+
+// The field numbers of pprof's profile.proto, and what Candor adds. Saved files depend on all of
+// it.
+//
+// Fields from 1000 up are Candor's own. Other tools skip them, and drop them when they rewrite a
+// file, which is then rightly read as theirs: its ledger may no longer describe its samples.
+namespace candor::pprof {
+
+// Rises only when an older release would misread a file.
+inline constexpr uint64_t kFormatVersion = 1;
+
+struct ProfileField {
+  enum : uint32_t {
+    kSampleType = 1,
+    kSample = 2,
+    kMapping = 3,
+    kLocation = 4,
+    kFunction = 5,
+    kString = 6,
+    kDuration = 10,
+    kPeriodType = 11,
+    kPeriod = 12,
+    kComment = 13,
+    kDefaultSampleType = 14,
+    kVersion = 1000,
+    kIsBare = 1001,
+    kExactString = 1002,  // the bytes of the string before it, which had to be made valid UTF-8
+  };
+};
+
+struct ValueTypeField {
+  enum : uint32_t { kType = 1, kUnit = 2 };
+};
+
+struct SampleField {
+  enum : uint32_t {
+    kLocation = 1,
+    kValue = 2,
+    kLabel = 3,
+    // Each is there if the values do not give it exactly.
+    kCount = 1000,
+    kWeight = 1001,
+    kObjects = 1002,
+  };
+};
+
+struct LabelField {
+  enum : uint32_t { kKey = 1, kText = 2, kNumber = 3 };
+};
+
+struct MappingField {
+  enum : uint32_t { kId = 1, kFile = 5, kHasFunctions = 7, kHasLines = 9 };
+};
+
+struct LocationField {
+  enum : uint32_t { kId = 1, kMapping = 2, kAddress = 3, kLine = 4 };
+};
+
+struct LineField {
+  enum : uint32_t { kFunction = 1, kLine = 2 };
+};
+
+struct FunctionField {
+  // The system name is the name and then the signature, if there is one.
+  enum : uint32_t { kId = 1, kName = 2, kSystemName = 3 };
+};
+
+// A frame's kind is its location's mapping. pprof seeks no file for a name in brackets.
+struct KindMapping {
+  FrameKind kind;
+  std::string_view file;
+};
+
+inline constexpr std::array kKindMappings = {
+    KindMapping{FrameKind::kJava, "[java]"},
+    KindMapping{FrameKind::kInterpreted, "[interpreted]"},
+    KindMapping{FrameKind::kC1, "[c1]"},
+    KindMapping{FrameKind::kC2, "[c2]"},
+    KindMapping{FrameKind::kInlined, "[inlined]"},
+    KindMapping{FrameKind::kStub, "[stub]"},
+    KindMapping{FrameKind::kNative, "[native]"},
+    KindMapping{FrameKind::kJvm, "[jvm]"},
+    KindMapping{FrameKind::kClass, "[class]"},
+    KindMapping{FrameKind::kMarker, "[marker]"},
+};
+
+// pprof shows nothing of an empty stack, so the thread's name stands in, under this mapping.
+inline constexpr std::string_view kThreadMapping = "[thread]";
+
+inline constexpr std::string_view kThreadLabel = "thread";
+inline constexpr std::string_view kTidLabel = "tid";
+
+// Begins the comment that holds the ledger as JSON. The `#` keeps it out of pprof's headings.
+inline constexpr std::string_view kLedgerComment = "#candor.ledger ";
+
+}  // namespace candor::pprof

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "src/formats/sink.h"
+#include "src/profile/profile.h"
+
+namespace candor {
+
+// Writes one event and its part of the ledger as gzipped pprof, from which ReadProfile restores
+// both exactly. The output is streamed; memory grows with the number of frames and names only.
+void WritePprof(const Profile& profile, Event event, const Sink& out);
+
+}  // namespace candor
