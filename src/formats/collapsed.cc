@@ -28,8 +28,10 @@ ShownStacks Show(const Profile& profile, Event event, const View& view) {
   for (const Sample& sample : profile.samples) {
     if (sample.event != event) continue;
     StackId stack = StackTree::kEmpty;
-    if (view.threads || sample.stack == StackTree::kEmpty) {
-      stack = shown.tree.Push(stack, shown.Name(ThreadText(profile.threads[sample.thread], view)));
+    const Thread& thread = profile.threads[sample.thread];
+    const bool is_nameless = thread.name.empty() && thread.tid == 0;
+    if ((view.threads && !is_nameless) || sample.stack == StackTree::kEmpty) {
+      stack = shown.tree.Push(stack, shown.Name(ThreadText(thread, view)));
     }
     for (const FrameId frame : profile.stacks.Frames(sample.stack)) {
       stack = shown.tree.Push(stack, name_of_frame[frame]);
@@ -78,6 +80,15 @@ void VisitSorted(const ShownStacks& shown, Visitor visit) {
   }
 }
 
+// `scale` is a power of ten.
+std::string Decimal(int64_t weight, int64_t scale) {
+  std::string text = std::to_string(weight / scale);
+  if (weight % scale == 0) return text;
+  text += '.';
+  text += std::to_string(static_cast<uint64_t>(scale) + weight % scale).substr(1);
+  return text.substr(0, text.find_last_not_of('0') + 1);
+}
+
 }  // namespace
 
 std::string CollapsedFrame(std::string_view name) {
@@ -93,12 +104,19 @@ std::string CollapsedFrame(std::string_view name) {
 
 void WriteCollapsed(const Profile& profile, Event event, const View& view, const Sink& out) {
   const EventLedger* const ledger = profile.ledger.Find(event);
+  if (ledger != nullptr && ledger->is_bare) {
+    VisitSorted(Show(profile, event, view), [&](const std::string& stack, int64_t weight) {
+      out(stack);
+      out(' ' + Decimal(weight, std::max<int64_t>(ledger->interval, 1)) + '\n');
+    });
+    return;
+  }
   const bool in_intervals = event == Event::kCpu && !view.total && ledger != nullptr;
-  const int64_t unit = in_intervals ? std::max<int64_t>(ledger->interval, 1) : 1;
+  const uint64_t unit = in_intervals ? std::max<int64_t>(ledger->interval, 1) : 1;
 
   // Each line's remainder is carried to the next, so neighbours, and with them each frame's
   // total, lose less than one unit to rounding.
-  int64_t carried = unit / 2;
+  uint64_t carried = unit / 2;
   VisitSorted(Show(profile, event, view), [&](const std::string& stack, int64_t weight) {
     carried += weight;
     if (carried < unit) return;

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+// What bounds the time and memory that a file can take. docs/formats.md lists them.
+namespace candor {
+
+struct ReadLimit {
+  void Check(uint64_t amount) const {
+    if (amount > most) throw std::runtime_error("over the limit of " + std::string(words));
+  }
+
+  uint64_t most;
+  std::string_view words;
+};
+
+inline constexpr ReadLimit kInputLimit{uint64_t{4} << 30, "4 GiB, once decompressed"};
+inline constexpr ReadLimit kPprofLimit{1 << 30, "1 GiB of pprof, once decompressed"};
+inline constexpr ReadLimit kLineLimit{16 << 20, "16 MiB in a line"};
+inline constexpr ReadLimit kDepthLimit{100'000, "100,000 frames in a stack"};
+inline constexpr ReadLimit kTreeLimit{32'000'000, "32 million nodes in the call tree"};
+inline constexpr ReadLimit kRowLimit{16'000'000, "16 million distinct stacks"};
+inline constexpr ReadLimit kTableLimit{4'000'000, "4 million names, frames or threads"};
+inline constexpr ReadLimit kNameLimit{512 << 20, "512 MiB of names"};
+
+}  // namespace candor

@@ -1,0 +1,65 @@
+#include "src/formats/read/parse_ledger.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "src/formats/read/limits.h"
+#include "src/profile/edit/profile_builder.h"
+
+namespace candor {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr const char* kDamaged = "the saved ledger is damaged";
+
+int64_t Amount(const Json& json) {
+  if (!json.is_number_integer() || json.get<int64_t>() < 0) throw std::runtime_error(kDamaged);
+  return json.get<int64_t>();
+}
+
+EventLedger ParseEvent(const std::string& name, const Json& json) {
+  const auto* const info = std::ranges::find(kEvents, name, &EventInfo::name);
+  if (info == kEvents.end()) {
+    throw std::runtime_error("this release does not know the event `" + name.substr(0, 40) + "`");
+  }
+  EventLedger entry{.event = info->event,
+                    .engine = json.at("engine").get<std::string>(),
+                    .interval = Amount(json.at("interval")),
+                    .whole = Amount(json.at("whole")),
+                    .dropped = Amount(json.at("dropped")),
+                    .sampled_total = Amount(json.at("sampled_total"))};
+  int64_t taken = CheckedSum(entry.whole, entry.dropped);
+  for (const auto& [reason, samples] : json.at("incomplete").get_ref<const Json::object_t&>()) {
+    entry.incomplete[reason] = Amount(samples);
+    taken = CheckedSum(taken, Amount(samples));
+  }
+  // A meter is the difference of two readings, and may have run backwards.
+  const Json& metered = json.at("metered_total");
+  if (metered.is_number_integer()) entry.metered_total = metered.get<int64_t>();
+  return entry;
+}
+
+}  // namespace
+
+Ledger ParseLedger(std::string_view text) {
+  kLineLimit.Check(text.size());
+  try {
+    const Json json = Json::parse(text);
+    Ledger ledger;
+    for (const auto& [name, entry] : json.at("events").get_ref<const Json::object_t&>()) {
+      ledger.events.push_back(ParseEvent(name, entry));
+    }
+    ledger.duration_ns = Amount(json.at("duration_ns"));
+    ledger.own_cpu_ns = Amount(json.at("own_cpu_ns"));
+    ledger.own_memory_bytes = Amount(json.at("own_memory_bytes"));
+    for (const Json& warning : json.at("warnings"))
+      ledger.warnings.push_back(warning.get<std::string>());
+    return ledger;
+  } catch (const Json::exception&) {
+    throw std::runtime_error(kDamaged);
+  }
+}
+
+}  // namespace candor

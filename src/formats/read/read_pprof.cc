@@ -1,0 +1,253 @@
+#include "src/formats/read/read_pprof.h"
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+#include "src/formats/pprof/schema.h"
+#include "src/formats/read/frame_text.h"
+#include "src/formats/read/limits.h"
+#include "src/formats/read/pprof_tables.h"
+#include "src/formats/read/pprof_values.h"
+
+namespace candor {
+namespace {
+
+using namespace pprof;
+
+// Entries by the ids that the file gave them.
+template <typename T>
+class ById {
+ public:
+  explicit ById(const char* what) : what_(what) {}
+
+  void Add(int64_t id, T entry) {
+    if (ids_.Intern(id) != entries_.size())
+      RefusePprof(what_ + " " + std::to_string(id) + " comes twice");
+    entries_.push_back(std::move(entry));
+  }
+
+  const T* Find(int64_t id) const {
+    const uint32_t index = ids_.Find(id);
+    return index < entries_.size() ? &entries_[index] : nullptr;
+  }
+
+  const T& At(int64_t id) const {
+    const T* const entry = Find(id);
+    if (entry == nullptr) RefusePprof("there is no " + what_ + " " + std::to_string(id));
+    return *entry;
+  }
+
+ private:
+  std::string what_;
+  Interner<uint64_t, MixBits> ids_;
+  std::vector<T> entries_;
+};
+
+int32_t Narrow(int64_t number) {
+  return number >= INT32_MIN && number <= INT32_MAX ? static_cast<int32_t>(number) : 0;
+}
+
+class PprofReader {
+ public:
+  explicit PprofReader(std::string_view bytes)
+      : bytes_(bytes),
+        tables_(bytes),
+        values_(tables_),
+        frames_left_(16 * bytes.size() + (1 << 24)) {}
+
+  Profile Read() && {
+    for (const std::string_view message : tables_.mappings) {
+      mappings_.Add(NumberIn(message, MappingField::kId),
+                    tables_.StringIn(message, MappingField::kFile));
+    }
+    for (const std::string_view message : tables_.functions) ReadFunction(message);
+    for (const std::string_view message : tables_.locations) ReadLocation(message);
+    for (ProtoFields fields(bytes_); fields.Next();) {
+      if (fields.Tag() == ProfileField::kSample) {
+        ReadSample(fields.Bytes());
+      } else {
+        fields.Skip();
+      }
+    }
+    Ledger ledger = values_.LedgerOf(builder_);
+    return std::move(builder_).Finish(std::move(ledger));
+  }
+
+ private:
+  bool IsOwn() const { return tables_.version != 0; }
+
+  // Many entries can name one long string, so each use counts.
+  std::string_view Counted(std::string_view name) {
+    kNameLimit.Check(name_bytes_ += name.size());
+    return name;
+  }
+
+  void ReadFunction(std::string_view message) {
+    std::string_view name = Counted(tables_.StringIn(message, FunctionField::kName));
+    const std::string_view full = Counted(tables_.StringIn(message, FunctionField::kSystemName));
+    if (name.empty() && !IsOwn()) name = full.empty() ? "[unknown]" : full;
+    const std::string_view rest = full.starts_with(name) ? full.substr(name.size()) : "";
+    const std::string_view signature = IsOwn() || rest.starts_with('(') ? rest : "";
+    const FrameParts parts = IsOwn() ? FrameParts{name} : ParseFrame(name);
+    const uint32_t function =
+        builder_.AddFunction({std::string(parts.name), std::string(signature)});
+    functions_.Add(NumberIn(message, FunctionField::kId), {function, parts.line, parts.kind});
+  }
+
+  void ReadLocation(std::string_view message) {
+    const std::string_view* const mapping =
+        mappings_.Find(NumberIn(message, LocationField::kMapping));
+    const std::string_view file = mapping != nullptr ? *mapping : "";
+    const auto* const known = std::ranges::find(kKindMappings, file, &KindMapping::file);
+    std::vector<FrameId> frames;  // leaf first
+    for (ProtoFields fields(message); fields.Next();) {
+      if (fields.Tag() != LocationField::kLine) {
+        fields.Skip();
+        continue;
+      }
+      const std::string_view line = fields.Bytes();
+      Frame frame = functions_.At(NumberIn(line, LineField::kFunction));
+      if (const int32_t number = Narrow(NumberIn(line, LineField::kLine))) frame.line = number;
+      if (known != kKindMappings.end()) frame.kind = known->kind;
+      frames.push_back(builder_.AddFrame(frame));
+      kDepthLimit.Check(frames.size());
+      kTableLimit.Check(builder_.Frames().size());
+    }
+    if (frames.empty()) frames.push_back(UnnamedFrame(file));
+    if (file == kThreadMapping) frames.clear();
+    locations_.Add(NumberIn(message, LocationField::kId), std::move(frames));
+  }
+
+  // As Candor names native code without a symbol: by its library.
+  FrameId UnnamedFrame(std::string_view file) {
+    const std::string library(Counted(file).substr(file.rfind('/') + 1));
+    const std::string name =
+        library.starts_with('[') ? library : '[' + (library.empty() ? "unknown" : library) + ']';
+    return builder_.AddFrame({builder_.AddFunction({name}), 0, FrameKind::kNative});
+  }
+
+  struct Labels {
+    int64_t thread_name = 0;  // in the string table
+    int32_t tid = 0;
+    auto operator<=>(const Labels&) const = default;
+  };
+
+  void ReadLabel(std::string_view message, Labels& labels) const {
+    const std::string_view key = tables_.StringIn(message, LabelField::kKey);
+    if (key == kThreadLabel || key == "thread_name" || key == "thread name") {
+      labels.thread_name = NumberIn(message, LabelField::kText);
+    } else if (key == kTidLabel || key == "thread_id" || key == "thread id") {
+      labels.tid = Narrow(NumberIn(message, LabelField::kNumber));
+    }
+  }
+
+  uint32_t ThreadOf(const Labels& labels) {
+    if (const auto known = threads_.find(labels); known != threads_.end()) return known->second;
+    kTableLimit.Check(threads_.size() + 1);
+    Thread thread{std::string(Counted(tables_.String(labels.thread_name))), labels.tid};
+    if (!IsOwn()) thread = ParseThread(thread.name).value_or(thread);
+    return threads_[labels] = builder_.AddThread(thread);
+  }
+
+  void AddLocation(int64_t id) {
+    const std::vector<FrameId>& frames = locations_.At(id);
+    frames_.insert(frames_.end(), frames.begin(), frames.end());
+    kDepthLimit.Check(frames_.size());
+    // One byte can name a location of thousands of inlined frames, again and again.
+    if (frames.size() > frames_left_) RefusePprof("its stacks expand beyond all proportion");
+    frames_left_ -= frames.size();
+  }
+
+  void AddValue(int64_t value) {
+    if (numbers_.size() == tables_.sample_types.size()) RefusePprof("a sample has too many values");
+    numbers_.push_back(value);
+  }
+
+  void ReadSample(std::string_view message) {
+    frames_.clear();
+    numbers_.clear();
+    Labels labels;
+    std::optional<int64_t> count;
+    std::optional<int64_t> weight;
+    std::optional<double> objects;
+    for (ProtoFields fields(message); fields.Next();) {
+      const uint32_t tag = fields.Tag();
+      if (tag == SampleField::kLocation) {
+        fields.EachNumber([&](int64_t id) { AddLocation(id); });
+      } else if (tag == SampleField::kValue) {
+        fields.EachNumber([&](int64_t value) { AddValue(value); });
+      } else if (tag == SampleField::kLabel) {
+        ReadLabel(fields.Bytes(), labels);
+      } else if (IsOwn() && tag == SampleField::kCount) {
+        count = fields.Number();
+      } else if (IsOwn() && tag == SampleField::kWeight) {
+        weight = fields.Number();
+      } else if (IsOwn() && tag == SampleField::kObjects) {
+        objects = fields.Double();
+      } else {
+        fields.Skip();
+      }
+    }
+    if (numbers_.size() != tables_.sample_types.size()) RefusePprof("a sample lacks a value");
+
+    Sample sample{};
+    values_.Fill(numbers_, sample);
+    sample.count = count.value_or(sample.count);
+    sample.weight = weight.value_or(sample.weight);
+    sample.objects = objects.value_or(sample.objects);
+    const bool has_sane_objects = sample.objects >= 0 && sample.objects <= 0x1p63;
+    if (sample.count < 0 || sample.weight < 0 || !has_sane_objects)
+      RefusePprof("a value is out of range");
+    if (!IsOwn() && sample.weight == 0) return;
+    sample.thread = ThreadOf(labels);
+    for (const FrameId frame : frames_ | std::views::reverse) {
+      sample.stack = builder_.Stacks().Push(sample.stack, frame);
+    }
+    builder_.AddSample(sample);
+    kTreeLimit.Check(builder_.Stacks().Size());
+    kRowLimit.Check(builder_.SampleRows());
+  }
+
+  const std::string_view bytes_;
+  const PprofTables tables_;
+  const PprofValues values_;
+  ProfileBuilder builder_;
+  ById<std::string_view> mappings_{"mapping"};
+  ById<Frame> functions_{"function"};  // with the line and kind that the name suggests
+  ById<std::vector<FrameId>> locations_{"location"};
+  std::map<Labels, uint32_t> threads_;
+  uint64_t name_bytes_ = 0;
+  uint64_t frames_left_;
+  std::vector<FrameId> frames_;  // this and the next are of the sample being read
+  std::vector<int64_t> numbers_;
+};
+
+}  // namespace
+
+bool BeginsAsPprof(std::string_view head) {
+  size_t seen = 0;
+  try {
+    for (ProtoFields fields(head); fields.Next(); fields.Skip()) {
+      // profile.proto has 15 fields so far.
+      if (seen++ == 0 && fields.Tag() >= 32 && fields.Tag() != ProfileField::kVersion) return false;
+    }
+  } catch (const protozero::end_of_buffer_exception&) {
+    return seen > 0;
+  } catch (const protozero::exception&) {
+    return false;
+  }
+  return true;
+}
+
+Profile ReadPprof(std::string_view bytes) {
+  try {
+    return PprofReader(bytes).Read();
+  } catch (const protozero::end_of_buffer_exception&) {
+    RefusePprof("it is cut short");
+  } catch (const protozero::exception&) {
+    RefusePprof("it is not valid protobuf");
+  }
+}
+
+}  // namespace candor
