@@ -1,7 +1,10 @@
 # What `scripts/build` copies into dist/.
 filegroup(
     name = "dist",
-    srcs = ["//src/agent:libcandor.so"],
+    srcs = [
+        "//src/agent:libcandor.so",
+        "//src/cli:candor",
+    ],
 )
 
 filegroup(
@@ -10,4 +13,10 @@ filegroup(
     visibility = ["//test:__subpackages__"],
 )
 
-exports_files(["docs/options.md"])
+exports_files([
+    "VERSION",
+    "docs/options.md",
+    "docs/tutorial.md",
+    "docs/candor.1",
+    "examples/Shop.java",
+])

@@ -31,6 +31,8 @@ cc_binary(
     ],
     linkopts = [
         "-Wl,--version-script=$(location exports.lds)",
+        # Whatever path an attach gives, the loader then finds the copy that is there already.
+        "-Wl,-soname,libcandor.so",
         "-Wl,--no-undefined",
         "-Wl,--gc-sections",
         # The handler must never enter the dynamic linker, nor be unmapped.

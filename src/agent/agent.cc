@@ -3,9 +3,13 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <future>
+#include <memory>
 #include <stdexcept>
 
 #include "src/control/files.h"
+#include "src/control/listeners.h"
+#include "src/control/text.h"
 #include "src/formats/safe_text.h"
 
 namespace candor {
@@ -29,20 +33,74 @@ Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options)
   const std::string why_not = recorder_.WhyNot(options.events.front());
   if (options.events.size() == 1 && !why_not.empty()) throw std::runtime_error(why_not);
   if (options.port) {
-    server_.emplace(options.host, *options.port, !token_.empty());
+    Descriptor listener = ListenOnTcp(options.host, *options.port, !token_.empty());
     log_.Write(LogLevel::kInfo, "the controller listens on " + options.host + " port " +
-                                    std::to_string(server_->Port()));
-  } else if (!options.start) {
-    log_.Write(LogLevel::kWarning, "with start=0 and no port, nothing can start a recording");
+                                    std::to_string(PortOf(listener)));
+    server_.emplace().Listen(Origin::kNetwork, std::move(listener));
   }
 }
 
 void Agent::OnVmInit(JNIEnv* jni) {
   log_.Guard([&] {
-    recorder_.Prepare(jni);
+    recorder_.Prepare(jni, false);
     if (options_.start) log_.Guard([&] { session_.Start(); });
-    control_thread_.emplace(jvmti_, jni, "candor-control", [this](JNIEnv*) { RunControlThread(); });
+    StartControlThread(jni);
   });
+}
+
+void Agent::OnFirstAttach(JNIEnv* jni) {
+  recorder_.Prepare(jni, true);
+  StartControlThread(jni);
+  OnControlThread([this] {
+    OpenLocalSocket();
+    if (options_.start) session_.Start();
+  });
+}
+
+void Agent::OnAttachAgain(std::string_view text) {
+  Command command{Command::Verb::kStop, "", Origin::kOwner};
+  bool only_connects = false;
+  if (Lower(Trim(text)) != "stop") {
+    only_connects = !ParseOptions(text, Scope::kLaunch).start;
+    command.verb = Command::Verb::kStart;
+    for (const std::string_view option : Split(text, ",")) {
+      if (Lower(Cut(option, "=").first) != "start") command.argument.append(option).append(",");
+    }
+  }
+  OnControlThread([this, command, only_connects] {
+    OpenLocalSocket();
+    if (!only_connects) session_.Execute(command);
+  });
+}
+
+void Agent::StartControlThread(JNIEnv* jni) {
+  control_thread_.emplace(jvmti_, jni, "candor-control", [this](JNIEnv*) { RunControlThread(); });
+}
+
+// An attach can come before the control thread has begun, and then waits for it.
+void Agent::OnControlThread(std::function<void()> action) {
+  const auto errand = std::make_shared<std::packaged_task<void()>>(std::move(action));
+  std::future<void> done = errand->get_future();
+  errands_.Post([errand] { (*errand)(); });
+  Wake();
+  if (done.wait_for(kLongestExitDelay) != std::future_status::ready) {
+    throw std::runtime_error("the control thread does not answer");
+  }
+  done.get();
+}
+
+void Agent::Wake() {
+  doorbell_.Ring();
+  const std::lock_guard lock(server_mutex_);
+  if (server_) server_->Interrupt();
+}
+
+// Again at each attach, as a cleaner of /tmp may have removed it.
+void Agent::OpenLocalSocket() {
+  socket_path_ = "/tmp/" + LocalSocketName(pid_);
+  const std::lock_guard lock(server_mutex_);
+  if (!server_) server_.emplace();
+  server_->Listen(Origin::kOwner, ListenLocally(socket_path_));
 }
 
 void Agent::OnVmDeath() { EndThreads(kLongestExitDelay); }
@@ -55,8 +113,7 @@ void Agent::OnProcessExit() {
 // The JVM's exit would wait 300 ms for any thread that is still in native code.
 void Agent::EndThreads(std::chrono::seconds patience) {
   if (exiting_.exchange(true)) return;
-  doorbell_.Ring();
-  if (server_) server_->Interrupt();
+  Wake();
   if (!control_thread_) {
     log_.Guard([&] { session_.Stop(); });
   } else if (!control_thread_->AwaitEnd(patience)) {
@@ -67,26 +124,32 @@ void Agent::EndThreads(std::chrono::seconds patience) {
 
 void Agent::RunControlThread() {
   while (!exiting_) {
+    for (std::function<void()> errand; errands_.Take(errand);) errand();
+    if (exiting_) break;
     RunAsOwn([&](JvmRecorder&) { AwaitWork(); });
     const std::optional<Session::Clock::time_point> deadline = session_.Deadline();
     if (deadline && Session::Clock::now() >= *deadline) log_.Guard([&] { session_.Stop(); });
   }
   log_.Guard([&] { session_.Stop(); });
+  if (!socket_path_.empty()) unlink(socket_path_.c_str());
 }
 
 void Agent::AwaitWork() {
   const auto now = Session::Clock::now();
   const auto until = std::max(now, session_.Deadline().value_or(now + std::chrono::hours(24)));
   if (server_) {
-    server_->Serve(until, [this](std::string_view request) { return Answer(request); });
+    server_->Serve(
+        until, [this](std::string_view request, Origin origin) { return Answer(request, origin); });
   } else {
     doorbell_.Wait(until - now);
   }
 }
 
-std::string Agent::Answer(std::string_view request) {
+std::string Agent::Answer(std::string_view request, Origin origin) {
   try {
-    return session_.Execute(ParseCommand(request, token_));
+    Command command = ParseCommand(request, origin == Origin::kOwner ? "" : token_);
+    command.origin = origin;
+    return session_.Execute(command);
   } catch (const std::exception& error) {
     log_.Write(LogLevel::kDebug, std::string("refused a request: ") + error.what());
     return "error: " + SafeText(error.what()) + '\n';

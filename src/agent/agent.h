@@ -5,6 +5,8 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,20 +14,27 @@
 #include "src/agent/jvm_recorder.h"
 #include "src/agent/log.h"
 #include "src/agent/session.h"
-#include "src/control/tcp_server.h"
+#include "src/control/server.h"
 #include "src/record/clock.h"
+#include "src/record/mailbox.h"
 #include "src/ringbuffer/doorbell.h"
 
 namespace candor {
 
-// Candor inside one JVM, from launch to exit. After VMInit only its control thread touches the
-// session, so commands, `duration` and the exit cannot overlap. Never destroyed.
+// Candor inside one JVM, from launch or attach to exit. Once it runs, only its control thread
+// touches the session, so commands, `duration` and the exit cannot overlap. Never destroyed.
 class Agent {
  public:
-  // In Agent_OnLoad. Throws, with one line for the user, if the options cannot be carried out.
+  // Throws, with one line for the user, if the options cannot be carried out.
   Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options);
 
   void OnVmInit(JNIEnv* jni);
+
+  // Both open the local socket, and throw with one line for the user. The text of a later attach is
+  // `stop`, or options to start with.
+  void OnFirstAttach(JNIEnv* jni);
+  void OnAttachAgain(std::string_view text);
+
   void OnVmDeath();
 
   // For an exit that no VMDeath announced, as when the heap is too full to end the JVM in order.
@@ -40,10 +49,14 @@ class Agent {
   }
 
  private:
+  void StartControlThread(JNIEnv* jni);
+  void OnControlThread(std::function<void()> action);
+  void Wake();
+  void OpenLocalSocket();
   void EndThreads(std::chrono::seconds patience);
   void RunControlThread();
   void AwaitWork();
-  std::string Answer(std::string_view request);
+  std::string Answer(std::string_view request, Origin origin);
 
   const pid_t pid_ = getpid();
   jvmtiEnv* const jvmti_;
@@ -52,7 +65,10 @@ class Agent {
   JvmRecorder recorder_;
   Session session_;
   const std::string token_;
-  std::optional<TcpServer> server_;
+  std::mutex server_mutex_;  // for making it, and for reaching it from another thread
+  std::optional<Server> server_;
+  std::string socket_path_;
+  Mailbox<std::function<void()>> errands_;
   Doorbell doorbell_;  // wakes the control thread where there is no server
   std::atomic<bool> exiting_{false};
   std::optional<AgentThread> control_thread_;

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <memory>
 #include <stdexcept>
 
 #include "src/agent/agent.h"
@@ -35,31 +36,54 @@ void SetCallbacks(jvmtiEnv* jvmti) {
     agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(jni, type, size); });
   };
   on.DynamicCodeGenerated = [](jvmtiEnv*, const char* name, const void* start, jint size) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnStub(name, start, size); });
+    agent->RunAsOwn([&](JvmRecorder& recorder) {
+      recorder.OnStub(name, reinterpret_cast<uintptr_t>(start), size);
+    });
   };
   Check(jvmti->SetEventCallbacks(&on, sizeof(on)), "take callbacks");
 }
 
-void Load(JavaVM* vm, const char* option_text) {
-  if (agent != nullptr) {
-    throw std::runtime_error("Candor is loaded twice; is it in JAVA_TOOL_OPTIONS too?");
-  }
-  const Options options = ParseOptions(option_text == nullptr ? "" : option_text, Scope::kLaunch);
-  if (options.help) {
-    std::fputs(OptionsHelp().c_str(), stderr);
-    std::_Exit(EXIT_SUCCESS);
-  }
+jvmtiEnv* MakeAgent(JavaVM* vm, const Options& options) {
   jvmtiEnv* jvmti = nullptr;
   if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
     throw std::runtime_error("this JVM has no JVMTI");
   }
+  std::unique_ptr<jvmtiEnv, void (*)(jvmtiEnv*)> unused(
+      jvmti, [](jvmtiEnv* env) { env->DisposeEnvironment(); });
   agent = new Agent(vm, jvmti, options);
-  SetCallbacks(jvmti);
+  SetCallbacks(unused.release());
   std::atexit([] { agent->OnProcessExit(); });
-  // For good: switching it on in a running JVM has crashed some (JDK-8212155).
+  SetEvent(jvmti, JVMTI_EVENT_VM_DEATH, true);
+  return jvmti;
+}
+
+void Load(JavaVM* vm, std::string_view option_text) {
+  if (agent != nullptr) {
+    throw std::runtime_error("Candor is loaded twice; is it in JAVA_TOOL_OPTIONS too?");
+  }
+  const Options options = ParseOptions(option_text, Scope::kLaunch);
+  if (options.help) {
+    std::fputs(OptionsHelp().c_str(), stderr);
+    std::_Exit(EXIT_SUCCESS);
+  }
+  jvmtiEnv* const jvmti = MakeAgent(vm, options);
   SetEvent(jvmti, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, true);
   SetEvent(jvmti, JVMTI_EVENT_VM_INIT, true);
-  SetEvent(jvmti, JVMTI_EVENT_VM_DEATH, true);
+}
+
+// The JVM runs one attach at a time.
+void Attach(JavaVM* vm, std::string_view option_text) {
+  if (agent != nullptr) return agent->OnAttachAgain(option_text);
+  const Options options = ParseOptions(option_text, Scope::kLaunch);
+  if (options.help) throw std::runtime_error("'candor --help' lists the options");
+  JNIEnv* jni = nullptr;
+  vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
+  MakeAgent(vm, options);
+  agent->OnFirstAttach(jni);
+}
+
+void Complain(const std::exception& error) {
+  std::fprintf(stderr, "[candor] error: %s\n", SafeText(error.what()).c_str());
 }
 
 }  // namespace
@@ -67,11 +91,21 @@ void Load(JavaVM* vm, const char* option_text) {
 
 extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
   try {
-    candor::Load(vm, options);
+    candor::Load(vm, options == nullptr ? "" : options);
     return JNI_OK;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "[candor] error: %s\n", candor::SafeText(error.what()).c_str());
+    candor::Complain(error);
     // Given an error the JVM would exit too, after burying this line under its own on stdout.
     std::_Exit(EXIT_FAILURE);
+  }
+}
+
+extern "C" JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* /*reserved*/) {
+  try {
+    candor::Attach(vm, options == nullptr ? "" : options);
+    return JNI_OK;
+  } catch (const std::exception& error) {
+    candor::Complain(error);
+    return JNI_ERR;
   }
 }

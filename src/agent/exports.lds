@@ -1,4 +1,4 @@
 {
-  global: Agent_OnLoad;
+  global: Agent_OnAttach; Agent_OnLoad;
   local: *;
 };

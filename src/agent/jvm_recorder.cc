@@ -7,7 +7,6 @@
 
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
-#include "src/jvm/vm_flags.h"
 #include "src/record/clock.h"
 #include "src/walker/memory.h"
 
@@ -40,7 +39,7 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
       jvmti_(jvmti),
       log_(log),
       tables_(vm),
-      sees_inlined_methods_(EnableDebugNonSafepoints(tables_)),
+      debug_info_(EnableDebugNonSafepoints(tables_)),
       walker_(FindAsyncGetCallTrace(tables_)),
       processor_(jvmti, stubs_, [this] { cpu_.ScanIfDue(); }),
       cpu_(walker_, processor_.Signals().ring, processor_.Signals().losses,
@@ -52,7 +51,9 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
   Check(jvmti->AddCapabilities(&capabilities), "give line numbers");
 }
 
-void JvmRecorder::Prepare(JNIEnv* jni) {
+void JvmRecorder::Prepare(JNIEnv* jni, bool is_attach) {
+  is_attached_ = is_attach;
+  if (is_attach) ReplayStubs();
   threads_.emplace(jvmti_, jni, tables_);
   ReadTables();
   primer_.emplace(
@@ -65,6 +66,23 @@ void JvmRecorder::Prepare(JNIEnv* jni) {
       std::this_thread::sleep_for(std::chrono::seconds(1));
     }
   });
+}
+
+void JvmRecorder::ReplayStubs() {
+  // Switching the event on can crash a running JDK 8 (JDK-8212155), so its stubs go unnamed.
+  if (JdkVersion(jvmti_) == 8) return;
+  SetEvent(jvmti_, JVMTI_EVENT_DYNAMIC_CODE_GENERATED, true);
+  replaying_thread_ = CurrentTid();
+  jvmti_->GenerateEvents(JVMTI_EVENT_DYNAMIC_CODE_GENERATED);
+  replaying_thread_ = 0;
+}
+
+void JvmRecorder::OnStub(const char* name, uintptr_t start, jint size) {
+  if (replaying_thread_ == CurrentTid()) {
+    stubs_.AddUnlessKnown(name, start, size);
+  } else {
+    stubs_.Add(name, start, size);
+  }
 }
 
 void JvmRecorder::ReadTables() {
@@ -148,7 +166,12 @@ void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
 }
 
 void JvmRecorder::WarnOfJvmSettings() {
-  if (!sees_inlined_methods_) {
+  if (is_attached_ && debug_info_ == DebugInfo::kFromNowOn) {
+    Warn(
+        "code compiled before the attach is less exact: its time can go to a neighbouring method "
+        "or line. Starting the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
+        "avoids that");
+  } else if (debug_info_ == DebugInfo::kOff) {
     Warn(
         "-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong "
         "method");

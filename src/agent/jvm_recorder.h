@@ -14,6 +14,7 @@
 #include "src/jvm/agent_thread.h"
 #include "src/jvm/class_primer.h"
 #include "src/jvm/java_threads.h"
+#include "src/jvm/vm_flags.h"
 #include "src/processor/processor.h"
 #include "src/signal/cpu_sampler.h"
 
@@ -23,11 +24,11 @@ namespace candor {
 // after it. Never destroyed: callbacks and signals can come late.
 class JvmRecorder : public Recorder {
  public:
-  // In Agent_OnLoad. Throws if this JVM cannot be profiled.
+  // Throws if this JVM cannot be profiled.
   JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log);
 
-  // Once the JVM is live, before any Start.
-  void Prepare(JNIEnv* jni);
+  // Once the JVM is live, before any Start. At a launch DynamicCodeGenerated is on already.
+  void Prepare(JNIEnv* jni, bool is_attach);
 
   // Ends the processor's thread.
   void Shutdown();
@@ -44,9 +45,7 @@ class JvmRecorder : public Recorder {
   void OnThreadStart(JNIEnv* jni, jthread thread);
   void OnThreadEnd(JNIEnv* jni, jthread thread);
   void OnClassPrepare(JNIEnv* jni, jclass prepared) { primer_->Prime(jni, prepared); }
-  void OnStub(const char* name, const void* start, jint size) {
-    stubs_.Add(name, reinterpret_cast<uintptr_t>(start), size);
-  }
+  void OnStub(const char* name, uintptr_t start, jint size);
   void OnAllocation(JNIEnv* jni, jclass type, jlong size) {
     allocations_.OnAllocation(jni, type, size);
   }
@@ -68,6 +67,7 @@ class JvmRecorder : public Recorder {
 
   JNIEnv* CurrentJni() const;
   void StartSamplers(JNIEnv* jni, bool resume);
+  void ReplayStubs();
   void ReadTables();
   Walker::Choice ChosenWalker() const;
   void WarnOfJvmSettings();
@@ -81,7 +81,9 @@ class JvmRecorder : public Recorder {
   jvmtiEnv* const jvmti_;
   const Log& log_;
   const VmTables tables_;
-  const bool sees_inlined_methods_;
+  const DebugInfo debug_info_;
+  bool is_attached_ = false;
+  std::atomic<pid_t> replaying_thread_{0};
   StubNames stubs_;
   ZeroedPages decode_cache_{sizeof(DecodeCache)};
   Walker walker_;

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/control/output.h"
 #include "src/control/text.h"
 #include "src/formats/ledger_json.h"
 #include "src/formats/ledger_text.h"
@@ -16,19 +17,6 @@ namespace {
 
 // A reply is held whole in the JVM's process until the client has read it.
 constexpr size_t kLongestReply = size_t{256} << 20;
-
-std::vector<Event> EventsOf(const Ledger& ledger) {
-  std::vector<Event> events;
-  for (const EventLedger& entry : ledger.events) events.push_back(entry.event);
-  return events;
-}
-
-std::vector<std::string> FilesFor(const std::string& path, const std::vector<Event>& events) {
-  std::vector<std::string> files;
-  files.reserve(events.size());
-  for (const Event event : events) files.push_back(files.empty() ? path : PathBeside(path, event));
-  return files;
-}
 
 bool IsAmong(const std::string& path, const std::vector<std::string>& files) {
   return std::ranges::any_of(
@@ -49,29 +37,13 @@ void CheckOutputs(std::vector<std::string> files, const std::string& ledger,
   for (const std::string& file : files) CheckWritable(file);
 }
 
-void WriteLedger(const Ledger& ledger, const std::string& path) {
-  if (!path.empty()) WriteWholeFile(path, [&](const Sink& out) { out(LedgerJson(ledger)); });
-}
-
-// Returns the files' names, for the log.
-std::string WriteProfile(const Profile& profile, const std::vector<Event>& events, const View& view,
-                         const std::string& path) {
-  const std::vector<std::string> files = FilesFor(path, events);
-  std::string names;
-  for (size_t i = 0; i < files.size(); ++i) {
-    WriteWholeFile(files[i],
-                   [&](const Sink& out) { WriteCollapsed(profile, events[i], view, out); });
-    names.append(i == 0 ? "" : " and ").append(files[i]);
-  }
-  return names;
-}
-
 }  // namespace
 
 Session::Session(Options launch, Recorder& recorder, const Log& log)
-    : recorder_(recorder), log_(log), launch_(std::move(launch)), options_(launch_) {
+    : recorder_(recorder), log_(log), options_(std::move(launch)) {
   const Paths paths = PathsFor(options_);
-  CheckOutputs(FilesFor(paths.profile, options_.events), paths.ledger, log_.Path());
+  CheckOutputs(FilesFor(paths.profile, options_.FileFormat(), options_.events), paths.ledger,
+               log_.Path());
   launch_folder_pattern_ = FolderOf(options_.file);
   client_folder_ = RealPath(FolderOf(paths.profile));
 }
@@ -79,20 +51,20 @@ Session::Session(Options launch, Recorder& recorder, const Log& log)
 std::string Session::Execute(const Command& command) {
   switch (command.verb) {
     case Command::Verb::kStart:
-      StartWith(command.argument);
+      StartWith(command);
       break;
     case Command::Verb::kStop:
       Stop();
       break;
     case Command::Verb::kSet:
-      Set(command.argument);
+      Set(command);
       break;
     case Command::Verb::kStatus:
       return (recording_ ? "started," : "stopped,") + CurrentPath() + '\n';
     case Command::Verb::kGet:
       return GetSetting(command.argument, options_, CurrentPath()) + '\n';
     case Command::Verb::kDump:
-      return Dump(command.argument);
+      return Dump(command);
     case Command::Verb::kStats:
       return LedgerJson(Snapshot().ledger);
     case Command::Verb::kHelp:
@@ -101,10 +73,17 @@ std::string Session::Execute(const Command& command) {
   return "";
 }
 
-void Session::StartWith(std::string_view option_text) {
-  const Options& before = recording_ ? held_->options : options_;
-  Options options = ParseOptions(option_text, Scope::kStart, before);
-  Confine(options, before);
+void Session::StartWith(const Command& command) {
+  Options before = recording_ ? held_->options : options_;
+  before.one_off = false;
+  Options options = ParseOptions(command.argument, Scope::kStart, before);
+  if (options.one_off) {
+    if (recording_) throw std::runtime_error("already recording; dump that profile, or stop first");
+    before = Options{};
+    before.file = "/dev/null";
+    options = ParseOptions(command.argument, Scope::kStart, before);
+  }
+  Confine(options, before, command.origin);
   if (recording_) {
     if (options == before) return;
     throw std::runtime_error("already recording with other options; stop first");
@@ -118,9 +97,11 @@ std::string Session::Start() { return Start(options_); }
 
 std::string Session::Start(Options options) {
   const Paths paths = PathsFor(options);
-  CheckOutputs(FilesFor(paths.profile, options.events), paths.ledger, log_.Path());
-  const bool resume =
-      held_ && held_->paths.profile == paths.profile && held_->options.events == options.events;
+  CheckOutputs(FilesFor(paths.profile, options.FileFormat(), options.events), paths.ledger,
+               log_.Path());
+  const bool resume = held_ && !held_->options.one_off && !options.one_off &&
+                      held_->paths.profile == paths.profile &&
+                      held_->options.events == options.events;
   if (!resume && held_ && !log_.Guard([&] { Stop(); })) {
     log_.Write(LogLevel::kWarning, "a new recording replaces the one that could not be written");
   }
@@ -135,8 +116,9 @@ std::string Session::Start(Options options) {
   ++sequence_;
   held_ = Held{options, paths};
   if (options.duration) deadline_ = Clock::now() + *options.duration;
-  options_ = std::move(options);
+  if (!options.one_off) options_ = std::move(options);
   options_.duration.reset();  // it was for this start alone
+  options_.one_off = false;
   log_.Write(LogLevel::kDebug, "recording to " + paths.profile);
   return why;
 }
@@ -149,29 +131,32 @@ void Session::Stop() {
   const Profile profile = Snapshot();
   if (was_recording) Report(profile.ledger);
   // A link may have appeared since a client named these.
-  if (held_->options.file != launch_.file) CheckClientPath(held_->paths.profile);
-  if (held_->options.ledger != launch_.ledger) CheckClientPath(held_->paths.ledger);
-  const std::string files =
-      WriteProfile(profile, EventsOf(profile.ledger), held_->options.view, held_->paths.profile);
-  WriteLedger(profile.ledger, held_->paths.ledger);
+  if (held_->options.is_file_confined) CheckClientPath(held_->paths.profile);
+  if (held_->options.is_ledger_confined) CheckClientPath(held_->paths.ledger);
+  const std::string files = SaveProfile(
+      profile, {held_->options.FileFormat(), held_->options.view, EventsOf(profile.ledger)},
+      held_->paths.profile);
+  SaveLedger(profile.ledger, held_->paths.ledger);
   held_->saved = true;
   log_.Write(LogLevel::kInfo, "wrote " + files + "; " + CostSummary(profile.ledger));
 }
 
-void Session::Set(std::string_view argument) {
+void Session::Set(const Command& command) {
   if (recording_) throw std::runtime_error("cannot set options while recording; stop first");
-  Options options = ApplySet(argument, options_);
-  Confine(options, options_);
+  Options options = ApplySet(command.argument, options_);
+  if (options.one_off) throw std::invalid_argument("give 'oneoff' to start");
+  Confine(options, options_, command.origin);
   options_ = std::move(options);
 }
 
-std::string Session::Dump(std::string_view option_text) {
+std::string Session::Dump(const Command& command) {
   Options base = held_ ? held_->options : options_;
   base.events.clear();
   base.file.clear();
+  base.format.reset();
   base.ledger.clear();
-  Options options = ParseOptions(option_text, Scope::kDump, base);
-  Confine(options, base);
+  Options options = ParseOptions(command.argument, Scope::kDump, base);
+  Confine(options, base, command.origin);
 
   const Profile profile = Snapshot();
   for (const Event event : options.events) {
@@ -182,21 +167,24 @@ std::string Session::Dump(std::string_view option_text) {
   const std::vector<Event> events =
       options.events.empty() ? EventsOf(profile.ledger) : options.events;
   const Paths paths = PathsFor(options);
-  if (paths.profile.empty() && options.events.size() > 1) {
+  const Output output{options.FileFormat(), options.view, events};
+  if (events.empty() && (!paths.profile.empty() || output.format != Format::kCollapsed)) {
+    throw std::runtime_error("nothing has been recorded yet; start first");
+  }
+  if (paths.profile.empty() && InfoOf(output.format).holds_one_event && options.events.size() > 1) {
     throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");
   }
   if (!paths.profile.empty()) {
-    if (events.empty()) throw std::runtime_error("nothing has been recorded yet; start first");
-    CheckOutputs(FilesFor(paths.profile, events), paths.ledger, log_.Path());
-    WriteProfile(profile, events, options.view, paths.profile);
+    CheckOutputs(FilesFor(paths.profile, options.FileFormat(), events), paths.ledger, log_.Path());
+    SaveProfile(profile, output, paths.profile);
     // A name with %n gives a new file each time.
     ++sequence_;
   }
-  WriteLedger(profile.ledger, paths.ledger);
+  SaveLedger(profile.ledger, paths.ledger);
   if (!paths.profile.empty() || events.empty()) return "";
 
   std::string reply;
-  WriteCollapsed(profile, events.front(), options.view, [&](std::string_view text) {
+  WriteProfile(profile, output, [&](std::string_view text) {
     if (reply.append(text).size() > kLongestReply) {
       throw std::runtime_error("the profile is over 256 MiB; use dump file=NAME");
     }
@@ -206,8 +194,8 @@ std::string Session::Dump(std::string_view option_text) {
 
 // The last recording's file, until another is set.
 std::string Session::CurrentPath() const {
-  return held_ && held_->options.file == options_.file ? held_->paths.profile
-                                                       : PathsFor(options_).profile;
+  return held_ && (recording_ || held_->options.file == options_.file) ? held_->paths.profile
+                                                                       : PathsFor(options_).profile;
 }
 
 Profile Session::Snapshot() {
@@ -225,11 +213,14 @@ Session::Paths Session::PathsFor(const Options& options) const {
   return {ExpandPath(options.file, fields), ExpandPath(options.ledger, fields)};
 }
 
-// Any local user can be a client, and must not write wherever the JVM's user can.
-void Session::Confine(Options& options, const Options& before) const {
-  for (const auto member : {&Options::file, &Options::ledger}) {
+// Any local user can reach the port, and must not write wherever the JVM's user can.
+void Session::Confine(Options& options, const Options& before, Origin origin) const {
+  for (const auto& [member, is_confined] : {std::pair{&Options::file, &Options::is_file_confined},
+                                            {&Options::ledger, &Options::is_ledger_confined}}) {
     std::string& pattern = options.*member;
     if (pattern == before.*member) continue;
+    options.*is_confined = origin == Origin::kNetwork;
+    if (origin == Origin::kOwner) continue;
     // An absolute path replaces the folder.
     pattern = launch_folder_pattern_ / pattern;
     CheckClientPath(ExpandPath(pattern, Fields()));

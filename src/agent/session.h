@@ -46,21 +46,20 @@ class Session {
     bool saved = false;
   };
 
-  void StartWith(std::string_view option_text);
+  void StartWith(const Command& command);
   std::string Start(Options options);
-  void Set(std::string_view argument);
-  std::string Dump(std::string_view option_text);
+  void Set(const Command& command);
+  std::string Dump(const Command& command);
   std::string CurrentPath() const;
   Profile Snapshot();
   PathFields Fields() const;
   Paths PathsFor(const Options& options) const;
-  void Confine(Options& options, const Options& before) const;
+  void Confine(Options& options, const Options& before, Origin origin) const;
   void CheckClientPath(const std::string& path) const;
   void Report(const Ledger& ledger) const;
 
   Recorder& recorder_;
   const Log& log_;
-  const Options launch_;
   Options options_;                              // for the next start
   std::filesystem::path launch_folder_pattern_;  // empty for the working directory
   std::filesystem::path client_folder_;

@@ -3,20 +3,24 @@ cc_library(
     srcs = [
         "command.cc",
         "files.cc",
+        "listeners.cc",
         "option_table.cc",
         "options.cc",
+        "output.cc",
         "quantities.cc",
-        "tcp_server.cc",
+        "server.cc",
         "text.cc",
     ],
     hdrs = [
         "command.h",
         "descriptor.h",
         "files.h",
+        "listeners.h",
         "option_table.h",
         "options.h",
+        "output.h",
         "quantities.h",
-        "tcp_server.h",
+        "server.h",
         "text.h",
     ],
     visibility = [
@@ -26,6 +30,9 @@ cc_library(
     ],
     deps = [
         "//src/formats",
+        "//src/formats/html",
+        "//src/formats/pprof:write",
+        "//src/formats/text",
         "//src/profile",
     ],
 )

@@ -10,11 +10,15 @@
 // std::invalid_argument, with what the client should be told.
 namespace candor {
 
+// Whom a request can be from: anyone who reaches the port, or only the JVM's user and root.
+enum class Origin : uint8_t { kNetwork, kOwner };
+
 struct Command {
   enum class Verb : uint8_t { kStart, kStop, kStatus, kGet, kSet, kDump, kStats, kHelp };
 
   Verb verb;
   std::string argument;
+  Origin origin = Origin::kNetwork;
 };
 
 // Unless `token` is empty, the request must begin `token TOKEN `.

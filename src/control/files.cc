@@ -141,7 +141,10 @@ std::string ExpandPath(std::string_view pattern, const PathFields& fields) {
 
 std::string PathBeside(const std::string& path, Event event) {
   if (path == kDiscard) return path;
-  const size_t extension = fs::path(path).extension().native().size();
+  constexpr std::string_view kTwoParts = ".pb.gz";
+  const size_t extension = Lower(path).ends_with(kTwoParts)
+                               ? kTwoParts.size()
+                               : fs::path(path).extension().native().size();
   return std::string(path).insert(path.size() - extension,
                                   std::string(".").append(InfoOf(event).name));
 }

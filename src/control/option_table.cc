@@ -79,6 +79,15 @@ void ChooseWalker(Draft& draft, Value value) {
                                               "give auto, asgct or tables");
 }
 
+template <Format kFormat>
+void ChooseFormat(Draft& draft, Value value) {
+  if (ParseSwitch(value)) {
+    draft.options.format = kFormat;
+  } else if (draft.options.format == kFormat) {
+    draft.options.format.reset();
+  }
+}
+
 void ChooseLogLevel(Draft& draft, Value value) {
   draft.options.log_level = Choose<LogLevel>(value,
                                              {{"trace", LogLevel::kDebug},
@@ -108,6 +117,8 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
      [](Draft& d, Value v) { d.options.depth = ParseInteger(v, 1, kDeepest); }},
     {"duration", "timeout", "=TIME", "stop after TIME", Scope::kStart,
      [](Draft& d, Value v) { d.options.duration = ParseDuration(v); }},
+    {"oneoff", "", "", "a new profile, from the default options, that leaves the settings alone",
+     Scope::kStart, [](Draft& d, Value v) { d.options.one_off = ParseSwitch(v); }},
     {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart,
      ChooseEngine},
     {"walker", "", "=auto|asgct|tables", "what walks Java stacks (auto)", Scope::kStart,
@@ -117,7 +128,13 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
     {"file", "logPath", "=PATH", "the output (candor-%p.collapsed); %p pid, %t time, %n sequence",
      Scope::kDump, [](Draft& d, Value v) { d.options.file = Text(v); }},
     {"collapsed", "", "", "write collapsed stacks, whatever the extension", Scope::kDump,
-     [](Draft& d, Value v) { d.options.collapsed = ParseSwitch(v); }},
+     ChooseFormat<Format::kCollapsed>},
+    {"flamegraph", "html", "", "write one HTML page, whatever the extension", Scope::kDump,
+     ChooseFormat<Format::kHtml>},
+    {"pprof", "", "", "write pprof, whatever the extension", Scope::kDump,
+     ChooseFormat<Format::kPprof>},
+    {"text", "", "", "write a report, whatever the extension", Scope::kDump,
+     ChooseFormat<Format::kText>},
     {"threads", "thread", "", "put each stack under its thread", Scope::kDump,
      [](Draft& d, Value v) { d.options.view.threads = ParseSwitch(v); }},
     {"lines", "lineno", "", "show line numbers", Scope::kDump,
@@ -152,7 +169,7 @@ std::span<const OptionSpec> OptionTable() { return kTable; }
 
 bool IsPlannedOption(std::string_view name) {
   constexpr std::string_view kPlanned =
-      "wall lock live monitor flamegraph pprof text jfr doe force cutoff onlythreads "
+      "wall lock live monitor jfr doe force cutoff onlythreads "
       "memory window last loop keep http";
   return std::ranges::count(Split(kPlanned, " "), name) > 0;
 }

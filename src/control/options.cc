@@ -70,15 +70,10 @@ void SettleInterval(OptionDraft& draft) {
 // Writing collapsed stacks under these names would mislead now, and break scripts later.
 void RefuseOtherFormats(const Options& options) {
   const std::string file = Lower(options.file);
-  if (options.collapsed) return;
-  for (const char* extension : {".html", ".htm", ".svg", ".jfr", ".pb.gz", ".pprof", ".txt"}) {
-    if (file.ends_with(extension)) {
-      throw std::invalid_argument(
-          "option " + Quoted("file=" + options.file) +
-          ": this version of Candor writes only collapsed stacks; end the name "
-          "in .collapsed, or add the option 'collapsed'");
-    }
-  }
+  if (options.format || (!file.ends_with(".svg") && !file.ends_with(".jfr"))) return;
+  throw std::invalid_argument(
+      "cannot write " + Quoted(options.file) +
+      ": end the name in .html, .pb.gz, .txt or .collapsed, or name a format");
 }
 
 Options Settle(OptionDraft draft) {
@@ -94,6 +89,16 @@ Options Settle(OptionDraft draft) {
 }  // namespace
 
 bool Options::Has(Event event) const { return std::ranges::count(events, event) > 0; }
+
+Format Options::FileFormat() const {
+  if (format) return *format;
+  for (const FormatInfo& info : kFormats) {
+    for (const std::string_view extension : info.extensions) {
+      if (Lower(file).ends_with(extension)) return info.format;
+    }
+  }
+  return Format::kCollapsed;
+}
 
 Options ParseOptions(std::string_view text, Scope scope, Options base) {
   OptionDraft draft{std::move(base)};

@@ -7,7 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "src/formats/collapsed.h"
+#include "src/formats/format.h"
+#include "src/formats/view.h"
 #include "src/profile/event.h"
 
 namespace candor {
@@ -22,6 +23,7 @@ enum class Scope : uint8_t { kLaunch, kStart, kDump };
 struct Options {
   bool Has(Event event) const;
   std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
+  Format FileFormat() const;
   bool operator==(const Options&) const = default;
 
   std::vector<Event> events = {Event::kCpu};  // the first goes to `file`
@@ -33,10 +35,13 @@ struct Options {
   WalkerChoice walker = WalkerChoice::kAuto;
   bool native_frames = true;
   std::optional<std::chrono::nanoseconds> duration;
+  bool one_off = false;
 
   std::string file = "candor-%p.collapsed";
-  bool collapsed = false;  // whatever the extension
+  std::optional<Format> format;  // whatever the extension
   std::string ledger;
+  bool is_file_confined = false;  // named over the network
+  bool is_ledger_confined = false;
   View view;
 
   bool start = true;

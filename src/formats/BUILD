@@ -17,6 +17,7 @@ cc_library(
     ],
     hdrs = [
         "collapsed.h",
+        "format.h",
         "ledger_json.h",
         "ledger_text.h",
         "safe_text.h",

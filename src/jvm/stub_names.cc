@@ -27,6 +27,15 @@ void StubNames::Add(std::string_view name, uintptr_t start, size_t size) {
   stubs_[start] = {start + size, *names_.emplace(name).first};
 }
 
+void StubNames::AddUnlessKnown(std::string_view name, uintptr_t start, size_t size) {
+  {
+    const std::lock_guard lock(mutex_);
+    const auto after = stubs_.lower_bound(start + size);
+    if (after != stubs_.begin() && std::prev(after)->second.end > start) return;
+  }
+  Add(name, start, size);
+}
+
 std::string_view StubNames::At(uintptr_t address) const {
   const std::lock_guard lock(mutex_);
   const auto after = stubs_.upper_bound(address);

@@ -17,6 +17,9 @@ class StubNames {
  public:
   void Add(std::string_view name, uintptr_t start, size_t size);
 
+  // For a replay of earlier events, which names each stub before the blob that holds it.
+  void AddUnlessKnown(std::string_view name, uintptr_t start, size_t size);
+
   // Empty if there is no stub at that address. The text lives as long as this object.
   std::string_view At(uintptr_t address) const;
 

@@ -25,12 +25,13 @@ std::optional<VmFlag> FindVmFlag(const VmTables& tables, std::string_view name) 
   return std::nullopt;
 }
 
-bool EnableDebugNonSafepoints(const VmTables& tables) {
+DebugInfo EnableDebugNonSafepoints(const VmTables& tables) {
   const std::optional<VmFlag> flag = FindVmFlag(tables, "DebugNonSafepoints");
-  if (!flag) return false;
+  if (!flag) return DebugInfo::kOff;
   bool& enabled = *static_cast<bool*>(flag->value);
-  if (flag->is_default) enabled = true;
-  return enabled;
+  if (enabled) return DebugInfo::kAlwaysOn;
+  enabled = flag->is_default;
+  return enabled ? DebugInfo::kFromNowOn : DebugInfo::kOff;
 }
 
 }  // namespace candor

@@ -84,7 +84,7 @@ TEST(Options, NameWhatIsWrong) {
       {"event=cycles", "give cpu, alloc"},
       {"event=cpu+wall", "'event=cpu+wall': this version of Candor does not have that yet"},
       {"monitor=y", "'monitor': this version of Candor does not have that yet"},
-      {"file=app.html", "writes only collapsed stacks"},
+      {"file=app.svg", "end the name in .html"},
   };
   for (const auto& entry : causes) {
     EXPECT_THAT(RefusalOf([&] { Parse(entry.first); }), HasSubstr(entry.second));

@@ -171,6 +171,27 @@ TEST_F(SessionTest, ALinkThatAppearsDuringTheRecordingLeadsNowhere) {
   EXPECT_EQ(ReadFile(other / "x"), "old");
 }
 
+TEST_F(SessionTest, PicksTheFormatByExtensionUnlessOneIsNamed) {
+  Launch("a.pb.gz,alloc");
+  Do({"start", "dump file=b.HTML", "dump file=c.html,collapsed,event=cpu", "stop"});
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.alloc.pb.gz", "a.pb.gz", "b.HTML", "c.html"));
+  EXPECT_THAT(ReadFile(folder_ / "a.pb.gz"), StartsWith("\x1f\x8b"));
+  EXPECT_THAT(ReadFile(folder_ / "b.HTML"), HasSubstr("<html"));
+  EXPECT_EQ(ReadFile(folder_ / "c.html"), "[cpu] 1\n");
+  EXPECT_EQ(Ask("dump"), "[cpu] 1\n");
+  EXPECT_THAT(Ask("dump flamegraph"), HasSubstr("<html"));
+}
+
+TEST_F(SessionTest, AOneOffRecordingIsNewEachTimeAndChangesNoSetting) {
+  Launch("a.collapsed,interval=7ms");
+  Do({"start oneoff,interval=1ms", "stop", "start oneoff"});
+  EXPECT_THAT(Ask("start oneoff"), HasSubstr("already recording"));
+  Do({"stop"});
+  EXPECT_EQ(Ask("dump"), "[cpu] 1\n");
+  EXPECT_EQ(Ask("get interval"), "7 7\n");
+  EXPECT_THAT(folder_.Names(), IsEmpty());
+}
+
 TEST_F(SessionTest, NeverReplacesTheLog) {
   const Log log(folder_ / "x", LogLevel::kInfo);
   EXPECT_THROW(Session(ParseOptions("file=" + folder_ / "x", Scope::kLaunch), recorder_, log),

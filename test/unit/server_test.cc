@@ -1,4 +1,4 @@
-#include "src/control/tcp_server.h"
+#include "src/control/server.h"
 
 #include <gmock/gmock.h>
 
@@ -6,6 +6,7 @@
 #include <deque>
 #include <thread>
 
+#include "src/control/listeners.h"
 #include "test/support/client.h"
 
 namespace candor {
@@ -21,15 +22,22 @@ class Serving : public testing::Test {
     thread_.join();
   }
 
-  static std::string Answer(std::string_view request) {
+  static std::string Answer(std::string_view request, Origin) {
     return request == "big" ? std::string(kBigReply, 'x') : "<" + std::string(request) + ">";
   }
 
-  TcpServer server_{"localhost", 0, false};
-  const int port_ = server_.Port();
+  int Listen() {
+    Descriptor listener = ListenOnTcp("localhost", 0, false);
+    const int port = PortOf(listener);
+    server_.Listen(Origin::kNetwork, std::move(listener));
+    return port;
+  }
+
+  Server server_;
+  const int port_ = Listen();
   std::atomic<bool> finished_ = false;
   std::thread thread_{[this] {
-    while (!finished_) server_.Serve(TcpServer::Clock::now() + std::chrono::minutes(1), Answer);
+    while (!finished_) server_.Serve(Server::Clock::now() + std::chrono::minutes(1), Answer);
   }};
 };
 
@@ -59,7 +67,7 @@ TEST_F(Serving, AnswersBesideSilentAndSlowClients) {
   slow.Send("big\n");
   EXPECT_EQ(Ask(port_, "status"), "<status>");
   std::deque<Client> silent;
-  for (size_t i = 0; i < 2 * TcpServer::kMostClients; ++i) silent.emplace_back(port_);
+  for (size_t i = 0; i < 2 * Server::kMostClients; ++i) silent.emplace_back(port_);
   EXPECT_EQ(Ask(port_, "status"), "<status>");
   EXPECT_EQ(slow.Reply().size(), kBigReply);
 }
@@ -76,8 +84,8 @@ TEST_F(Serving, SurvivesAClientThatLeaves) {
   EXPECT_EQ(Ask(port_, "status"), "<status>");
 }
 
-TEST(TcpServer, RefusesToListenOffLoopbackWithoutAToken) {
-  EXPECT_THAT([] { TcpServer("0.0.0.0", 0, false); },
+TEST(Server, RefusesToListenOffLoopbackWithoutAToken) {
+  EXPECT_THAT([] { ListenOnTcp("0.0.0.0", 0, false); },
               testing::ThrowsMessage<std::runtime_error>(testing::HasSubstr("needs a tokenfile")));
 }
 

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <functional>
 #include <list>
 #include <string>
 #include <string_view>
 
+#include "src/control/command.h"
 #include "src/control/descriptor.h"
 
 namespace candor {
@@ -15,18 +17,18 @@ namespace candor {
 //
 // On plain sockets, so that each is close-on-exec from its first moment. Interrupt is for any
 // thread and the rest for one.
-class TcpServer {
+class Server {
  public:
   using Clock = std::chrono::steady_clock;
-  using Handler = std::function<std::string(std::string_view request)>;
+  using Handler = std::function<std::string(std::string_view request, Origin)>;
 
   static constexpr size_t kLongestRequest = 4096;
   static constexpr size_t kMostClients = 32;
 
-  // Throws std::runtime_error if it cannot listen, or may not: off loopback without `has_token`.
-  TcpServer(const std::string& host, int port, bool has_token);
+  Server();
 
-  int Port() const { return port_; }
+  // Replaces that origin's listener.
+  void Listen(Origin origin, Descriptor listener) { ListenerFor(origin) = std::move(listener); }
 
   // Waits until something happens, or the deadline, and deals with it.
   void Serve(Clock::time_point deadline, const Handler& handler);
@@ -38,6 +40,7 @@ class TcpServer {
     enum class State : uint8_t { kReading, kWriting, kLingering, kDone };
 
     Descriptor socket;
+    Origin origin;
     Clock::time_point deadline;
     Clock::time_point request_deadline;
     State state = State::kReading;
@@ -45,16 +48,16 @@ class TcpServer {
     size_t sent = 0;
   };
 
-  void Accept();
+  Descriptor& ListenerFor(Origin origin) { return listeners_.at(static_cast<size_t>(origin)); }
+  void Accept(Origin origin);
   static void Read(Client& client, const Handler& handler);
   static void Reply(Client& client, std::string reply);
   static void Write(Client& client);
   static void Linger(Client& client);
   void LimitUnsentReplies();
 
-  Descriptor listener_;
+  std::array<Descriptor, 2> listeners_{Descriptor(), Descriptor()};
   Descriptor interrupt_;
-  int port_ = 0;
   Clock::time_point accept_again_at_;
   std::list<Client> clients_;  // oldest first
 };

@@ -1,0 +1,74 @@
+#include "src/cli/agent_options.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "src/control/option_table.h"
+#include "src/control/output.h"
+#include "src/control/text.h"
+
+namespace candor {
+namespace {
+
+template <typename Predicate>
+std::string Join(const Arguments& arguments, Predicate is_wanted) {
+  std::string text;
+  for (const auto& [name, value] : arguments.agent_options) {
+    if (!is_wanted(name)) continue;
+    std::string joined = value;
+    if (name == "event") std::ranges::replace(joined, ',', '+');
+    text += OptionText(name, joined);
+  }
+  return text;
+}
+
+bool BearsOnRecording(std::string_view name) {
+  return std::ranges::find(OptionTable(), name, &OptionSpec::name)->last_scope == Scope::kStart ||
+         std::ranges::count(Split("event cpu alloc heap ann", " "), name) > 0;
+}
+
+}  // namespace
+
+Options OptionsOf(const Arguments& arguments, Options base) {
+  for (const auto& [name, value] : arguments.agent_options) {
+    if (name == "ledger") base = SetOption(name, value, Scope::kStart, base);
+  }
+  return ParseOptions(Join(arguments, [](std::string_view name) { return name != "ledger"; }),
+                      Scope::kStart, base);
+}
+
+std::string RecordingOptions(const Arguments& arguments) {
+  return Join(arguments, BearsOnRecording);
+}
+
+std::string AllOptions(const Arguments& arguments) {
+  return Join(arguments, [](std::string_view) { return true; });
+}
+
+std::string OptionText(const std::string& name, const std::string& value) {
+  if (value.find_first_of(",\r\n") != std::string::npos) {
+    throw std::invalid_argument("the agent cannot take " + Quoted(value) +
+                                ", with its comma or line break");
+  }
+  return name + (value.empty() ? "" : "=") + value + ",";
+}
+
+std::string WithoutFields(const std::string& path) {
+  std::string escaped;
+  for (const char letter : path) escaped.append(letter == '%' ? 2 : 1, letter);
+  return escaped;
+}
+
+std::vector<Event> ChosenEvents(const Arguments& arguments, const Profile& profile) {
+  Options none;
+  none.events.clear();
+  std::vector<Event> events = OptionsOf(arguments, none).events;
+  for (const Event event : events) {
+    if (profile.ledger.Find(event) == nullptr) {
+      throw std::runtime_error("the profile holds no " + Quoted(InfoOf(event).name) + " event");
+    }
+  }
+  return events.empty() ? EventsOf(profile.ledger) : events;
+}
+
+}  // namespace candor

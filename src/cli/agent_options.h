@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+
+#include "src/cli/arguments.h"
+#include "src/control/options.h"
+
+// The flags that are agent options. A bad one throws std::invalid_argument.
+namespace candor {
+
+// Laid over `base`.
+Options OptionsOf(const Arguments& arguments, Options base = {});
+
+// As the agent takes them, each followed by a comma: those on what to record, or all.
+std::string RecordingOptions(const Arguments& arguments);
+std::string AllOptions(const Arguments& arguments);
+
+// `name=value,`, unless the value cannot stand in such a list.
+std::string OptionText(const std::string& name, const std::string& value);
+
+// A path that the agent will take as it is.
+std::string WithoutFields(const std::string& path);
+
+// The events that the flags name, which the profile must hold; all that it holds if they name none.
+std::vector<Event> ChosenEvents(const Arguments& arguments, const Profile& profile);
+
+}  // namespace candor

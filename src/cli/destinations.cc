@@ -1,0 +1,99 @@
+#include "src/cli/destinations.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+
+#include "src/cli/agent_options.h"
+#include "src/cli/terminal.h"
+#include "src/control/files.h"
+#include "src/control/output.h"
+#include "src/control/text.h"
+
+namespace candor {
+
+Destinations::Destinations(const Arguments& arguments, const char* otherwise, int pid)
+    : options_(OptionsOf(arguments)), app_prefixes_(arguments.app_prefixes) {
+  const PathFields fields{pid, std::time(nullptr), 0};
+  std::vector<std::string> names = arguments.outputs;
+  if (names.empty()) {
+    std::filesystem::path name = otherwise;
+    if (options_.format && name.has_extension())
+      name.replace_extension(InfoOf(*options_.format).extensions[0]);
+    names.push_back(name);
+  }
+  options_.ledger = ExpandPath(options_.ledger, fields);
+  if (!options_.ledger.empty()) CheckWritable(options_.ledger);
+  for (const std::string& name : names) {
+    const Format format = SetOption("file", name, Scope::kDump, options_).FileFormat();
+    if (name == kStandardOutput || name == "/dev/stdout") {
+      if (format == Format::kPprof && isatty(STDOUT_FILENO) == 1) {
+        throw std::runtime_error("pprof is not for a terminal; give -o FILE.pb.gz");
+      }
+      destinations_.push_back({kStandardOutput, format});
+      continue;
+    }
+    destinations_.push_back({ExpandPath(name, fields), format});
+    for (const std::string& file : FilesFor(destinations_.back().path, format, options_.events)) {
+      CheckWritable(file);
+      if (!options_.ledger.empty() && RealPath(file) == RealPath(options_.ledger)) {
+        throw std::runtime_error("the ledger would overwrite the profile " + Quoted(file));
+      }
+    }
+  }
+}
+
+void Destinations::Write(const Profile& profile, const std::vector<Event>& events,
+                         const std::string& title) const {
+  for (const auto& [path, format] : destinations_) {
+    const Output output{format, options_.view, events, title};
+    if (path != kStandardOutput) {
+      Say("wrote " + SaveProfile(profile, output, path));
+      continue;
+    }
+    WriteProfile(profile, output, Print);
+    FlushOutput();
+    if (InfoOf(format).holds_one_event && events.size() > 1) {
+      Say("standard output has only the " + Quoted(InfoOf(events.front()).name) +
+          " event; choose with -e, or give -o FILE");
+    }
+  }
+  SaveLedger(profile.ledger, options_.ledger);
+}
+
+void Destinations::Present(const Profile& profile, const std::string& title,
+                           bool owns_standard_output) const {
+  const std::vector<Event> events = EventsOf(profile.ledger);
+  try {
+    Write(profile, events, title);
+  } catch (const std::exception&) {
+    Say("saved instead as " + SaveProfile(profile, {Format::kPprof, {}, events},
+                                          MakeTemporaryFolder() + "/profile.pb.gz"));
+    throw;
+  }
+  const bool is_taken = std::ranges::count(destinations_, kStandardOutput, &Destination::path) > 0;
+  FILE* const stream = owns_standard_output && !is_taken ? stdout : stderr;
+  ReportOptions report = ReportFor(stream);
+  report.rows = 10;
+  report.app_prefixes = app_prefixes_;
+  for (const Event event : events) {
+    std::fputc('\n', stream);
+    WriteReport(profile, event, report,
+                [&](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); });
+  }
+}
+
+std::string MakeTemporaryFolder() {
+  std::string path =
+      std::filesystem::absolute(std::filesystem::temp_directory_path() / "candor-XXXXXX");
+  if (mkdtemp(path.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(),
+                            "cannot make " + Quoted(path) + "; set TMPDIR");
+  }
+  return path;
+}
+
+}  // namespace candor

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/cli/arguments.h"
+#include "src/control/options.h"
+
+namespace candor {
+
+// Where a command's profile goes. The command writes it itself, so the files are the caller's.
+class Destinations {
+ public:
+  static constexpr const char* kStandardOutput = "-";
+  static constexpr const char* kUsualPage = "candor-%p-%t.html";
+
+  // `otherwise` is for a command line that names none, and `pid` for `%p`. Throws if they could not
+  // be written, so that it does not come to light after a recording.
+  Destinations(const Arguments& arguments, const char* otherwise, int pid);
+
+  void Write(const Profile& profile, const std::vector<Event>& events,
+             const std::string& title) const;
+
+  // For a profile that exists nowhere else. Prints its hottest methods and its ledger too, and if a
+  // file cannot be written it saves the profile in the folder for temporary files before it throws.
+  void Present(const Profile& profile, const std::string& title, bool owns_standard_output) const;
+
+ private:
+  struct Destination {
+    std::string path;
+    Format format;
+  };
+
+  Options options_;
+  std::vector<std::string> app_prefixes_;
+  std::vector<Destination> destinations_;
+};
+
+// A new private folder there.
+std::string MakeTemporaryFolder();
+
+}  // namespace candor

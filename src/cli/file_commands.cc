@@ -1,0 +1,166 @@
+// report, convert and diff.
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <filesystem>
+
+#include "src/cli/agent_options.h"
+#include "src/cli/commands.h"
+#include "src/cli/destinations.h"
+#include "src/cli/terminal.h"
+#include "src/control/files.h"
+#include "src/control/text.h"
+#include "src/formats/html/html.h"
+#include "src/formats/read/read_profile.h"
+#include "src/formats/text/diff_text.h"
+#include "src/profile/diff/diff.h"
+#include "src/profile/edit/edit.h"
+
+namespace candor {
+namespace {
+
+// If the flags name an event that the file lacks, it is in the file beside it.
+Profile Read(const Arguments& arguments, const std::string& path) {
+  Profile profile = ReadProfile(path);
+  Options none;
+  none.events.clear();
+  for (const Event event : OptionsOf(arguments, none).events) {
+    const std::string beside = PathBeside(path, event);
+    if (profile.ledger.Find(event) == nullptr && std::filesystem::exists(beside) &&
+        std::ranges::count(arguments.inputs, beside) == 0) {
+      Merge(profile, ReadProfile(beside));
+    }
+  }
+  return profile;
+}
+
+Profile ReadAll(const Arguments& arguments) {
+  Profile profile = Read(arguments, arguments.inputs.front());
+  for (size_t i = 1; i < arguments.inputs.size(); ++i)
+    Merge(profile, Read(arguments, arguments.inputs[i]));
+  return profile;
+}
+
+std::string TitleOf(const std::string& path) { return std::filesystem::path(path).filename(); }
+
+// Packages may be typed with dots or slashes, and only `*` is special: names hold brackets.
+std::function<bool(std::string_view)> Matcher(const std::vector<std::string>& patterns) {
+  if (patterns.empty()) return nullptr;
+  std::vector<std::string> globs;
+  for (const std::string& pattern : patterns) {
+    std::string& glob = globs.emplace_back("*");
+    for (const char letter : pattern) {
+      glob += letter == '.' || letter == '/' ? "[./]"
+              : letter == '*'                ? "*"
+                                             : std::string{'\\', letter};
+    }
+    glob += '*';
+  }
+  return [globs](std::string_view name) {
+    const std::string text(name);
+    return std::ranges::any_of(globs, [&](const std::string& glob) {
+      return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
+    });
+  };
+}
+
+double Number(std::string_view text) {
+  double number = NAN;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return end == text.data() + text.size() && std::isfinite(number) ? number : NAN;
+}
+
+std::pair<double, double> Operations(const std::string& text) {
+  const auto [before, after] = Cut(text, ",:");
+  if (Number(before) > 0 && Number(after) > 0) return {Number(before), Number(after)};
+  throw std::invalid_argument(
+      "--per " + Quoted(text) +
+      ": give two numbers above zero, without separators of thousands, as in 52000,71300");
+}
+
+double Fraction(const std::string& text) {
+  const auto [digits, rest] = Cut(text, "%");
+  const double percent = Number(digits);
+  if (!(percent >= 0) || !rest.empty())
+    throw std::invalid_argument("--fail-above " + Quoted(text) + ": give a percentage, as in 5%");
+  if (percent > 0 && percent < 1 && text.find('%') == std::string::npos) {
+    throw std::invalid_argument("--fail-above " + Quoted(text) +
+                                " could be a fraction or a percentage; end it in %");
+  }
+  return percent / 100;
+}
+
+}  // namespace
+
+int Report(const Arguments& arguments) {
+  using By = ReportOptions::By;
+  const View view = OptionsOf(arguments).view;
+  ReportOptions report = ReportFor(stdout);
+  report.by = arguments.by == "thread" || view.threads ? By::kThread
+              : arguments.by == "line" || view.lines   ? By::kLine
+                                                       : By::kMethod;
+  report.sort_by_total = arguments.sort == "total";
+  report.rows = arguments.rows;
+  report.callers_of = arguments.callers_of;
+  report.app_prefixes = arguments.app_prefixes;
+  report.signatures = view.signatures;
+  const Profile profile = ReadAll(arguments);
+  std::string_view gap;
+  for (const Event event : ChosenEvents(arguments, profile)) {
+    Print(std::exchange(gap, "\n"));
+    WriteReport(profile, event, report, Print);
+  }
+  return 0;
+}
+
+int Convert(const Arguments& arguments) {
+  const Destinations destinations(arguments, Destinations::kStandardOutput, 0);
+  Profile profile = ReadAll(arguments);
+  if (!arguments.include.empty() || !arguments.exclude.empty()) {
+    profile = Filter(profile, Matcher(arguments.include), Matcher(arguments.exclude));
+    if (profile.samples.empty()) Say("no stack is left after --include and --exclude");
+  }
+  if (arguments.reverse) profile = Reverse(profile);
+  destinations.Write(profile, ChosenEvents(arguments, profile), TitleOf(arguments.inputs.front()));
+  return 0;
+}
+
+int ShowDiff(const Arguments& arguments) {
+  DiffOptions options;
+  options.app_prefixes = arguments.app_prefixes;
+  if (!arguments.per.empty()) options.operations = Operations(arguments.per);
+  const double limit = arguments.fail_above.empty() ? 0 : Fraction(arguments.fail_above);
+  for (const std::string& output : arguments.outputs) {
+    const Format format = SetOption("file", output, Scope::kDump, {}).FileFormat();
+    if (format != Format::kHtml && format != Format::kText) {
+      throw std::invalid_argument("cannot write a diff as " + Quoted(output) +
+                                  "; end the name in .html or .txt");
+    }
+    CheckWritable(output);
+  }
+  const Profile before = Read(arguments, arguments.inputs[0]);
+  const Profile after = Read(arguments, arguments.inputs[1]);
+  const std::vector<Event> events = ChosenEvents(arguments, before);
+  if (events.size() != 1)
+    throw std::invalid_argument("compare one event at a time; choose it with -e");
+  const Diff diff = Compare(before, after, events.front(), options);
+
+  std::string text;
+  WriteDiff(diff, false, [&](std::string_view part) { text += part; });
+  DiffPage page{before, after, events.front(), diff.scale, {}, text};
+  for (const auto& change : diff.changes) page.changed.push_back(change.method);
+  const std::string title = TitleOf(arguments.inputs[0]) + " to " + TitleOf(arguments.inputs[1]);
+  for (const std::string& output : arguments.outputs) {
+    const bool is_page = SetOption("file", output, Scope::kDump, {}).FileFormat() == Format::kHtml;
+    WriteWholeFile(output,
+                   [&](const Sink& out) { is_page ? WriteDiffHtml(page, title, out) : out(text); });
+    Say("wrote " + output);
+  }
+  WriteDiff(diff, ReportFor(stdout).colour, Print);
+  return !arguments.fail_above.empty() && diff.Exceeds(limit) ? kExitChanged : 0;
+}
+
+}  // namespace candor

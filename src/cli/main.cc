@@ -1,0 +1,18 @@
+#include <exception>
+
+#include "src/cli/arguments.h"
+#include "src/cli/terminal.h"
+
+int main(int count, char** words) {
+  try {
+    candor::Arguments arguments;
+    if (const std::optional<int> code = candor::ParseArguments(count, words, arguments))
+      return *code;
+    const int code = arguments.command(arguments);
+    candor::FlushOutput();
+    return code;
+  } catch (const std::exception& error) {
+    candor::Say(error.what());
+    return candor::kExitTrouble;
+  }
+}

@@ -1,0 +1,154 @@
+#include "src/cli/target.h"
+
+#include <netdb.h>
+#include <sys/socket.h>
+
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <memory>
+#include <system_error>
+
+#include "src/cli/attach/jvm_list.h"
+#include "src/control/files.h"
+#include "src/control/listeners.h"
+#include "src/control/quantities.h"
+#include "src/control/text.h"
+#include "src/formats/read/read_profile.h"
+#include "src/profile/edit/edit.h"
+
+namespace candor {
+namespace {
+
+// The controller sends at most 256 MiB, and gives up on its own processor after 20 s.
+constexpr size_t kLongestReply = size_t{257} << 20;
+constexpr timeval kPatience{60, 0};
+constexpr timeval kPatienceToConnect{10, 0};
+
+Descriptor ConnectOverTcp(const std::string& host, int port, const std::string& name) {
+  addrinfo hints{};
+  hints.ai_socktype = SOCK_STREAM;
+  addrinfo* found = nullptr;
+  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found)) {
+    throw std::runtime_error("cannot find the host " + Quoted(host) + ": " + gai_strerror(error));
+  }
+  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
+  int error = 0;
+  for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {
+    Descriptor connection(socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    setsockopt(connection.Get(), SOL_SOCKET, SO_SNDTIMEO, &kPatienceToConnect, sizeof(timeval));
+    if (connect(connection.Get(), address->ai_addr, address->ai_addrlen) == 0) return connection;
+    error = errno == EINPROGRESS ? ETIMEDOUT : errno;
+  }
+  throw std::runtime_error("cannot reach " + name + " (" + std::generic_category().message(error) +
+                           "); was the JVM started with Candor's port=" + std::to_string(port) +
+                           "?");
+}
+
+std::string Exchange(const Descriptor& connection, const std::string& request,
+                     const std::string& name) {
+  const auto fail = [&] {
+    throw std::system_error(errno == EAGAIN ? ETIMEDOUT : errno, std::generic_category(),
+                            name + " does not answer");
+  };
+  setsockopt(connection.Get(), SOL_SOCKET, SO_RCVTIMEO, &kPatience, sizeof(timeval));
+  if (send(connection.Get(), request.data(), request.size(), MSG_NOSIGNAL) != std::ssize(request))
+    fail();
+  std::string reply;
+  std::array<char, 64 << 10> buffer;
+  for (ssize_t size = 0; (size = recv(connection.Get(), buffer.data(), buffer.size(), 0)) != 0;) {
+    if (size < 0 && errno != EINTR) fail();
+    if (size > 0) reply.append(buffer.data(), size);
+    if (reply.size() > kLongestReply) throw std::runtime_error(name + " answers without end");
+  }
+  return reply;
+}
+
+}  // namespace
+
+Target::Target(const Arguments& arguments) : name_(Trim(arguments.target)) {
+  const size_t colon = name_.rfind(':');
+  if (colon == std::string::npos ||
+      name_.find_first_not_of("0123456789", colon + 1) != std::string::npos) {
+    number_ = FindJvm(name_);
+    process_.emplace(number_);
+    name_ = "JVM " + std::to_string(number_);
+    return;
+  }
+  try {
+    number_ = ParseInteger(name_.substr(colon + 1), 1, UINT16_MAX);
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("the port of " + Quoted(name_) + ": " + error.what());
+  }
+  host_ = colon == 0 ? "localhost" : name_.substr(0, colon);
+  if (host_.starts_with('[') && host_.ends_with(']')) host_ = host_.substr(1, host_.size() - 2);
+  if (!arguments.token_file.empty()) token_ = "token " + ReadToken(arguments.token_file) + " ";
+}
+
+bool Target::HasAgent() {
+  if (!process_) return true;
+  std::ifstream maps("/proc/" + std::to_string(number_) + "/maps");
+  for (std::string line; std::getline(maps, line);) {
+    if (line.find("libcandor") != std::string::npos) return true;
+  }
+  // If it cannot be seen, attaching will say why.
+  return !maps.is_open();
+}
+
+Descriptor Target::Connect() {
+  if (!process_) return ConnectOverTcp(host_, number_, name_);
+  const std::string socket_name = LocalSocketName(process_->InnerPid());
+  Descriptor connection = process_->ConnectInTmp(socket_name);
+  if (connection.IsOpen()) return connection;
+  // Its messages would land among the program's own.
+  process_->LoadAgent(AgentLibrary(), "start=0,file=/dev/null,loglevel=off");
+  connection = process_->ConnectInTmp(socket_name);
+  if (connection.IsOpen()) return connection;
+  throw std::runtime_error(
+      "Candor is in " + name_ +
+      " but does not listen in its /tmp; try again, or start the JVM with port=N");
+}
+
+std::string Target::Ask(const std::string& request) {
+  constexpr std::string_view kError = "error: ";
+  std::string reply = Exchange(Connect(), token_ + request + "\n", name_);
+  if (!reply.starts_with(kError)) return reply;
+  if (reply.find("needs a token") != std::string::npos)
+    throw Refusal(name_ + " needs a token; give --tokenfile");
+  throw Refusal(name_ + ": " + std::string(Trim(reply.substr(kError.size(), 1000))));
+}
+
+Target::State Target::AskState() {
+  const std::string reply = Ask("status");
+  const auto [word, path] = Cut(reply, ",");
+  if (word != "started" && word != "stopped") {
+    throw std::runtime_error(name_ + " is not Candor's controller; it answers " + Quoted(reply));
+  }
+  return {word == "started", std::string(path)};
+}
+
+Profile Target::AskProfile() {
+  Profile profile = ParseProfile(Ask("dump pprof"), name_);
+  for (const EventInfo& info : kEvents) {
+    if (profile.ledger.Find(info.event) != nullptr) continue;
+    try {
+      Merge(profile, ParseProfile(Ask("dump pprof,event=" + std::string(info.name)), name_));
+    } catch (const Refusal& refusal) {
+      if (std::string_view(refusal.what()).find("holds no") == std::string_view::npos) throw;
+    }
+  }
+  return profile;
+}
+
+std::string AgentLibrary() {
+  const std::filesystem::path prefix =
+      std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
+  for (const char* place : {"lib/libcandor.so", "lib/candor/libcandor.so"}) {
+    if (std::filesystem::exists(prefix / place)) return prefix / place;
+  }
+  throw std::runtime_error(
+      "there is no libcandor.so in " + Quoted((prefix / "lib").native()) +
+      "; keep bin/ and lib/ together, and link to the command rather than copy it");
+}
+
+}  // namespace candor

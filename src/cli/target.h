@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "src/cli/arguments.h"
+#include "src/cli/attach/jvm_process.h"
+#include "src/profile/profile.h"
+
+namespace candor {
+
+// The controller of one JVM: on a port, or on the local socket that attaching opens.
+class Target {
+ public:
+  // The controller's answer was `error: ...`.
+  struct Refusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+  };
+  struct State {
+    bool is_recording;
+    std::string path;
+  };
+
+  // Finds the JVM, and leaves it alone so far.
+  explicit Target(const Arguments& arguments);
+
+  // Null for a port.
+  JvmProcess* Process() { return process_ ? &*process_ : nullptr; }
+  const std::string& Name() const { return name_; }
+  int PidOrPort() const { return number_; }
+
+  // False for a JVM that Candor has never been loaded into.
+  bool HasAgent();
+
+  // These attach if need be.
+  std::string Ask(const std::string& request);
+  State AskState();
+  Profile AskProfile();
+
+ private:
+  Descriptor Connect();
+
+  std::string name_;
+  int number_ = 0;
+  std::string host_;
+  std::string token_;
+  std::optional<JvmProcess> process_;
+};
+
+// The agent that was installed with this program.
+std::string AgentLibrary();
+
+}  // namespace candor

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <string_view>
+
+#include "src/formats/text/report.h"
+
+// The command's standard streams and its Ctrl-C. Colour and progress appear only on a terminal.
+namespace candor {
+
+// One line on standard error.
+void Say(std::string_view message);
+
+// Both throw if standard output takes no more.
+void Print(std::string_view text);
+void FlushOutput();
+
+// With the colour and the width that suit the stream.
+ReportOptions ReportFor(FILE* stream);
+
+// Zero if standard output is no terminal.
+int TerminalRows();
+
+// Rewrites one line on standard error, and removes it at the end.
+class Progress {
+ public:
+  Progress();
+  ~Progress() { Show(""); }
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  bool IsVisible() const { return is_visible_; }
+  void Show(std::string_view text) const;
+
+ private:
+  const bool is_visible_;
+};
+
+// From now on the first SIGINT, SIGTERM or SIGHUP only asks the command to finish.
+void CatchInterrupts();
+bool WasInterrupted();
+
+// Ends early at an interrupt.
+void Pause(std::chrono::nanoseconds time);
+
+}  // namespace candor

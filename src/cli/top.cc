@@ -1,0 +1,124 @@
+#include <poll.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <deque>
+
+#include "src/cli/agent_options.h"
+#include "src/cli/commands.h"
+#include "src/cli/target.h"
+#include "src/cli/terminal.h"
+#include "src/formats/safe_text.h"
+#include "src/profile/edit/edit.h"
+
+namespace candor {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kSecondsShown = 5;
+
+// The whole terminal, if there is one, given back as it was.
+class Screen {
+ public:
+  Screen()
+      : is_terminal_(TerminalRows() > 0),
+        has_keys_(is_terminal_ && tcgetattr(STDIN_FILENO, &modes_) == 0) {
+    if (is_terminal_) Print("\x1b[?1049h\x1b[?25l");
+    termios raw = modes_;
+    raw.c_lflag &= ~(ICANON | ECHO);
+    if (has_keys_) tcsetattr(STDIN_FILENO, TCSANOW, &raw);
+  }
+  ~Screen() {
+    if (has_keys_) tcsetattr(STDIN_FILENO, TCSANOW, &modes_);
+    if (is_terminal_) std::fputs("\x1b[?25h\x1b[?1049l", stdout);
+    std::fflush(stdout);
+  }
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+
+  void Show(std::string_view text) const {
+    if (is_terminal_) {
+      Print("\x1b[H\x1b[J");
+      size_t end = 0;
+      for (int row = 1; row < TerminalRows() && end < text.size(); ++row)
+        end = std::min(text.find('\n', end), text.size() - 1) + 1;
+      text = text.substr(0, end);
+    }
+    Print(text);
+    if (!is_terminal_) Print("\n");
+    FlushOutput();
+  }
+
+  // Zero if none comes in that time.
+  char AwaitKey(std::chrono::milliseconds time) const {
+    pollfd keys{has_keys_ ? STDIN_FILENO : -1, POLLIN, 0};
+    char key = 0;
+    if (poll(&keys, 1, static_cast<int>(time.count())) == 1 && read(STDIN_FILENO, &key, 1) != 1)
+      return 'q';
+    return key;
+  }
+
+ private:
+  termios modes_{};
+  const bool is_terminal_;
+  const bool has_keys_;
+};
+
+void Watch(Target& target, const Arguments& arguments, Clock::time_point end) {
+  const Screen screen;
+  screen.Show("recording " + SafeText(target.Name()) + "\n");
+  std::deque<Profile> dumps = {target.AskProfile()};
+  ReportOptions report = ReportFor(stdout);
+  report.app_prefixes = arguments.app_prefixes;
+  report.with_ledger = false;
+  if (OptionsOf(arguments).view.lines) report.by = ReportOptions::By::kLine;
+  for (size_t shown = 0; Clock::now() < end;) {
+    const char key = screen.AwaitKey(1s);
+    if (key == 'q' || WasInterrupted()) return;
+    if (key == 't') report.sort_by_total = !report.sort_by_total;
+    if (key == 'e') ++shown;
+    if (key == 0) dumps.push_back(target.AskProfile());
+    if (dumps.size() > kSecondsShown + 1) dumps.pop_front();
+
+    const std::vector<Event> events = ChosenEvents(arguments, dumps.back());
+    report.width = ReportFor(stdout).width;
+    report.rows = TerminalRows() == 0 ? 20 : std::max(TerminalRows() - 7, 1);
+    std::string text = SafeText(target.Name()) + ", the last " + std::to_string(dumps.size() - 1) +
+                       " s" +
+                       (TerminalRows() == 0 ? "\n" : "   q quit, t self or total, e next event\n");
+    WriteReport(Subtract(dumps.back(), dumps.front()), events.at(shown % events.size()), report,
+                [&](std::string_view part) { text += part; });
+    screen.Show(text);
+  }
+}
+
+}  // namespace
+
+int Top(const Arguments& arguments) {
+  // Bounded, in case this program is killed.
+  const std::chrono::nanoseconds duration = OptionsOf(arguments).duration.value_or(1h);
+  Target target(arguments);
+  CatchInterrupts();
+  // A reader that leaves must not keep us from stopping the recording.
+  std::signal(SIGPIPE, SIG_IGN);
+  const bool starts = !target.AskState().is_recording;
+  if (starts) target.Ask("start oneoff,duration=1h," + RecordingOptions(arguments));
+  try {
+    Watch(target, arguments, Clock::now() + duration);
+  } catch (const std::exception&) {
+    if (target.Process() != nullptr && !target.Process()->IsAlive()) {
+      Say(target.Name() + " has ended");
+      return 0;
+    }
+    if (starts) target.Ask("stop");
+    throw;
+  }
+  if (starts) target.Ask("stop");
+  return 0;
+}
+
+}  // namespace candor

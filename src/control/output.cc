@@ -1,0 +1,75 @@
+#include "src/control/output.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "src/control/files.h"
+#include "src/formats/collapsed.h"
+#include "src/formats/html/html.h"
+#include "src/formats/ledger_json.h"
+#include "src/formats/pprof/write_pprof.h"
+#include "src/formats/text/report.h"
+
+namespace candor {
+namespace {
+
+Profile WithOnly(Profile profile, const std::vector<Event>& events) {
+  const auto is_unwanted = [&](const auto& entry) {
+    return std::ranges::count(events, entry.event) == 0;
+  };
+  std::erase_if(profile.samples, is_unwanted);
+  std::erase_if(profile.ledger.events, is_unwanted);
+  return profile;
+}
+
+}  // namespace
+
+std::vector<Event> EventsOf(const Ledger& ledger) {
+  std::vector<Event> events;
+  for (const EventLedger& entry : ledger.events) events.push_back(entry.event);
+  return events;
+}
+
+std::vector<std::string> FilesFor(const std::string& path, Format format,
+                                  const std::vector<Event>& events) {
+  std::vector<std::string> files = {path};
+  for (size_t i = 1; i < events.size() && InfoOf(format).holds_one_event; ++i) {
+    files.push_back(PathBeside(path, events[i]));
+  }
+  return files;
+}
+
+void WriteProfile(const Profile& profile, const Output& output, const Sink& out) {
+  std::optional<Profile> part;
+  if (!InfoOf(output.format).holds_one_event &&
+      output.events.size() < profile.ledger.events.size()) {
+    part = WithOnly(profile, output.events);
+  }
+  switch (output.format) {
+    case Format::kCollapsed:
+      return WriteCollapsed(profile, output.events.front(), output.view, out);
+    case Format::kPprof:
+      return WritePprof(profile, output.events.front(), out);
+    case Format::kHtml:
+      return WriteHtml(part ? *part : profile, output.view, output.title, out);
+    case Format::kText:
+      return WriteText(part ? *part : profile, output.view, out);
+  }
+}
+
+std::string SaveProfile(const Profile& profile, const Output& output, const std::string& path) {
+  Output rest = output;
+  std::string names;
+  for (const std::string& file : FilesFor(path, output.format, output.events)) {
+    WriteWholeFile(file, [&](const Sink& out) { WriteProfile(profile, rest, out); });
+    rest.events.erase(rest.events.begin());
+    names.append(names.empty() ? "" : " and ").append(file);
+  }
+  return names;
+}
+
+void SaveLedger(const Ledger& ledger, const std::string& path) {
+  if (!path.empty()) WriteWholeFile(path, [&](const Sink& out) { out(LedgerJson(ledger)); });
+}
+
+}  // namespace candor

@@ -1,0 +1,206 @@
+#include <csignal>
+#include <filesystem>
+#include <thread>
+
+#include "test/cli/candor_command.h"
+
+namespace candor {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+
+void AwaitRecording(const Folder& folder, const std::string& target) {
+  for (int tries = 0; tries < 500; ++tries) {
+    if (Candor(folder, {"status", target}).out.starts_with("started")) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  FAIL() << "no recording began";
+}
+
+class Attach : public OnEachJdk {};
+RUN_ON_JDKS_FROM(Attach, 8);
+
+TEST_P(Attach, RecordsOlderThreadsAgainAndAgainEachTimeAfresh) {
+  PlainJvm jvm(GetParam());
+  const Folder here;
+  int orders = 1;
+  for (const auto& [order, method] : {std::pair{"worker 300", "Puppet.second"},
+                                      {"first 300", "Puppet.first"},
+                                      {"worker 300", "Puppet.second"}}) {
+    Process record(
+        {CandorPath(), "record", jvm.Pid(), "-i", "1ms", "-o", "a.collapsed", "--ledger", "a.json"},
+        here.Path(), {});
+    AwaitRecording(here, jvm.Pid());
+    jvm.process.Type(order);
+    jvm.process.AwaitOutput("done\n", ++orders);
+    kill(record.Pid(), SIGINT);
+    ASSERT_EQ(record.Wait(), 0) << record.Err();
+
+    const Stacks stacks(ReadFile(here / "a.collapsed"));
+    EXPECT_NEAR(stacks.Under(method), 300, 90);
+    EXPECT_EQ(stacks.Under("Puppet.first") + stacks.Under("Puppet.second"), stacks.Under(method));
+    EXPECT_THAT(record.Out(), HasSubstr("Meter.spin"));
+    EXPECT_THAT(record.Out() + record.Err(), Not(HasSubstr("\x1b")));
+    EXPECT_THAT(LedgerFile(ReadFile(here / "a.json")).Warnings(),
+                testing::Contains(HasSubstr("compiled before the attach")));
+  }
+  EXPECT_EQ(jvm.process.Wait(), 0);
+  EXPECT_THAT(jvm.folder.Names(), IsEmpty());
+  EXPECT_THAT(jvm.process.Out() + jvm.process.Err(), Not(HasSubstr("[candor]")));
+  EXPECT_FALSE(std::filesystem::exists("/tmp/.candor_pid" + jvm.Pid()));
+}
+
+TEST_P(Attach, KeepsTheProfileOfAJvmThatExitsMeanwhile) {
+  PlainJvm jvm(GetParam());
+  const Folder here;
+  Process record(
+      {CandorPath(), "record", jvm.Pid(), "-i1ms", "-e", "cpu+alloc", "-o", "a.collapsed"},
+      here.Path(), {});
+  AwaitRecording(here, jvm.Pid());
+  for (const char* order : {"first 200", "allocate 64", "exit 3"}) jvm.process.Type(order);
+  EXPECT_EQ(jvm.process.Wait(), 3);
+  ASSERT_EQ(record.Wait(), 0) << record.Err();
+  EXPECT_GT(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.first"), 100);
+  if (GetParam() == 8) {
+    EXPECT_THAT(record.Err(), HasSubstr("needs JDK 11"));
+  } else {
+    EXPECT_GT(Stacks(ReadFile(here / "a.alloc.collapsed")).Under("Puppet.allocate"), 30 << 20);
+  }
+}
+
+TEST_P(Attach, WalksAsWellAsAfterALaunch) {
+  const Folder here;
+  Process java(
+      {JdkHome(GetParam()) + "/bin/java", "-Dguest=" + Runfile("test/programs/libguest.so"), "-cp",
+       Runfile("test/programs/programs.jar"), "CallGraph", "60"},
+      here.Path(), {});
+  std::this_thread::sleep_for(std::chrono::milliseconds(500));
+  const Candor record(here, {"record", std::to_string(java.Pid()), "-d", "1", "-i", "500us", "-o",
+                             "-", "--ledger=a.json"});
+  ASSERT_EQ(record.code, 0) << record.err;
+  const LedgerFile ledger(ReadFile(here / "a.json"));
+  EXPECT_GT(ledger.Number("/events/cpu/whole"), 0.97 * ledger.Number("/events/cpu/taken"))
+      << record.err;
+  EXPECT_GT(Stacks(record.out).Under(GetParam() == 8 ? "[stub]" : "updateBytesCRC32"), 0);
+}
+
+TEST(Commands, StartDumpAndStopWorkWithoutAPort) {
+  PlainJvm jvm(kUsualJdk);
+  const Folder here;
+  EXPECT_EQ(Candor(here, {"status", jvm.Pid()}).out, "stopped\n");
+  EXPECT_THAT(Candor(here, {"dump", jvm.Pid()}).err, HasSubstr("never been recorded"));
+  EXPECT_THAT(Candor(here, {"list"}).out, testing::ContainsRegex(jvm.Pid() + " [^\n]* - +Puppet"));
+
+  ASSERT_EQ(Candor(here, {"start", jvm.Pid(), "-i", "1ms"}).code, 0);
+  jvm.process.Type("first 200");
+  jvm.process.AwaitOutput("done\n", 2);
+  EXPECT_GT(Stacks(Candor(here, {"dump", jvm.Pid(), "--threads"}).out).Holding("[main tid="), 100);
+  EXPECT_THAT(Candor(here, {"record", jvm.Pid()}).err, HasSubstr("being recorded already"));
+  EXPECT_THAT(Candor(here, {"top", jvm.Pid(), "-d", "0.5"}).out, HasSubstr("the last 1 s"));
+  EXPECT_EQ(Candor(here, {"status", jvm.Pid()}).out, "started\n");
+  ASSERT_EQ(Candor(here, {"stop", jvm.Pid()}).code, 0);
+  EXPECT_THAT(here.Names(), ElementsAre(testing::MatchesRegex("candor-" + jvm.Pid() + "-.*html")));
+
+  ASSERT_EQ(Candor(here, {"start", jvm.Pid(), "-o", "own.txt"}).code, 0);
+  EXPECT_EQ(jvm.process.Wait(), 0);
+  EXPECT_THAT(ReadFile(here / "own.txt"), HasSubstr("sample"));
+}
+
+TEST(Commands, LeaveTheSettingsOfALaunchedAgentAloneByPortOrByPid) {
+  const Folder here;
+  WriteFile(here / "token", "s3cret\n");
+  Java java(kUsualJdk, {"Puppet"},
+            {.agent = "start=0,port=0,interval=7ms,tokenfile=" + here / "token"});
+  const std::string port = "localhost:" + std::to_string(java.Port());
+  java.Do("first 1");
+  EXPECT_THAT(Candor(here, {"status", port}).err, HasSubstr("give --tokenfile"));
+  for (const std::string& target : {port, std::to_string(java.process.Pid())}) {
+    const Candor record(here, {"record", target, "--tokenfile", "token", "-d", "0.1", "-i", "1ms",
+                               "--alloc=1m", "-o", "a.pb.gz"});
+    EXPECT_EQ(record.code, 0) << record.err;
+  }
+  EXPECT_THAT(here.Names(), ElementsAre("a.alloc.pb.gz", "a.pb.gz", "token"));
+  EXPECT_EQ(java.Ask("token s3cret get interval"), "7 7\n");
+  EXPECT_EQ(java.Ask("token s3cret status"), "stopped,app.collapsed\n");
+  EXPECT_THAT(java.Finish().folder.Names(), IsEmpty());
+}
+
+TEST(Commands, RecordAnotherUsersJvmInOtherNamespacesIntoTheCallersFile) {
+  const Folder here;
+  const std::string jar = Runfile("test/programs/programs.jar");
+  // The JVM has a /tmp of its own, and cannot see the library.
+  Process java(
+      {"/usr/bin/unshare", "--mount", "--pid", "--fork", "--kill-child", "--mount-proc", "sh", "-c",
+       R"(exec 3<"$1" && mount -t tmpfs none /tmp && cd /tmp && cat <&3 >elsewhere.jar &&
+                   exec setpriv --reuid=65534 --regid=65534 --clear-groups "$0" -cp elsewhere.jar Puppet "first 1" "first 60000" "$2")",
+       JdkHome(kUsualJdk) + "/bin/java", jar, here.Path()},
+      here.Path(), {});
+  if (Process({"/usr/bin/unshare", "--mount", "true"}, here.Path(), {}).Wait() != 0)
+    GTEST_SKIP() << "needs root";
+  java.AwaitOutput("done\n");
+  const std::string task = std::to_string(java.Pid());
+  const std::string pid =
+      std::to_string(std::stoi(ReadFile("/proc/" + task + "/task/" + task + "/children")));
+  const Candor record(here, {"record", pid, "-d", "0.5", "-o", "a.collapsed"});
+  ASSERT_EQ(record.code, 0) << record.err;
+  EXPECT_GT(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.first"), 0);
+  kill(std::stoi(pid), SIGKILL);
+}
+
+TEST(Run, MergesEveryJvmAndPassesOnTheExitCode) {
+  const Folder here;
+  std::vector<std::string> command = {
+      "run", "-i",          "1ms",
+      "-o",  "a.collapsed", "--",
+      "sh",  "-c",          R"("$@" "first 200" && "$@" "second 200" "exit 7")",
+      "sh"};
+  for (const std::string& word : PuppetCommand(8 == Jdks().front() ? 8 : kUsualJdk))
+    command.push_back(word);
+  const Candor run(here, command);
+  EXPECT_EQ(run.code, 7) << run.err;
+  EXPECT_THAT(run.out, Not(HasSubstr("Meter.spin")));
+  const Stacks stacks(ReadFile(here / "a.collapsed"));
+  EXPECT_NEAR(stacks.Under("Puppet.first"), 200, 60);
+  EXPECT_NEAR(stacks.Under("Puppet.second"), 200, 60);
+  EXPECT_EQ(Candor(here, {"run", "--", "no-such-program"}).code, 127);
+  EXPECT_THAT(Candor(here, {"run", "--", "true"}).err, HasSubstr("started no JVM"));
+}
+
+TEST(Run, PassesOnSignals) {
+  const Folder here;
+  std::vector<std::string> command = {CandorPath(), "run", "-i", "1ms", "-o", "a.collapsed", "--"};
+  for (const std::string& word : PuppetCommand(kUsualJdk)) command.push_back(word);
+  Process run(command, here.Path(), {});
+  run.Type("first 100");
+  run.AwaitOutput("done\n");
+  kill(run.Pid(), SIGTERM);
+  run.AwaitOutput("wrote");
+  EXPECT_EQ(run.Wait(), 143);
+  EXPECT_GT(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.first"), 50);
+}
+
+TEST(Run, GetsTheProfileOfADaemonThatOutlivesTheCommand) {
+  const Folder here;
+  std::vector<std::string> command = {
+      "run",
+      "-i",
+      "1ms",
+      "-o",
+      "a.collapsed",
+      "--",
+      "sh",
+      "-c",
+      R"("$@" "first 100" "second 20000" >out 2>&1 & echo $! >pid; for i in $(seq 600); do grep -q done out && break; sleep 0.05; done)",
+      "sh"};
+  for (const std::string& word : PuppetCommand(kUsualJdk)) command.push_back(word);
+  const Candor run(here, command);
+  EXPECT_EQ(kill(std::stoi(ReadFile(here / "pid")), SIGTERM), 0);
+  EXPECT_THAT(run.err, HasSubstr("runs on"));
+  EXPECT_GT(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.first"), 50);
+}
+
+}  // namespace
+}  // namespace candor
