@@ -152,10 +152,13 @@ void Reader::ReadDebugInfo(VmLayout& layout) const {
 }
 
 void Reader::ReadMethods(VmLayout& layout) const {
+  // The tables leave out _orig_method_idnum, which comes next; the walker checks what it finds.
+  const size_t parameters = Offset({"ConstMethod"}, {"_size_of_parameters"});
   layout.method = {.const_method = Offset({"Method"}, {"_constMethod"}),
                    .constants = Offset({"ConstMethod"}, {"_constants"}),
                    .code_size = Offset({"ConstMethod"}, {"_code_size"}),
                    .idnum = Offset({"ConstMethod"}, {"_method_idnum"}),
+                   .first_idnum = parameters + sizeof(uint16_t),
                    .name_index = Offset({"ConstMethod"}, {"_name_index"}),
                    .bytecodes = Size({"ConstMethod"}),
                    .pool_holder = Offset({"ConstantPool"}, {"_pool_holder"}),

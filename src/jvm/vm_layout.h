@@ -79,7 +79,7 @@ struct VmLayout {
     size_t size, pc_offset, scope;
   } pc_desc{};
   struct {
-    size_t const_method, constants, code_size, idnum, name_index, bytecodes;
+    size_t const_method, constants, code_size, idnum, first_idnum, name_index, bytecodes;
     size_t pool_holder, pool_entries, jmethod_ids, symbol_length, symbol_body;
   } method{};
   struct {

@@ -109,13 +109,19 @@ Aggregator::NativeEnd Aggregator::UnwindNative(const SampleView& sample) {
                         sample.header.time_ns},
                        native_frames_);
   if (end.why == Why::kOutermost) return NativeEnd::kOutermost;
-  // Unwind information outranks what the table walker inferred from the stack's contents.
   const bool stops_at_code = end.why == Why::kLeftLibraries;
-  if (copy.expected_end != 0 &&
+  // Unwind information outranks what the table walker inferred from the stack's contents.
+  if (copy.is_end_inferred &&
       (stops_at_code ? end.sp != copy.expected_end : end.why == Why::kCopyEnded)) {
     return NativeEnd::kElsewhere;
   }
-  if (!stops_at_code) return NativeEnd::kUnknown;
+  // Libraries generate code too, and the JVM calls stubs that call it back.
+  constexpr uintptr_t kPushedAfterAnchor = 64;
+  const bool is_foreign =
+      copy.code_cache_end != 0 &&
+      !AddressRange{copy.code_cache_begin, copy.code_cache_end}.Contains(end.pc);
+  if (!stops_at_code || is_foreign || end.sp + kPushedAfterAnchor < copy.expected_end)
+    return NativeEnd::kUnknown;
   return sample.header.outcome == Outcome::kNoJavaFrames ? NativeEnd::kElsewhere
                                                          : NativeEnd::kAtJava;
 }

@@ -23,6 +23,9 @@ inline clockid_t ThreadCpuClock(pid_t tid) {
   return static_cast<clockid_t>((~static_cast<uint32_t>(tid) << 3) | 6);
 }
 
+// The same for its user and system time, which grow by whole ticks.
+inline clockid_t ThreadTickClock(pid_t tid) { return ThreadCpuClock(tid) & ~2; }
+
 inline pid_t CurrentTid() { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
 }  // namespace candor

@@ -46,8 +46,11 @@ inline constexpr size_t kSavedRegisters = 17;
 struct NativeHeader {
   std::array<greg_t, kSavedRegisters> registers{};
   uintptr_t stack_start = 0;
-  uintptr_t stub = 0;          // the true pc, if the registers are those of a stub's native caller
-  uintptr_t expected_end = 0;  // the Java caller's sp, if the walker had to infer it
+  uintptr_t stub = 0;  // the true pc, if the registers are those of a stub's native caller
+  uintptr_t code_cache_begin = 0;  // both zero if unknown
+  uintptr_t code_cache_end = 0;
+  bool is_end_inferred = false;
+  uintptr_t expected_end = 0;  // the Java caller's sp, if the walker knows it
 };
 
 struct SampleHeader {

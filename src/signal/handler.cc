@@ -55,7 +55,7 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     self.Forward(number, info, context);
   } else if (slot != nullptr) {
     slot->in_handler = true;
-    if (const int64_t weight = Pace(*slot, *info, context, now_ns); weight > 0) {
+    if (const int64_t weight = Pace(*slot, *info, context); weight > 0) {
       self.TakeSample(*slot, {.time_ns = now_ns, .weight = weight, .tid = tid}, context);
     }
     slot->in_handler.store(false, std::memory_order_release);
@@ -81,17 +81,17 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
   }
 }
 
-int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void* context,
-                            int64_t now_ns) {
+int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void* context) {
   const TimerKind source = info.si_code == SI_TIMER ? TimerKind::kTick : TimerKind::kPerf;
   if (slot.timer != source) return 0;
-  const auto cpu_ns = [] { return ReadClockNs(CLOCK_THREAD_CPUTIME_ID); };
-  if (source == TimerKind::kTick) return slot.tick_pacer.OnSignal(cpu_ns(), now_ns);
-  PerfPacer& pacer = slot.perf_pacer;
   const bool ends_system_call = cpu::Registers(context).EndsSystemCall();
-  PerfPacer::Step step = ends_system_call || pacer.WantsClock()
-                             ? pacer.OnSignal(cpu_ns(), ends_system_call)
-                             : pacer.OnSignal();
+  if (source == TimerKind::kTick)
+    return slot.tick_pacer.OnSignal(ReadClockNs(ThreadTickClock(0)), ends_system_call);
+  PerfPacer& pacer = slot.perf_pacer;
+  PerfPacer::Step step =
+      ends_system_call || pacer.WantsClock()
+          ? pacer.OnSignal(ReadClockNs(CLOCK_THREAD_CPUTIME_ID), ends_system_call)
+          : pacer.OnSignal();
   // Never PERF_EVENT_IOC_REFRESH, which freezes Linux 6.16 and 6.17.
   if (step.new_period_ns != 0) ioctl(slot.perf_fd, PERF_EVENT_IOC_PERIOD, &step.new_period_ns);
   return step.weight_ns;

@@ -48,7 +48,7 @@ class SignalHandler {
   static void OnSignal(int number, siginfo_t* info, void* context);
   bool IsOurs(const siginfo_t& info, const ThreadSlot* slot) const;
   void Forward(int number, siginfo_t* info, void* context) const;
-  static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
+  static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context);
   void TakeSample(ThreadSlot& slot, SampleHeader sample, void* context);
   bool Write(SampleHeader sample, const Walk& walk, Ring::Bytes frames, const void* context);
 

@@ -63,22 +63,19 @@ PerfPacer::Step PerfPacer::OnSignal() {
   return {period_ns_ + correction_ns_, 0};
 }
 
-void TickPacer::Start(RandomPeriods periods, int64_t tick_ns, int64_t cpu_ns, int64_t now_ns) {
+void TickPacer::Start(RandomPeriods periods, int64_t tick_ns, int64_t ticked_ns) {
   periods_ = periods;
   tick_ns_ = tick_ns;
   period_ns_ = periods_.Next();
   until_sample_ns_ = 1 + periods_.Below(period_ns_);
-  last_cpu_ns_ = cpu_ns;
-  last_now_ns_ = now_ns;
+  last_ticked_ns_ = ticked_ns;
 }
 
-int64_t TickPacer::OnSignal(int64_t cpu_ns, int64_t now_ns) {
-  const int64_t ran = cpu_ns - std::exchange(last_cpu_ns_, cpu_ns);
-  const int64_t passed = now_ns - std::exchange(last_now_ns_, now_ns);
-  // Signals merge during a long system call. Only of a thread that ran nearly all the while do we
-  // know that the ticks in between were its own; one that sleeps may have dodged them.
-  const bool ran_throughout = passed - ran < std::max(tick_ns_ / 4, passed / 16);
-  const int64_t ticks = ran_throughout ? std::max<int64_t>(1, (ran + tick_ns_ / 4) / tick_ns_) : 1;
+int64_t TickPacer::OnSignal(int64_t ticked_ns, bool ends_system_call) {
+  const int64_t ticked = ticked_ns - std::exchange(last_ticked_ns_, ticked_ns);
+  // Signals merge during a long system call.
+  const int64_t ticks =
+      ends_system_call ? std::max<int64_t>(1, (ticked + tick_ns_ / 4) / tick_ns_) : 1;
   if (periods_.Range().max_ns <= tick_ns_) return ticks * tick_ns_;
 
   int64_t weight = 0;

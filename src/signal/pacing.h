@@ -72,18 +72,17 @@ class PerfPacer {
 // fires on every tick, each tick weighs the same, and they are thinned to the interval at random.
 class TickPacer {
  public:
-  void Start(RandomPeriods periods, int64_t tick_ns, int64_t cpu_ns, int64_t now_ns);
+  void Start(RandomPeriods periods, int64_t tick_ns, int64_t ticked_ns);
 
-  // The weight of the sample to take, or zero.
-  int64_t OnSignal(int64_t cpu_ns, int64_t now_ns);
+  // The weight of the sample to take, or zero. `ticked_ns` is from the thread's ThreadTickClock.
+  int64_t OnSignal(int64_t ticked_ns, bool ends_system_call);
 
  private:
   RandomPeriods periods_;
   int64_t tick_ns_ = 0;
   int64_t period_ns_ = 0;
   int64_t until_sample_ns_ = 0;
-  int64_t last_cpu_ns_ = 0;
-  int64_t last_now_ns_ = 0;
+  int64_t last_ticked_ns_ = 0;
 };
 
 }  // namespace candor

@@ -66,7 +66,7 @@ std::error_code ArmTickTimer(ThreadSlot& slot, RandomPeriods periods, void* cook
     return errno == EINVAL ? std::make_error_code(std::errc::no_such_process) : LastError();
   }
 
-  slot.tick_pacer.Start(periods, KernelTickNs(), ReadClockNs(clock), NowNs());
+  slot.tick_pacer.Start(periods, KernelTickNs(), ReadClockNs(ThreadTickClock(slot.tid)));
   slot.timer = TimerKind::kTick;
   constexpr timespec kAlwaysDue{0, 10'000};
   const itimerspec schedule{kAlwaysDue, kAlwaysDue};

@@ -36,21 +36,26 @@ std::optional<FrameChain::Interpreted> FrameChain::InterpretedAt(cpu::Frame fram
   if (!stack_.Holds(fp) || fp < frame.sp + cpu::InterpretedFrameSize(layout_)) return std::nullopt;
   cpu::Frame caller = cpu::CallerAbove(stack_, cpu::ReturnSlotOfFp(fp));
   if (!layout_.code_cache.Contains(caller.pc)) return std::nullopt;
-  const std::optional<Methods::Method> method = methods_.At(stack_.At(fp, cpu::kMethodSlot));
-  if (!method) return std::nullopt;
-
+  const uintptr_t address = stack_.At(fp, cpu::kMethodSlot);
+  const uintptr_t saved = stack_.At(fp, cpu::BytecodeSlot(layout_));
+  const bool is_bci = layout_.interpreted_frame.may_hold_bci && saved <= UINT16_MAX;
+  const auto place_in = [&](AddressRange code) { return is_bci ? code.begin + saved : saved; };
+  const auto fits = [&](AddressRange code) {
+    return code.Contains(place_in(code)) ||
+           (code.begin == code.end && (saved == 0 || saved == code.begin));
+  };
+  std::optional<Methods::Method> method = methods_.At(address);
+  if (method && !fits(method->bytecodes)) method = methods_.Decode(address);
+  if (!method || !fits(method->bytecodes)) return std::nullopt;
   const AddressRange& code = method->bytecodes;
-  uintptr_t place = stack_.At(fp, cpu::BytecodeSlot(layout_));
-  if (layout_.interpreted_frame.may_hold_bci && place <= UINT16_MAX) place += code.begin;
-  const bool is_native = code.begin == code.end;
-  if (is_native ? place != 0 && place != code.begin : !code.Contains(place)) return std::nullopt;
 
   // Since JDK 22 this is in words from the frame pointer.
   uintptr_t last_sp = stack_.At(fp, cpu::kLastSpSlot);
   if (static_cast<intptr_t>(last_sp) < 0) last_sp = fp + last_sp * kWord;
   // The callee's locals and an adapter's arguments lie between the two frames.
   if (!layout_.interpreter.Contains(caller.pc)) caller.sp = stack_.At(fp, cpu::kCallerSpSlot);
-  const int32_t bci = is_native ? -1 : static_cast<int32_t>(place - code.begin);
+  const int32_t bci =
+      code.begin == code.end ? -1 : static_cast<int32_t>(place_in(code) - code.begin);
   return Interpreted{{bci, RawKind::kInterpreted, method->id}, code, last_sp, caller};
 }
 

@@ -31,9 +31,18 @@ std::optional<Methods::Method> Methods::Decode(uintptr_t address) {
   Method method{0, {code, code + memory_.Read<uint16_t>(const_method + fields.code_size)}};
   // The class's array of ids starts with its length.
   const uintptr_t ids = Follow(holder, fields.jmethod_ids);
-  const size_t number = memory_.Read<uint16_t>(const_method + fields.idnum);
-  if (number < Follow(ids, 0)) method.id = Follow(ids, (number + 1) * kWord);
-  if (method.id == 0) return method;
+  const auto id_at = [&](size_t field) {
+    const size_t number = memory_.Read<uint16_t>(const_method + field);
+    return number < Follow(ids, 0) ? Follow(ids, (number + 1) * kWord) : 0;
+  };
+  method.id = id_at(fields.idnum);
+  if (method.id == 0) {
+    // A version that a redefinition has made obsolete has a new number, and no id.
+    const uintptr_t first_id = id_at(fields.first_idnum);
+    const uintptr_t successor = Follow(Follow(first_id, 0), fields.const_method);
+    if (successor != 0 && NameOf(successor) == NameOf(const_method)) method.id = first_id;
+    return method;
+  }
 
   const uintptr_t current = Follow(method.id, 0);
   if (current == address) {
@@ -45,12 +54,15 @@ std::optional<Methods::Method> Methods::Decode(uintptr_t address) {
   return std::nullopt;
 }
 
+uintptr_t Methods::NameOf(uintptr_t const_method) {
+  const auto& fields = layout_.method;
+  const size_t index = memory_.Read<uint16_t>(const_method + fields.name_index);
+  return Follow(Follow(const_method, fields.constants), fields.pool_entries + index * kWord);
+}
+
 bool Methods::IsNamed(uintptr_t address, std::string_view name) {
   const auto& fields = layout_.method;
-  const uintptr_t const_method = Follow(address, fields.const_method);
-  const size_t index = memory_.Read<uint16_t>(const_method + fields.name_index);
-  const uintptr_t symbol =
-      Follow(Follow(const_method, fields.constants), fields.pool_entries + index * kWord);
+  const uintptr_t symbol = NameOf(Follow(address, fields.const_method));
   if (memory_.Read<uint16_t>(symbol + fields.symbol_length) != name.size()) return false;
   return memory_.Holds(symbol + fields.symbol_body, name);
 }

@@ -23,6 +23,9 @@ class Methods {
   // Nothing if that is not a method.
   std::optional<Method> At(uintptr_t address);
 
+  // The same without the cache, whose bytecodes can be those of an earlier version at this address.
+  std::optional<Method> Decode(uintptr_t address);
+
   bool IsNamed(uintptr_t address, std::string_view name);
 
  private:
@@ -32,7 +35,7 @@ class Methods {
   uintptr_t HolderOf(uintptr_t const_method) {
     return Follow(Follow(const_method, layout_.method.constants), layout_.method.pool_holder);
   }
-  std::optional<Method> Decode(uintptr_t address);
+  uintptr_t NameOf(uintptr_t const_method);
 
   const VmLayout& layout_;
   DecodeCache& cache_;

@@ -40,7 +40,10 @@ std::optional<NativeCopy> ChooseNativeCopy(const void* context, const Walk& java
     cpu::ReturnFromStub(Stack({start, end}), copy.header.registers);
   }
   copy.header.stack_start = start;
-  copy.header.expected_end = java.native_end_is_inferred ? java.native_end : 0;
+  copy.header.expected_end = java.native_end;
+  copy.header.is_end_inferred = java.native_end_is_inferred;
+  copy.header.code_cache_begin = code_cache.begin;
+  copy.header.code_cache_end = code_cache.end;
   copy.stack = {reinterpret_cast<const std::byte*>(start), end - start};
   return copy;
 }

@@ -56,7 +56,7 @@ class TableWalk {
 
   // These list nothing if they fail.
   bool TryCaller(Frame caller, Callee callee);
-  bool TryUnfinished(Frame caller, Callee callee);
+  bool TryUnfinished(Frame caller);
   bool TrySlot(uintptr_t slot, uintptr_t fp, Callee callee);
   bool Search(uintptr_t first_slot, uintptr_t fp, Callee callee, const Blob& called);
   bool CanLeadTo(uintptr_t return_address, Callee callee, const Blob& called) const;

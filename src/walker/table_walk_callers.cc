@@ -35,9 +35,10 @@ bool TableWalk::CanLeadTo(uintptr_t return_address, Callee callee, const Blob& c
            (call->target != 0 || !caller.IsMethod() ||
             layout_.nmethod.tier.In(caller.address) == 0);
   if (call->target == 0 || called.code.Contains(call->target)) return true;
-  if (callee != Callee::kJava) return false;
-  // Through a dispatch stub, or patched since to reach a newer compilation.
   const Blob target = FindBlob(layout_, call->target);
+  // Through a method handle.
+  if (callee == Callee::kStub) return target.is_nmethod && !target.IsMethod();
+  // Through a dispatch stub, or patched since to reach a newer compilation.
   const auto method = [&](const Blob& blob) {
     return Peek<uintptr_t>(blob.address + layout_.nmethod.method);
   };
@@ -52,7 +53,7 @@ bool TableWalk::TryCaller(Frame caller, Callee callee) {
   }
   const size_t count = chain_.Count();
   ++unfinished_frames_;
-  const bool found = callee == Callee::kJava ? Follow(caller, true) : TryUnfinished(caller, callee);
+  const bool found = callee == Callee::kJava ? Follow(caller, true) : TryUnfinished(caller);
   --unfinished_frames_;
   if (!found) chain_.RewindTo(count);
   if (found && callee == Callee::kNative) {
@@ -63,16 +64,15 @@ bool TableWalk::TryCaller(Frame caller, Callee callee) {
 }
 
 // Whatever calls a stub or the JVM without an anchor may be in the middle of something itself.
-bool TableWalk::TryUnfinished(Frame caller, Callee callee) {
+bool TableWalk::TryUnfinished(Frame caller) {
   const Blob blob = FindBlob(layout_, caller.pc);
   if (!blob) return false;
   const std::optional<cpu::Call> call = cpu::CallBefore(caller.pc);
   if (layout_.interpreter.Contains(caller.pc)) {
     return FromInterpretedFrame(caller, false) || (call && FromThrowingInterpreter(caller));
   }
-  if (caller.pc == layout_.call_stub_return || caller.pc == layout_.thaw_return) {
-    return callee == Callee::kStub && Follow(caller, true);
-  }
+  // Only Java code returns to these.
+  if (caller.pc == layout_.call_stub_return || caller.pc == layout_.thaw_return) return false;
   // The handlers of exceptions and of deoptimization stand in for return addresses.
   if (!call) return blob.IsMethod() && Follow(caller, false);
   return blob.IsMethod() ? FromCompiledCall(blob, caller) : FromStub(blob, caller, false);

@@ -45,6 +45,7 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
        (is_dispatch() && TrySlot(frame.sp, frame.fp, Callee::kJava)))) {
     return true;
   }
+  if (is_named("upcall_stub")) return Follow(frame, true);
   if (is_named("I2C/C2I")) return FromAdapter(stub, frame, is_interrupted);
   if (is_named("MethodHandles")) return is_interrupted && FromTransit(cpu::Registers::kWaysIn);
 

@@ -9,16 +9,16 @@ uintptr_t ThreadOf(const VmLayout& layout, JNIEnv* jni) {
   return reinterpret_cast<uintptr_t>(jni) - layout.thread.jni_env;
 }
 
-// Empty unless both the thread and this handler are on its own stack, where all from here up is
-// mapped.
+// Empty unless the thread is on its own stack, where all above a readable page is readable. The
+// handler's own frame proves that, unless it was given another stack.
 Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
   const auto base = Peek<uintptr_t>(thread + layout.thread.stack_base);
   const AddressRange whole{base - Peek<size_t>(thread + layout.thread.stack_size), base};
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  if (!whole.Contains(here) || !AddressRange{here + cpu::kRedZone, base}.Contains(sp)) {
-    return Stack({});
-  }
-  return Stack({sp - cpu::kRedZone, base});
+  const uintptr_t lowest = sp - cpu::kRedZone;
+  const bool is_readable = whole.Contains(here) ? here <= lowest : Memory().CanRead(lowest, kWord);
+  if (!whole.Contains(lowest) || !whole.Contains(sp) || !is_readable) return Stack({});
+  return Stack({lowest, base});
 }
 
 }  // namespace

@@ -3,6 +3,9 @@ package(
     default_visibility = ["//test:__subpackages__"],
 )
 
+# Run from source, by the JDKs that have their APIs.
+exports_files(glob(["newer/*"]))
+
 genrule(
     name = "programs",
     srcs = glob(["*.java"]),
@@ -10,7 +13,8 @@ genrule(
     cmd = """
         classes=$$(mktemp -d)
         $(location @jdk//:javac) --release 8 -encoding UTF-8 -Xlint:all -Werror -d $$classes $(SRCS)
-        $(location @jdk//:jar) cf $@ -C $$classes .
+        printf 'Premain-Class: Redefined\\nCan-Redefine-Classes: true\\n' >$$classes/manifest
+        $(location @jdk//:jar) cfm $@ $$classes/manifest -C $$classes .
         rm -r $$classes
     """,
     tools = [

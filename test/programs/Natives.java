@@ -1,6 +1,9 @@
-/** Spends equal CPU time in JNI code that calls libc, and in reading the clock. */
+/** Spends equal CPU time in JNI code that calls libc, or else does as its argument says, and in reading the clock. */
 public class Natives {
     static native void sort();
+    static native void sortThroughOwnCode();
+    static native void fillPages();
+    static native void moveHandlerToAnotherStack();
 
     static void sorting() { for (int i = 0; i < 20; i++) sort(); }
     static void timing() { for (int i = 0; i < 20_000; i++) Meter.sink = System.nanoTime(); }
@@ -13,7 +16,11 @@ public class Natives {
 
     public static void main(String[] args) {
         System.load(System.getProperty("guest"));
-        repeat("Natives.sorting", Natives::sorting);
+        String mode = args.length == 0 ? "" : args[0];
+        if (mode.equals("other-stack")) moveHandlerToAnotherStack();
+        if (mode.equals("own-code")) repeat("Natives.sortThroughOwnCode", Natives::sortThroughOwnCode);
+        else if (mode.equals("kernel")) repeat("Natives.fillPages", Natives::fillPages);
+        else repeat("Natives.sorting", Natives::sorting);
         repeat("Natives.timing", Natives::timing);
         Meter.report();
     }

@@ -1,9 +1,13 @@
 // The native methods of CallGraph and Natives.
 
 #include <jni.h>
+#include <sys/mman.h>
 
 #include <array>
+#include <csignal>
 #include <cstdlib>
+#include <cstring>
+#include <string_view>
 
 namespace guest {
 
@@ -26,6 +30,37 @@ volatile int sink;
 extern "C" JNIEXPORT void JNICALL Java_Natives_sort(JNIEnv*, jclass) {
   guest::Sort();
   guest::sink = 0;
+}
+
+// As a regular-expression engine or libffi would: through code with no unwind information.
+extern "C" JNIEXPORT void JNICALL Java_Natives_sortThroughOwnCode(JNIEnv*, jclass) {
+  // push rbp; call rdi; pop rbp; ret
+  constexpr std::string_view kCode = "\x55\xff\xd7\x5d\xc3";
+  static void* const code =
+      std::memcpy(mmap(nullptr, kCode.size(), PROT_READ | PROT_WRITE | PROT_EXEC,
+                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0),
+                  kCode.data(), kCode.size());
+  reinterpret_cast<void (*)(void (*)())>(code)(guest::Sort);
+  guest::sink = 0;
+}
+
+// One system call that lasts many ticks.
+extern "C" JNIEXPORT void JNICALL Java_Natives_fillPages(JNIEnv*, jclass) {
+  constexpr size_t kSize = 128 << 20;
+  munmap(mmap(nullptr, kSize, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
+              -1, 0),
+         kSize);
+}
+
+// As Go's runtime does to every handler of a process that it is loaded into.
+extern "C" JNIEXPORT void JNICALL Java_Natives_moveHandlerToAnotherStack(JNIEnv*, jclass) {
+  static std::array<char, 128 << 10> room;
+  const stack_t stack{room.data(), 0, room.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  sigaction(SIGPROF, nullptr, &action);
+  action.sa_flags |= SA_ONSTACK;
+  sigaction(SIGPROF, &action, nullptr);
 }
 
 extern "C" JNIEXPORT void JNICALL Java_CallGraph_round_1jni_1out(JNIEnv* jni, jclass type,

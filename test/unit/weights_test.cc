@@ -101,11 +101,11 @@ TEST(PerfPacer, FollowsTheThreadsClockWhenTheHypervisorStealsTime) {
 
 TEST(TickPacer, ThinsTicksToTheIntervalAndKeepsTheirTotal) {
   TickPacer pacer;
-  pacer.Start(TenMilliseconds(1), 4 * kMs, 0, 0);
+  pacer.Start(TenMilliseconds(1), 4 * kMs, 0);
   int64_t weight = 0;
   int samples = 0;
   for (int64_t tick = 1; tick <= 10'000; ++tick) {
-    const int64_t step = pacer.OnSignal(tick * 4 * kMs, tick * 4 * kMs);
+    const int64_t step = pacer.OnSignal(tick * 4 * kMs, false);
     weight += step;
     samples += step > 0 ? 1 : 0;
   }
@@ -113,11 +113,11 @@ TEST(TickPacer, ThinsTicksToTheIntervalAndKeepsTheirTotal) {
   EXPECT_NEAR(samples, 4000, 60);
 }
 
-TEST(TickPacer, CountsMissedTicksOnlyForAThreadThatKeptRunning) {
+TEST(TickPacer, CountsTheTicksThatMergedDuringASystemCall) {
   TickPacer pacer;
-  pacer.Start({PeriodRange::Between(kMs, kMs), 1}, 4 * kMs, 0, 0);
-  EXPECT_EQ(pacer.OnSignal(40 * kMs, 40 * kMs), 40 * kMs);
-  EXPECT_EQ(pacer.OnSignal(80 * kMs, 140 * kMs), 4 * kMs);
+  pacer.Start({PeriodRange::Between(kMs, kMs), 1}, 4 * kMs, 0);
+  EXPECT_EQ(pacer.OnSignal(40 * kMs, true), 40 * kMs);
+  EXPECT_EQ(pacer.OnSignal(80 * kMs, false), 4 * kMs);
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ candor_test(
     data = [
         ":libcompare.so",
         ":libgarbage.so",
+        "//test/programs:newer/Foreign.java",
     ],
     # The sandbox's user namespace would deny perf events.
     local = True,

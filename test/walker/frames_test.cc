@@ -60,6 +60,56 @@ TEST(FramesOnAnyJdk, StopAtJavaIfNativeOnesAreNotWanted) {
   EXPECT_EQ(stacks.Holding("::") + stacks.Holding("Java_Natives"), 0);
 }
 
+TEST(FramesOnAnyJdk, MarkTheGapAtCodeThatALibraryGenerated) {
+  Java java(kUsualJdk, {"Natives", "own-code"}, {.agent = "interval=1ms"});
+  const Stacks stacks = java.Finish().Profile();
+  EXPECT_GT(stacks.Under("guest::Sort"), 100);
+  EXPECT_EQ(stacks.Under("Natives.sortThroughOwnCode;[unknown_native];guest::Sort"),
+            stacks.Under("guest::Sort"));
+}
+
+TEST(FramesOnAnyJdk, AreWholeFromAHandlerOnAnotherStack) {
+  Java java(kUsualJdk, {"Natives", "other-stack"}, {.agent = "interval=1ms"});
+  EXPECT_GT(java.Finish().Profile().Under("Natives.sort;Java_Natives_sort;guest::Sort"), 200);
+}
+
+TEST(FramesOnAnyJdk, ChargeALongSystemCallItsWholeTimeWithEitherEngine) {
+  for (const std::string engine : {"auto", "timer"}) {
+    Java java(kUsualJdk, {"Natives", "kernel"}, {.agent = "interval=1ms,total,engine=" + engine});
+    const double sampled = java.Finish().Profile().Under("Natives.fillPages");
+    EXPECT_NEAR(sampled / java.Truth().at("Natives.fillPages"), 1, 0.25) << engine;
+  }
+}
+
+TEST_P(Frames, KeepTheirNamesWhileTheirClassIsRedefined) {
+  Java java(GetParam(), {"Redefined"},
+            {.agent = "interval=1ms",
+             .flags = {"-Xint", "-javaagent:" + Runfile("test/programs/programs.jar")}});
+  const Stacks stacks = java.Finish().Profile();
+  EXPECT_GT(stacks.Under("Redefined$Victim.loop;Redefined$Victim.step"), 50);
+  EXPECT_LT(stacks.Under("[unknown_method]") + stacks.Under("[unknown_Java]"),
+            stacks.Total() / 100);
+}
+
+class ForeignCalls : public OnEachJdk {};
+RUN_ON_JDKS_FROM(ForeignCalls, 25);
+
+TEST_P(ForeignCalls, AreWholeDownAndUp) {
+  Java java(GetParam(), {Runfile("test/programs/newer/Foreign.java")},
+            {.agent = "interval=500us,threads"});
+  const Stacks stacks = java.Finish().Profile();
+  EXPECT_GT(stacks.Under("Foreign.compare"), 0);
+  for (const char* stub : {"nep_invoker_blob", "upcall_stub"}) {
+    double under_main = 0;
+    for (const Stacks::Line& line : stacks.Lines()) {
+      if (line.stack.find(stub) != std::string::npos &&
+          line.stack.find("Foreign.main") != std::string::npos)
+        under_main += line.value;
+    }
+    EXPECT_GT(under_main, 0.9 * stacks.Holding(stub)) << stub;
+  }
+}
+
 class VirtualThreads : public OnEachJdk {};
 RUN_ON_JDKS_FROM(VirtualThreads, 21);
 
