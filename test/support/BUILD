@@ -25,15 +25,21 @@ cc_library(
 )
 
 cc_library(
+    name = "process",
+    srcs = ["process.cc"],
+    hdrs = ["process.h"],
+    copts = TEST_COPTS,
+    deps = [":support"],
+)
+
+cc_library(
     name = "java",
     srcs = [
         "java.cc",
-        "process.cc",
         "stacks.cc",
     ],
     hdrs = [
         "java.h",
-        "process.h",
         "stacks.h",
     ],
     copts = TEST_COPTS,
@@ -43,6 +49,7 @@ cc_library(
         "//test/programs:programs.jar",
     ],
     deps = [
+        ":process",
         ":support",
         "//third_party:json",
         "//third_party:utfcpp",
