@@ -15,7 +15,7 @@
 namespace candor {
 namespace {
 
-using std::chrono_literals::operator""ms;
+using namespace std::chrono_literals;
 
 constexpr auto kStartPatience = 5000ms;
 constexpr auto kSignalPatience = 10'000ms;
