@@ -6,7 +6,6 @@ cc_library(
         "frame_text.cc",
         "frame_text.h",
         "input.cc",
-        "input.h",
         "parse_ledger.cc",
         "parse_ledger.h",
         "pprof_tables.cc",
@@ -20,6 +19,7 @@ cc_library(
         "read_profile.cc",
     ],
     hdrs = [
+        "input.h",
         "limits.h",
         "read_profile.h",
     ],

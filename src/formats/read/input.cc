@@ -30,6 +30,7 @@ class Inflater {
       stream_.avail_in = window.size();
       const int status = inflate(&stream_, Z_NO_FLUSH);
       input_.Consume(window.size() - stream_.avail_in);
+      consumed_ += window.size() - stream_.avail_in;
       is_between_streams_ = status == Z_STREAM_END;
       if (is_between_streams_) {
         inflateReset(&stream_);
@@ -40,6 +41,8 @@ class Inflater {
                                  (stream_.msg != nullptr ? stream_.msg : zError(status)));
       }
     }
+    produced_ += size - stream_.avail_out;
+    if (produced_ > kRatioLimitFrom) kRatioLimit.Check(produced_ / consumed_);
     return size - stream_.avail_out;
   }
 
@@ -47,6 +50,8 @@ class Inflater {
   Input& input_;
   z_stream stream_{};
   bool is_between_streams_ = false;
+  uint64_t consumed_ = 0;
+  uint64_t produced_ = 0;
 };
 
 }  // namespace

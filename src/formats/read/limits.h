@@ -19,6 +19,9 @@ struct ReadLimit {
 
 inline constexpr ReadLimit kInputLimit{uint64_t{4} << 30, "4 GiB, once decompressed"};
 inline constexpr ReadLimit kPprofLimit{1 << 30, "1 GiB of pprof, once decompressed"};
+// Deflate reaches 1,030 to 1 on a bomb, which this refuses long before the two above would.
+inline constexpr ReadLimit kRatioLimit{500, "500 to 1 in compression, past 256 MiB"};
+inline constexpr uint64_t kRatioLimitFrom = 256 << 20;
 inline constexpr ReadLimit kLineLimit{16 << 20, "16 MiB in a line"};
 inline constexpr ReadLimit kDepthLimit{100'000, "100,000 frames in a stack"};
 inline constexpr ReadLimit kTreeLimit{32'000'000, "32 million nodes in the call tree"};

@@ -208,6 +208,7 @@ std::optional<std::string_view> NextLine(Input& input) {
 }  // namespace
 
 bool BeginsAsCollapsed(std::string_view head) {
+  head.remove_prefix(std::min(head.find_first_not_of("\r\n"), head.size()));
   const std::string_view line = TrimEnd(head.substr(0, head.find('\n')));
   return line.find('\0') == kNowhere && ParseDecimal(LastWord(line)).has_value();
 }
@@ -217,7 +218,7 @@ Profile ReadCollapsed(Input& input, bool is_named_alloc) {
   uint64_t number = 1;
   try {
     for (; const std::optional<std::string_view> line = NextLine(input); ++number)
-      reader.AddLine(*line);
+      if (!line->empty()) reader.AddLine(*line);
   } catch (const std::runtime_error& error) {
     throw LineError(number, error.what());
   }

@@ -15,7 +15,7 @@ struct LineError : std::runtime_error {
   uint64_t line;
 };
 
-// Whether the first line is a stack and a count.
+// Whether the first line that is not empty is a stack and a count.
 bool BeginsAsCollapsed(std::string_view head);
 
 // Reads `root;...;leaf COUNT` lines as a bare profile, holding one line at a time. Its interval is
