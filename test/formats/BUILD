@@ -1,0 +1,35 @@
+load("//test:rules.bzl", "TEST_COPTS", "candor_test")
+
+cc_library(
+    name = "profiles",
+    testonly = True,
+    srcs = ["profiles.cc"],
+    hdrs = ["profiles.h"],
+    copts = TEST_COPTS,
+    visibility = ["//test:__subpackages__"],
+    deps = [
+        "//src/formats",
+        "//src/formats/pprof:write",
+        "//src/formats/read",
+        "//src/profile/edit:builder",
+    ],
+)
+
+candor_test(
+    name = "formats_test",
+    size = "small",
+    srcs = [
+        "edit_test.cc",
+        "foreign_pprof_test.cc",
+        "pprof_test.cc",
+        "read_collapsed_test.cc",
+    ],
+    data = glob(["saved/*"]),
+    deps = [
+        ":profiles",
+        "//src/profile/edit",
+        "//test/support",
+        "//test/support:property",
+        "//third_party:protozero",
+    ],
+)
