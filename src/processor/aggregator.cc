@@ -1,6 +1,5 @@
 #include "src/processor/aggregator.h"
 
-#include <ranges>
 #include <string>
 
 namespace candor {
@@ -73,8 +72,8 @@ Aggregator::Built Aggregator::Build(Event event, const SampleView& sample) {
     if (outcome != Outcome::kWhole && outcome != Outcome::kNoJavaFrames) {
       Mark(built, ReasonFor(outcome));
     }
-    for (const RawFrame& frame : sample.frames | std::views::reverse) {
-      const FrameId id = frames_.Java(frame);
+    for (auto frame = sample.frames.rbegin(); frame != sample.frames.rend(); ++frame) {
+      const FrameId id = frames_.Java(*frame);
       if (id == FrameTable::kUnknownMethod && built.reason.empty()) built.reason = "unknown_method";
       built.stack = stacks_.Push(built.stack, id);
     }
@@ -82,8 +81,8 @@ Aggregator::Built Aggregator::Build(Event event, const SampleView& sample) {
   if (native == NativeEnd::kUnknown) Mark(built, "unknown_native");
   if (sample.header.native_left_out) Mark(built, "native_left_out");
   if (native != NativeEnd::kNone) {
-    for (const NativeFrame& frame : native_frames_ | std::views::reverse) {
-      built.stack = stacks_.Push(built.stack, frames_.Native(frame));
+    for (auto frame = native_frames_.rbegin(); frame != native_frames_.rend(); ++frame) {
+      built.stack = stacks_.Push(built.stack, frames_.Native(*frame));
     }
   }
   if (native != NativeEnd::kNone && sample.Native().stub != 0) {

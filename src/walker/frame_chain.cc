@@ -77,11 +77,16 @@ const Site* FrameChain::SiteAt(cpu::Frame frame) {
 }
 
 FrameChain::End FrameChain::StepCompiled(const Site& site, cpu::Frame& frame) {
-  if (called_java_ && site.GetRole() != Site::Role::kCallsJava) {
-    return site.GetRole() == Site::Role::kEntersContinuation ? Outcome::kWhole : Outcome::kBroken;
-  }
-  Add(site);
   frame = cpu::CallerAbove(stack_, cpu::ReturnSlotOfSize(frame.sp, site.FrameSize()));
+  if (called_java_ && site.GetRole() == Site::Role::kEntersContinuation) {
+    // The carrier's frames are not shown, but they too must hold.
+    const size_t count = count_++;
+    const Outcome carrier = Follow(frame, true);
+    count_ = count;
+    return carrier == Outcome::kBroken ? carrier : Outcome::kWhole;
+  }
+  if (called_java_ && site.GetRole() != Site::Role::kCallsJava) return Outcome::kBroken;
+  Add(site);
   called_java_ = true;
   return std::nullopt;
 }

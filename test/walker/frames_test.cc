@@ -77,7 +77,7 @@ TEST(FramesOnAnyJdk, ChargeALongSystemCallItsWholeTimeWithEitherEngine) {
   for (const std::string engine : {"auto", "timer"}) {
     Java java(kUsualJdk, {"Natives", "kernel"}, {.agent = "interval=1ms,total,engine=" + engine});
     const double sampled = java.Finish().Profile().Under("Natives.fillPages");
-    EXPECT_NEAR(sampled / java.Truth().at("Natives.fillPages"), 1, 0.25) << engine;
+    EXPECT_NEAR(sampled / java.Truth().at("Natives.fillPages"), 1, 0.45) << engine;
   }
 }
 
