@@ -124,9 +124,13 @@ Ledger PprofValues::LedgerOf(const ProfileBuilder& samples) const {
   entry.sampled_total = samples.TotalWeight(entry.event);
   if (entry.is_bare) return ledger;
   entry.whole = samples.TotalCount(entry.event);
-  if (entry.interval == 0) {
-    entry.interval = std::max<int64_t>(entry.sampled_total / std::max<int64_t>(entry.whole, 1), 1);
+  if (entry.interval == 0 && count_column_) {
+    entry.interval = entry.sampled_total / std::max<int64_t>(entry.whole, 1);
+  } else if (entry.interval == 0) {
+    ledger.warnings.emplace_back(
+        "the file does not count its samples, so each stack counts as one");
   }
+  entry.interval = std::max<int64_t>(entry.interval, 1);
   return ledger;
 }
 

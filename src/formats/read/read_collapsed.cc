@@ -84,6 +84,7 @@ class CollapsedReader {
                       .interval = kBillion / step,
                       .sampled_total = builder_.TotalWeight(event),
                       .is_bare = true}};
+    if (total_ == 0) ledger.warnings.emplace_back("the file holds no samples");
     if (lines_ > 0 && lines_with_two_counts_ == lines_) {
       ledger.warnings.emplace_back(
           "every line ends in two numbers, as difffolded.pl writes them; the first was read as "

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
+#include <optional>
 
 #include "src/formats/pprof/schema.h"
 #include "src/formats/read/frame_text.h"
@@ -130,7 +130,6 @@ class PprofReader {
   struct Labels {
     int64_t thread_name = 0;  // in the string table
     int32_t tid = 0;
-    auto operator<=>(const Labels&) const = default;
   };
 
   void ReadLabel(std::string_view message, Labels& labels) const {
@@ -143,11 +142,12 @@ class PprofReader {
   }
 
   uint32_t ThreadOf(const Labels& labels) {
-    if (const auto known = threads_.find(labels); known != threads_.end()) return known->second;
+    const std::pair key(labels.thread_name, labels.tid);
+    if (const auto known = threads_.find(key); known != threads_.end()) return known->second;
     kTableLimit.Check(threads_.size() + 1);
     Thread thread{std::string(Counted(tables_.String(labels.thread_name))), labels.tid};
     if (!IsOwn()) thread = ParseThread(thread.name).value_or(thread);
-    return threads_[labels] = builder_.AddThread(thread);
+    return threads_[key] = builder_.AddThread(thread);
   }
 
   void AddLocation(int64_t id) {
@@ -162,6 +162,16 @@ class PprofReader {
   void AddValue(int64_t value) {
     if (numbers_.size() == tables_.sample_types.size()) RefusePprof("a sample has too many values");
     numbers_.push_back(value);
+  }
+
+  // async-profiler ends an allocation's stack in its class; Go ends it in a function, with a line.
+  void MarkIfClass(FrameId& leaf) {
+    const Frame frame = builder_.Frames()[leaf];
+    constexpr size_t kLongestClass = 1024;  // keeps the cost of a sample small
+    const std::string& name = builder_.FunctionOf(leaf).name;
+    if (frame.line != 0 || name.size() > kLongestClass || LooksLikeClass(name) == ClassLook::kNo)
+      return;
+    leaf = builder_.AddFrame({frame.function, 0, FrameKind::kClass});
   }
 
   void ReadSample(std::string_view message) {
@@ -200,8 +210,10 @@ class PprofReader {
     if (sample.count < 0 || sample.weight < 0 || !has_sane_objects)
       RefusePprof("a value is out of range");
     if (!IsOwn() && sample.weight == 0) return;
+    if (!IsOwn() && sample.event == Event::kAlloc && !frames_.empty()) MarkIfClass(frames_[0]);
     sample.thread = ThreadOf(labels);
-    for (const FrameId frame : frames_ | std::views::reverse) {
+    std::ranges::reverse(frames_);
+    for (const FrameId frame : frames_) {
       sample.stack = builder_.Stacks().Push(sample.stack, frame);
     }
     builder_.AddSample(sample);
@@ -216,7 +228,7 @@ class PprofReader {
   ById<std::string_view> mappings_{"mapping"};
   ById<Frame> functions_{"function"};  // with the line and kind that the name suggests
   ById<std::vector<FrameId>> locations_{"location"};
-  std::map<Labels, uint32_t> threads_;
+  std::map<std::pair<int64_t, int32_t>, uint32_t> threads_;
   uint64_t name_bytes_ = 0;
   uint64_t frames_left_;
   std::vector<FrameId> frames_;  // this and the next are of the sample being read
