@@ -102,9 +102,8 @@ export class Table {
     button.title = `Show the callers of ${method.name}`;
     button.tabIndex = -1;
     button.onclick = () => this.open(method.name);
-    const cell = make('td', 'method', button);
-    if (this.model.changed.has(method.name)) button.append(make('span', 'tag', 'beyond noise'));
-    return cell;
+    if (this.model.changed.has(method.name)) button.append(' ', make('span', 'tag', 'beyond noise'));
+    return make('td', 'method', button);
   }
 
   /**
@@ -135,7 +134,7 @@ export class Table {
     methods.sort((a, b) => {
       const [first, second] = [key(a), key(b)];
       if (first === second) return b.after - a.after;
-      const inOrder = typeof first === 'string' ? first < second : first > second;
+      const inOrder = typeof first === 'string' ? first < String(second) : first > Number(second);
       return inOrder === this.reversed ? 1 : -1;
     });
     byId('columns').replaceChildren(make('tr', '', ...columns.map((c, i) => this.heading(c, i))));
