@@ -1,4 +1,5 @@
 // Prints medians of five runs, in milliseconds, each up to the first frame drawn after the action.
+// `open CPU` is the time that the page's process ran, which a busy machine affects far less.
 const fs = require('node:fs');
 const { Browser } = require('./browser.js');
 
@@ -14,6 +15,10 @@ const ACTIONS = {
 async function measure(reader, page) {
   // The page's clock starts with the navigation.
   const times = { open: await page.evaluate(() => performance.now()) };
+  const session = await page.context().newCDPSession(page);
+  await session.send('Performance.enable');
+  const { metrics } = await session.send('Performance.getMetrics');
+  times['open CPU'] = 1000 * metrics.find(({ name }) => name === 'ProcessTime').value;
   for (const [name, act] of Object.entries(ACTIONS)) {
     const start = performance.now();
     await act(reader);

@@ -34,6 +34,7 @@ describePage('the page of a diff', (it) => {
     await reader.press('3');
     const rows = await reader.rows();
     assert.match(rows[0], /^−200 ms gone .* vanished beyond noise$/);
+    assert.match(rows[3], /wobbles$/);
     assert.equal(rows.length, 6);
   });
 

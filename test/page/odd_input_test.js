@@ -44,7 +44,7 @@ describePage('the page of odd input', (it) => {
 
   it('gives collapsed stacks their own numbers, and no unit or threads', 'bare', async (reader, page) => {
     await reader.press('ArrowDown');
-    assert.match(await reader.status(), /^main Total 1,002.5 \(100%\) Self 1,000 /);
+    assert.match(await reader.status(), /^main Total 1,002.5 \(100%\) Self 1,000 .* Unmarked$/);
     assert(await page.isHidden('#thread'));
     assert(await page.isHidden('#quality'));
     await reader.press('4');

@@ -149,7 +149,8 @@ export class App {
       return only ? 'This thread has no samples of this event.' : 'No samples. The ledger may say why.';
     }
     if (!this.inGraph()) return model.search().labels && !this.table.buttons().length ? 'No method matches.' : '';
-    if (model.weightOf(model.boxes().root)) return '';
+    const known = focus === null || model.tree().labels.has(focus);
+    if (known && model.weightOf(model.boxes().root)) return '';
     return model.data.diff ? `No samples ${widths}.` : `${focus} has no samples here.`;
   }
 

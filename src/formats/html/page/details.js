@@ -48,14 +48,15 @@ function figuresOf(model, box, zoom) {
  */
 export function describeBox(model, box, zoom) {
   const figures = figuresOf(model, box, zoom).map((text) => make('span', 'figure', text));
-  const kinds = KINDS.flatMap(({ colour, name }, kind) => {
+  const kinds = KINDS.flatMap(({ colour }, kind) => {
     if (!box.kinds[kind] || model.data.diff) return [];
+    const name = model.kindName(kind);
     const share = percent(box.kinds[kind], box.after);
     return make('span', 'kind', swatch(colour), share === '100%' ? name : `${name} ${share}`);
   });
-  const name = nameElement(model.tree().names[box.label]);
+  const title = nameElement(model.tree().names[box.label]);
   // The spaces are for screen readers and for copying.
-  return [name, ...figures, ...kinds].flatMap((part) => [part, ' ']);
+  return [title, ...figures, ...kinds].flatMap((part) => [part, ' ']);
 }
 
 /**

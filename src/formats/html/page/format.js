@@ -63,7 +63,7 @@ export function percent(part, whole) {
   if (Math.abs(share - 100) < 1e-9) return '100%';
   if (share < 0.01) return '<0.01%';
   if (share > 99.9 && share < 100) return '99.9%';
-  return `${share.toFixed(share < 1 ? 2 : 1)}%`;
+  return `${share.toFixed(share < 1 ? 2 : share < 200 ? 1 : 0)}%`;
 }
 
 /**
@@ -82,6 +82,6 @@ export function relativeChange(before, after) {
  * @param {string} name
  */
 export function splitPackage(name) {
-  const prefix = /^(?:[\w$]+\/)+(?=[A-Za-z_$])|^(?:[a-z]\w*\.)+(?=[A-Z])/.exec(name)?.[0] ?? '';
+  const prefix = /^(?:[a-z][\w$]*\/)+(?=[A-Za-z_$])|^(?:[a-z]\w*\.)+(?=[A-Z])/.exec(name)?.[0] ?? '';
   return [prefix, name.slice(prefix.length)];
 }

@@ -54,7 +54,7 @@ export function showLegend(model) {
   }
   const { after } = model.tree();
   const items = [...model.kinds()].map(([kind, self]) => {
-    const item = make('li', '', swatch(KINDS[kind].colour), KINDS[kind].name);
+    const item = make('li', '', swatch(KINDS[kind].colour), model.kindName(kind));
     if (self) item.append(' ', make('span', 'dim', percent(self, after)));
     item.title = `${percent(self, after)} of the profile ends in a frame of this kind`;
     return item;

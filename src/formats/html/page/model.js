@@ -1,6 +1,6 @@
 // What the reader has chosen, and what follows from it. Each result is kept until its inputs change.
 import { Boxes } from './boxes.js';
-import { eventsOf } from './data.js';
+import { accountOf, eventsOf } from './data.js';
 import { amountOf } from './format.js';
 import { KINDS } from './kinds.js';
 import { partInChange, sumMethods } from './methods.js';
@@ -62,6 +62,13 @@ export class Model {
 
   amount() {
     return amountOf(this.data, this.choices.event);
+  }
+
+  /** @param {number} kind */
+  kindName(kind) {
+    // A collapsed file gives its plain frames no kind, and need not come from a JVM at all.
+    const unmarked = !kind && accountOf(this.data.profiles[0], this.choices.event)?.bare;
+    return unmarked ? 'Unmarked' : KINDS[kind].name;
   }
 
   tree() {

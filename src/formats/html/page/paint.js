@@ -12,7 +12,7 @@ export const ROW_PX = 20;
 const PADDING_PX = 4;
 
 /**
- * The name, else the name without its package, else as much of that as fits.
+ * The name, else without its package, else without its class too, else as much of that as fits.
  * @param {CanvasRenderingContext2D} context
  * @param {string} name
  * @param {number} room
@@ -23,7 +23,9 @@ function fitName(context, name, room) {
   /** @param {string} text */
   const widthOf = (text) => context.measureText(text.slice(0, most)).width;
   if (widthOf(name) <= room) return name.slice(0, most);
-  const short = splitPackage(name)[1].slice(0, most);
+  const inPackage = splitPackage(name)[1];
+  if (widthOf(inPackage) <= room) return inPackage.slice(0, most);
+  const short = inPackage.replace(/^[\w$]+(?:\.|::)(?=[\w$]{3})/, '').slice(0, most);
   const width = widthOf(short);
   if (width <= room) return short;
   let length = Math.floor((short.length * room) / width);

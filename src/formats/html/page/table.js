@@ -24,13 +24,14 @@ const ROWS_AT_ONCE = 200;
  */
 function shareColumn(model, title, key) {
   const whole = model.tree().after;
+  const most = model.methods().reduce((max, method) => Math.max(max, key(method)), 0);
   const amount = model.amount();
   return {
     title,
     key,
     cell(method) {
       const bar = make('i', 'bar');
-      bar.style.setProperty('--share', `${(100 * key(method)) / whole}%`);
+      bar.style.setProperty('--share', `${(100 * key(method)) / most}%`);
       const share = make('span', 'share', percent(key(method), whole));
       return make('td', '', make('span', 'dim', amount(key(method))), ' ', share, bar);
     },
@@ -55,8 +56,12 @@ function changeColumns(model, title, before, after) {
     const text = sign + amount(Math.abs(change(method)));
     return make('td', model.changed.has(method.name) ? 'strong' : 'dim', text, ' ', share);
   };
+  // More than any change, so that what is beyond noise sorts first.
+  const lead = model.tree().before + model.tree().after;
+  /** @param {Method} method */
+  const rank = (method) => Math.abs(change(method)) + (model.changed.has(method.name) ? lead : 0);
   return [
-    { title: `${title} change`, key: (method) => Math.abs(change(method)), cell: changeCell },
+    { title: `${title} change`, key: rank, cell: changeCell },
     { title: `${title} before`, key: before, cell: (method) => make('td', '', amount(before(method))) },
     { title: `${title} after`, key: after, cell: (method) => make('td', '', amount(after(method))) },
   ];
