@@ -39,7 +39,9 @@ async function main() {
       }
       table[example] = { MB: Math.round(fs.statSync(browser.file(example)).size / 1e5) / 10 };
       for (const name of Object.keys(runs[0])) {
-        table[example][name] = Math.round(runs.map((run) => run[name]).sort((a, b) => a - b)[RUNS >> 1]);
+        table[example][name] = Math.round(
+          runs.map((run) => run[name]).sort((a, b) => a - b)[RUNS >> 1],
+        );
       }
     }
   } finally {

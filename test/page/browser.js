@@ -10,7 +10,9 @@ const { chromium } = require('playwright-core');
 const ROW_PX = 20;
 
 function findChromium() {
-  const onPath = process.env.PATH.split(path.delimiter).map((folder) => path.join(folder, 'chromium'));
+  const onPath = process.env.PATH.split(path.delimiter).map((folder) =>
+    path.join(folder, 'chromium'),
+  );
   const found = process.env.CANDOR_CHROMIUM || onPath.find((file) => fs.existsSync(file));
   assert(found, 'install chromium, or set CANDOR_CHROMIUM');
   return found;
@@ -50,13 +52,16 @@ class Reader {
   colourAt(across, row) {
     return this.page.$eval(
       '#canvas',
-      (canvas, [x, y]) => [...canvas.getContext('2d').getImageData(x * canvas.width, y, 1, 1).data].slice(0, 3),
+      (canvas, [x, y]) =>
+        [...canvas.getContext('2d').getImageData(x * canvas.width, y, 1, 1).data].slice(0, 3),
       [across, row * ROW_PX + 1],
     );
   }
 
   drawn() {
-    return this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+    return this.page.evaluate(
+      () => new Promise((done) => requestAnimationFrame(() => setTimeout(done))),
+    );
   }
 }
 
@@ -81,7 +86,10 @@ class Browser {
   file(example) {
     const file = path.join(this.folder, `${example}.html`);
     if (!fs.existsSync(file)) {
-      fs.writeFileSync(file, execFileSync(process.env.MAKE_PAGE, [example], { maxBuffer: 1 << 30 }));
+      fs.writeFileSync(
+        file,
+        execFileSync(process.env.MAKE_PAGE, [example], { maxBuffer: 1 << 30 }),
+      );
     }
     return file;
   }
@@ -89,7 +97,10 @@ class Browser {
   /** Runs `use` on the page. Any error, breach of the page's policy or request fails it. */
   async read(example, use) {
     const url = pathToFileURL(this.file(example)).href;
-    const page = await this.chromium.newPage({ viewport: { width: 1400, height: 800 }, offline: true });
+    const page = await this.chromium.newPage({
+      viewport: { width: 1400, height: 800 },
+      offline: true,
+    });
     const problems = [];
     page.on('pageerror', (error) => problems.push(error.stack));
     page.on('console', (message) => message.type() === 'error' && problems.push(message.text()));

@@ -8,15 +8,24 @@ describePage('the page of a diff', (it) => {
       return Math.abs(red - blue) > 100 ? Math.sign(red - blue) : 0;
     };
     // Before and after added up: steady 800, slower 500, wobbles 400, vanished 200, appeared 100.
-    assert.deepEqual(await Promise.all([400, 1000, 1500, 1800, 1950].map(redness)), [0, 1, 0, -1, 1]);
+    assert.deepEqual(
+      await Promise.all([400, 1000, 1500, 1800, 1950].map(redness)),
+      [0, 1, 0, -1, 1],
+    );
   });
 
   it('scales before, and says what is beyond noise', 'diff', async (reader, page) => {
     assert.equal(await page.textContent('#summary'), '3 changes\nof 6');
     await reader.press('End');
-    assert.match(await reader.status(), /^steady Total 400 ms → 400 ms \(0%\).* Not shown to be beyond/);
+    assert.match(
+      await reader.status(),
+      /^steady Total 400 ms → 400 ms \(0%\).* Not shown to be beyond/,
+    );
     await reader.press('ArrowRight');
-    assert.match(await reader.status(), /^slower Total 200 ms → 300 ms \(\+50.0%\).* Beyond noise$/);
+    assert.match(
+      await reader.status(),
+      /^slower Total 200 ms → 300 ms \(\+50.0%\).* Beyond noise$/,
+    );
   });
 
   it('shows code that vanished unless the widths are from after', 'diff', async (reader) => {

@@ -30,7 +30,10 @@ describePage('the page of a profile', (it) => {
   });
 
   it('colours frames by kind, as the legend says', 'shop', async (reader) => {
-    assert.equal(await reader.text('#legend'), 'Interpreted C2 70.0% Inlined 10.0% Native 12.0% Thread 8.0%');
+    assert.equal(
+      await reader.text('#legend'),
+      'Interpreted C2 70.0% Inlined 10.0% Native 12.0% Thread 8.0%',
+    );
     const [java, native] = [await reader.colourAt(0.1, 1), await reader.colourAt(0.85, 2)];
     assert(java[1] > java[0] && native[0] > native[1], `${java} is green and ${native} orange`);
   });

@@ -59,7 +59,8 @@ export class App {
     onChoice('widths', (widths) => this.choose({ widths }));
     for (const setting of SETTINGS) {
       // These change the names, and with them what a focus refers to.
-      byId(setting).onchange = () => this.choose({ [setting]: inputById(setting).checked, focus: null });
+      byId(setting).onchange = () =>
+        this.choose({ [setting]: inputById(setting).checked, focus: null });
     }
     byId('search').oninput = () => this.choose({ query: inputById('search').value });
     const clicks = {
@@ -121,7 +122,9 @@ export class App {
     this.focusContent();
     if (!labels || !this.inGraph() || this.graph.moveToMatch(step)) return;
     // Every match is too narrow to draw, or outside the zoom: open the heaviest.
-    const matches = this.model.methods().filter((method) => labels[method.label] && method.heaviest);
+    const matches = this.model
+      .methods()
+      .filter((method) => labels[method.label] && method.heaviest);
     matches.sort((a, b) => this.model.weightOf(b) - this.model.weightOf(a));
     if (matches.length) this.showTab(this.model.choices.tab, matches[0].name);
   }
@@ -146,9 +149,12 @@ export class App {
     const { after, before } = model.tree();
     if (tab === 'ledger') return '';
     if (!after && !before) {
-      return only ? 'This thread has no samples of this event.' : 'No samples. The ledger may say why.';
+      return only
+        ? 'This thread has no samples of this event.'
+        : 'No samples. The ledger may say why.';
     }
-    if (!this.inGraph()) return model.search().labels && !this.table.buttons().length ? 'No method matches.' : '';
+    if (!this.inGraph())
+      return model.search().labels && !this.table.buttons().length ? 'No method matches.' : '';
     const known = focus === null || model.tree().labels.has(focus);
     if (known && model.weightOf(model.boxes().root)) return '';
     return model.data.diff ? `No samples ${widths}.` : `${focus} has no samples here.`;

@@ -91,7 +91,8 @@ export class Boxes {
     };
     /** @param {number} caller */
     const mergeCallees = (caller) => {
-      for (let node = tree.firstChild[caller]; node; node = tree.nextSibling[node]) merge(node, node);
+      for (let node = tree.firstChild[caller]; node; node = tree.nextSibling[node])
+        merge(node, node);
     };
 
     if (box.label) {

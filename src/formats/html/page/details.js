@@ -30,14 +30,16 @@ function figuresOf(model, box, zoom) {
     if (hasSelf && box.selfBefore + box.selfAfter) {
       figures.push(`Self ${change(box.selfBefore, box.selfAfter)}`);
     }
-    if (box.label) figures.push(model.verdictOn(box) ? 'Beyond noise' : 'Not shown to be beyond noise');
+    if (box.label)
+      figures.push(model.verdictOn(box) ? 'Beyond noise' : 'Not shown to be beyond noise');
     return figures;
   }
   /** @param {number} weight */
   const share = (weight) => `${amount(weight)} (${percent(weight, model.tree().after)})`;
   const figures = [`Total ${share(box.after)}`];
   if (hasSelf) figures.push(`Self ${share(box.selfAfter)}`);
-  if (zoom.label && box.depth > zoom.depth) figures.push(`${percent(box.after, zoom.after)} of the zoom`);
+  if (zoom.label && box.depth > zoom.depth)
+    figures.push(`${percent(box.after, zoom.after)} of the zoom`);
   return figures;
 }
 

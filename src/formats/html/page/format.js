@@ -82,6 +82,7 @@ export function relativeChange(before, after) {
  * @param {string} name
  */
 export function splitPackage(name) {
-  const prefix = /^(?:[a-z][\w$]*\/)+(?=[A-Za-z_$])|^(?:[a-z]\w*\.)+(?=[A-Z])/.exec(name)?.[0] ?? '';
+  const prefix =
+    /^(?:[a-z][\w$]*\/)+(?=[A-Za-z_$])|^(?:[a-z]\w*\.)+(?=[A-Z])/.exec(name)?.[0] ?? '';
   return [prefix, name.slice(prefix.length)];
 }

@@ -50,7 +50,8 @@ export class Graph {
   update() {
     const boxes = this.model.boxes();
     const [zoom, cursor] = [this.zoom, this.cursor].map((box) => this.namesTo(box));
-    const alike = boxes.upward === this.boxes.upward && zoom[0] === boxes.tree.names[boxes.root.label];
+    const alike =
+      boxes.upward === this.boxes.upward && zoom[0] === boxes.tree.names[boxes.root.label];
     this.boxes = boxes;
     this.zoom = boxes.follow(alike ? zoom.slice(1) : [], this.model.weightOf);
     this.cursor = boxes.follow(alike ? cursor.slice(1) : [], this.model.weightOf);
@@ -61,7 +62,12 @@ export class Graph {
   arrange() {
     if (this.element.hidden) return;
     byId('unzoom').hidden = !this.zoom.parent;
-    this.layout = new Layout(this.boxes, this.zoom, this.model.weightOf, byId('extent').clientWidth);
+    this.layout = new Layout(
+      this.boxes,
+      this.zoom,
+      this.model.weightOf,
+      byId('extent').clientWidth,
+    );
     this.layout.extend(this.cursor.depth + 2);
     if (!this.layout.shows(this.cursor)) this.cursor = this.zoom;
     this.draw();

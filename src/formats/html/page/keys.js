@@ -72,7 +72,11 @@ const BINDINGS = [
     act: (app, right) => app.inGraph() && app.graph.moveRight(right ? 1 : -1),
     moves: true,
   },
-  { keys: ['Enter'], does: 'Zoom in', act: (app) => app.inGraph() && app.graph.zoomTo(app.graph.cursor) },
+  {
+    keys: ['Enter'],
+    does: 'Zoom in',
+    act: (app) => app.inGraph() && app.graph.zoomTo(app.graph.cursor),
+  },
   {
     keys: ['Backspace', '0'],
     does: 'Zoom out a row, or fully',
@@ -84,8 +88,16 @@ const BINDINGS = [
     act: (app, index) => app.focusOnCurrent(index ? 'flame' : 'callers'),
   },
   clickKey('y', 'copy', 'Copy the stack'),
-  { keys: ['/'], does: 'Search', act: () => (byId('search').focus(), inputById('search').select()) },
-  { keys: ['n', 'N'], does: 'Next or previous match', act: (app, back) => app.nextMatch(back ? -1 : 1) },
+  {
+    keys: ['/'],
+    does: 'Search',
+    act: () => (byId('search').focus(), inputById('search').select()),
+  },
+  {
+    keys: ['n', 'N'],
+    does: 'Next or previous match',
+    act: (app, back) => app.nextMatch(back ? -1 : 1),
+  },
   clickKey('r', 'regex', 'Search by regular expression'),
   { keys: ['Escape'], does: 'Clear the search, then the zoom, then the method', act: stepBack },
   { keys: ['e'], does: 'Next event', act: () => pressNext('events') },
@@ -93,7 +105,11 @@ const BINDINGS = [
   clickKey('g', 'threads', 'Group by thread'),
   clickKey('l', 'lines', 'Lines'),
   clickKey('s', 'signatures', 'Signatures'),
-  { keys: ['w'], does: 'In a diff: widths from before, after or both', act: () => pressNext('widths') },
+  {
+    keys: ['w'],
+    does: 'In a diff: widths from before, after or both',
+    act: () => pressNext('widths'),
+  },
   clickKey('d', 'theme', 'Light or dark'),
   clickKey('?', 'show-help', 'This list'),
 ];

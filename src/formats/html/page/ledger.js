@@ -102,7 +102,8 @@ function describeEvent({ data }, profile, event) {
 function describeProfile(model, profile, prefix) {
   const { warnings, duration, ownCpu, ownMemory } = profile.ledger;
   /** @type {(title: string, ...parts: HTMLElement[]) => HTMLElement} */
-  const section = (title, ...parts) => make('section', '', make('h2', '', prefix + title), ...parts);
+  const section = (title, ...parts) =>
+    make('section', '', make('h2', '', prefix + title), ...parts);
   const sections = model.events.map((event) =>
     section(eventTitle(model.data.events[event]), ...describeEvent(model, profile, event)),
   );
@@ -120,14 +121,22 @@ function describeProfile(model, profile, prefix) {
 
 /** @param {Model} model */
 export function showLedger(model) {
-  const { diff, profiles: [after, before] } = model.data;
+  const {
+    diff,
+    profiles: [after, before],
+  } = model.data;
   if (!diff) {
     byId('ledger').replaceChildren(...describeProfile(model, after, ''));
     return;
   }
   const scale = `To be comparable, figures from before are multiplied by ${Number(diff.scale.toPrecision(4))}.`;
   byId('ledger').replaceChildren(
-    make('section', '', make('h2', '', 'Scale'), make('p', '', `${scale} Those below are as recorded.`)),
+    make(
+      'section',
+      '',
+      make('h2', '', 'Scale'),
+      make('p', '', `${scale} Those below are as recorded.`),
+    ),
     ...describeProfile(model, before, 'Before: '),
     ...describeProfile(model, after, 'After: '),
   );

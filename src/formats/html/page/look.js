@@ -49,7 +49,9 @@ export function showLegend(model) {
       ['maybe-less', 'Perhaps less'],
       ['same', 'Within a tenth'],
     ];
-    byId('legend').replaceChildren(...entries.map(([key, text]) => make('li', '', swatch(key), text)));
+    byId('legend').replaceChildren(
+      ...entries.map(([key, text]) => make('li', '', swatch(key), text)),
+    );
     return;
   }
   const { after } = model.tree();

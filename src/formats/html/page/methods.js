@@ -17,11 +17,18 @@
  */
 export function sumMethods(tree) {
   const { parent, firstChild, nextSibling, label, self, total } = tree;
-  const methods = tree.names.map((name, i) => (
-    { label: i, name, kind: 0, heaviest: 0, after: 0, before: 0, selfAfter: 0, selfBefore: 0 }
-  ));
+  const methods = tree.names.map((name, i) => ({
+    label: i,
+    name,
+    kind: 0,
+    heaviest: 0,
+    after: 0,
+    before: 0,
+    selfAfter: 0,
+    selfBefore: 0,
+  }));
   const open = new Int32Array(methods.length);
-  for (let node = firstChild[0]; node; ) {
+  for (let node = firstChild[0]; node;) {
     const method = methods[label[node]];
     const outer = open[label[node]]++ ? 0 : total[node];
     if (node < tree.firstBefore) {

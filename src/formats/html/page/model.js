@@ -43,7 +43,8 @@ export class Model {
     this.kept = new Map();
     /** @param {{after: number, before: number}} weights */
     this.weightOf = ({ after, before }) =>
-      (this.choices.widths === 'before' ? 0 : after) + (this.choices.widths === 'after' ? 0 : before);
+      (this.choices.widths === 'before' ? 0 : after) +
+      (this.choices.widths === 'after' ? 0 : before);
   }
 
   /**

@@ -29,7 +29,10 @@ export function searchTree(tree, query, regex) {
   if (!query) return matches;
   try {
     const pattern = patternOf(query, regex);
-    matches.labels = Uint8Array.from(tree.names, (name, label) => +(label > 0 && pattern.test(name)));
+    matches.labels = Uint8Array.from(
+      tree.names,
+      (name, label) => +(label > 0 && pattern.test(name)),
+    );
   } catch {
     return { ...matches, invalid: true };
   }

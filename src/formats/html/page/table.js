@@ -62,8 +62,16 @@ function changeColumns(model, title, before, after) {
   const rank = (method) => Math.abs(change(method)) + (model.changed.has(method.name) ? lead : 0);
   return [
     { title: `${title} change`, key: rank, cell: changeCell },
-    { title: `${title} before`, key: before, cell: (method) => make('td', '', amount(before(method))) },
-    { title: `${title} after`, key: after, cell: (method) => make('td', '', amount(after(method))) },
+    {
+      title: `${title} before`,
+      key: before,
+      cell: (method) => make('td', '', amount(before(method))),
+    },
+    {
+      title: `${title} after`,
+      key: after,
+      cell: (method) => make('td', '', amount(after(method))),
+    },
   ];
 }
 
@@ -91,23 +99,39 @@ export class Table {
     const { model } = this;
     const figures = model.data.diff
       ? [
-          ...changeColumns(model, 'Self', (m) => m.selfBefore, (m) => m.selfAfter),
-          ...changeColumns(model, 'Total', (m) => m.before, (m) => m.after),
+          ...changeColumns(
+            model,
+            'Self',
+            (m) => m.selfBefore,
+            (m) => m.selfAfter,
+          ),
+          ...changeColumns(
+            model,
+            'Total',
+            (m) => m.before,
+            (m) => m.after,
+          ),
         ]
-      : [shareColumn(model, 'Self', (m) => m.selfAfter), shareColumn(model, 'Total', (m) => m.after)];
+      : [
+          shareColumn(model, 'Self', (m) => m.selfAfter),
+          shareColumn(model, 'Total', (m) => m.after),
+        ];
     return [...figures, { title: 'Method', key: (m) => m.name, cell: (m) => this.nameCell(m) }];
   }
 
   /** @param {Method} method */
   nameCell(method) {
     const verdict = this.model.verdictOn(method);
-    const colour = this.model.data.diff ? ['less', 'same', 'more'][verdict + 1] : KINDS[method.kind].colour;
+    const colour = this.model.data.diff
+      ? ['less', 'same', 'more'][verdict + 1]
+      : KINDS[method.kind].colour;
     const button = make('button', '', swatch(colour), nameElement(method.name));
     button.value = method.name;
     button.title = `Show the callers of ${method.name}`;
     button.tabIndex = -1;
     button.onclick = () => this.open(method.name);
-    if (this.model.changed.has(method.name)) button.append(' ', make('span', 'tag', 'beyond noise'));
+    if (this.model.changed.has(method.name))
+      button.append(' ', make('span', 'tag', 'beyond noise'));
     return make('td', 'method', button);
   }
 

@@ -8,7 +8,9 @@ export function followTheme(redraw) {
   const followSystem = () => (dataset.theme = SYSTEM_IS_DARK.matches ? 'dark' : 'light');
   followSystem();
   SYSTEM_IS_DARK.onchange = followSystem;
-  new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+  new MutationObserver(redraw).observe(document.documentElement, {
+    attributeFilter: ['data-theme'],
+  });
 }
 
 export function toggleTheme() {

@@ -40,14 +40,19 @@ export function showThreads({ data, choices }, choose) {
     if (event === choices.event) weights[thread] += weight;
   }
   const total = weights.reduce((sum, weight) => sum + weight, 0);
-  const singles = threads.map((thread, index) => (
-    { text: threadText(thread, true), threads: [index], weight: weights[index] }
-  ));
+  const singles = threads.map((thread, index) => ({
+    text: threadText(thread, true),
+    threads: [index],
+    weight: weights[index],
+  }));
 
   const select = /** @type {HTMLSelectElement} */ (byId('thread'));
   const chosen = String(choices.only ?? '');
   select.replaceChildren(new Option('All threads', ''));
-  for (const [label, entries] of Object.entries({ Pools: poolsOf(threads, weights), Threads: singles })) {
+  for (const [label, entries] of Object.entries({
+    Pools: poolsOf(threads, weights),
+    Threads: singles,
+  })) {
     const group = make('optgroup', '');
     group.label = label;
     for (const entry of entries.sort((a, b) => b.weight - a.weight)) {

@@ -62,7 +62,10 @@ export class Tree {
    */
   constructor({ profiles, diff }, view, chosen) {
     const groups = profiles.map(({ samples }) =>
-      groupSamples(samples.filter((sample) => sample.weight > 0 && chosen(sample)), view.threads),
+      groupSamples(
+        samples.filter((sample) => sample.weight > 0 && chosen(sample)),
+        view.threads,
+      ),
     );
     const room = profiles.reduce((sum, profile, i) => sum + countNodes(profile, groups[i]), 1);
 
