@@ -7,6 +7,7 @@
 namespace candor {
 namespace {
 
+constexpr uint64_t kCompressed = 1 << 11;  // SHF_COMPRESSED, which glibc 2.17 lacks.
 constexpr uint64_t kMaxNotesSize = 64 << 10;
 constexpr uint32_t kMaxBuildIdSize = 64;
 constexpr size_t kMaxStringSize = 16 << 10;
@@ -75,7 +76,7 @@ Extent ElfFile::Section(size_t index) const {
   if (index >= sections_.size()) return {};
   const Elf64_Shdr& section = sections_[index];
   const uint64_t file_size = file_.Stamp().size;
-  if (section.sh_type == SHT_NOBITS || (section.sh_flags & SHF_COMPRESSED) != 0 ||
+  if (section.sh_type == SHT_NOBITS || (section.sh_flags & kCompressed) != 0 ||
       section.sh_offset > file_size || section.sh_size > file_size - section.sh_offset) {
     return {};
   }
