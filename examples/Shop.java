@@ -3,6 +3,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
@@ -41,12 +42,11 @@ public class Shop extends HttpServlet {
 
     public static void main(String[] args) throws Exception {
         Tomcat tomcat = new Tomcat();
-        tomcat.setBaseDir(Files.createDirectories(java.nio.file.Path.of("tomcat")).toString());
+        tomcat.setBaseDir(Files.createDirectories(Path.of("tomcat")).toString());
         tomcat.setPort(Integer.parseInt(args[0]));
         tomcat.getConnector().setProperty("address", "127.0.0.1");
         Context context = tomcat.addContext("", null);
-        Tomcat.addServlet(context, "shop", new Shop());
-        context.addServletMappingDecoded("/", "shop");
+        Tomcat.addServlet(context, "shop", new Shop()).addMapping("/");
         tomcat.start();
         tomcat.getServer().await();
     }
