@@ -153,7 +153,8 @@ void Reader::ReadDebugInfo(VmLayout& layout) const {
 
 void Reader::ReadMethods(VmLayout& layout) const {
   // The tables leave out _orig_method_idnum, which comes next; the walker checks what it finds.
-  const size_t parameters = tables_.Offset({"ConstMethod"}, {"_num_stack_arg_slots"}).value_or(Offset({"ConstMethod"}, {"_size_of_parameters"}));
+  const size_t parameters = tables_.Offset({"ConstMethod"}, {"_num_stack_arg_slots"})
+                                .value_or(Offset({"ConstMethod"}, {"_size_of_parameters"}));
   layout.method = {.const_method = Offset({"Method"}, {"_constMethod"}),
                    .constants = Offset({"ConstMethod"}, {"_constants"}),
                    .code_size = Offset({"ConstMethod"}, {"_code_size"}),
