@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "src/formats/safe_text.h"
 #include "src/formats/text/figures.h"
 #include "src/formats/text/table.h"
 
@@ -50,20 +51,17 @@ TableRow RowOf(const Diff& diff, const Change& change) {
 
 void WriteShift(const Diff& diff, const Page& page) {
   if (!diff.operations) {
-    page.Paragraph(
-        "Each method is measured against the others, so a change that all share is not seen; "
-        "--per shows it.",
-        Ink::kFaint);
+    page.Paragraph("Methods are measured against each other; a change that all share needs --per.",
+                   Ink::kFaint);
     return;
   }
   const std::string shift = SignedPercent(diff.general_shift);
   const std::string text = std::string(diff.changes.empty() ? "All" : "The other") +
                            " methods together moved by " + shift + " per operation, ";
   if (diff.shift_is_beyond_drift) {
-    page.Paragraph(text + "more than a machine usually drifts. No one method accounts for that.");
+    page.Paragraph(text + "more than runs of one program differ by.");
   } else {
-    page.Paragraph(text + "as machine speed and load can make them. Changes are net of that.",
-                   Ink::kFaint);
+    page.Paragraph(text + "as they can between runs of one program.", Ink::kFaint);
   }
 }
 
@@ -74,22 +72,24 @@ void WriteSensitivity(const Diff& diff, const Page& page) {
     text += Count(std::ceil(100 * relative)) + "% in a method with " + Count(100 * share) +
             "% of the profile";
   }
-  page.Paragraph(text.empty() ? "These recordings have too little in common, or too few samples, "
-                                "to show even a method that doubled."
-                              : text + ".",
+  page.Paragraph(text.empty()
+                     ? "These recordings are too short or too noisy to show any but gross changes."
+                     : text + ".",
                  text.empty() ? Ink::kPlain : Ink::kFaint);
-  if (diff.noise >= 1.2) {
-    page.Paragraph(
-        "The runs differ throughout by " + Fixed(diff.noise, 1) +
-            " times the sampling error, which is allowed for. A longer warm-up may help.",
-        Ink::kFaint);
+  if (diff.compiler_share >= 0.1) {
+    page.Paragraph("The JIT compiler took " + Percent(diff.compiler_share) +
+                   " of a recording, so the program was not steady. Warm it up for longer.");
+  } else if (diff.noise >= 1.5) {
+    page.Paragraph("The runs differ throughout by " + Fixed(diff.noise, 1) +
+                       " times the sampling error, which is allowed for.",
+                   Ink::kFaint);
   }
 }
 
 }  // namespace
 
 void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
-  const Page page{out, colour, 100};
+  const Page page{out, colour};
   WriteTotals(diff, page);
   page.Line("");
   const std::string compared = Counted(diff.methods_compared, "method");
@@ -104,6 +104,10 @@ void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
     WriteTable(rows, {out, colour});
   }
   page.Line("");
+  for (const auto& [grew, shrank] : diff.trades) {
+    page.Paragraph("Not counted: " + SafeText(grew) + " grew by what " + SafeText(shrank) +
+                   " lost, under one caller. The JIT can do that by inlining both.");
+  }
   WriteShift(diff, page);
   WriteSensitivity(diff, page);
   if (!diff.is_bare) return;

@@ -7,7 +7,7 @@ namespace candor {
 namespace {
 
 // The chance that sampling error alone lists any method at all.
-constexpr double kFalseAlarms = 0.03;
+constexpr double kFalseAlarms = 0.04;
 
 // How much the speed of one machine differs between runs, as a standard deviation.
 constexpr double kMachineDrift = 0.05;
@@ -49,41 +49,56 @@ double ConsensusRatio(const std::vector<Candidate>& candidates, std::optional<do
     near_expected.push_back(counts);
     near += counts;
   }
+  if (voters.empty()) return expected.value_or(all.after / all.before);
+  const double median = MedianRatio(voters);
+  if (!expected || AreAlike(median, *expected)) return median;
   // Most of a program may have changed; what costs the same per operation has not.
-  if (near.before > all.before / 5 || near.after > all.after / 5) return MedianRatio(near_expected);
-  if (voters.size() >= 2) return MedianRatio(voters);
-  return expected.value_or(voters.empty() ? all.after / all.before : MedianRatio(voters));
+  if (near.before > all.before / 3 || near.after > all.after / 3) return MedianRatio(near_expected);
+  return voters.size() == 1 ? *expected : median;
 }
 
-// The least spread that leaves three scores in four as small as chance would.
-void EstimateSpread(const std::vector<Candidate>& candidates, Consensus& consensus) {
-  std::vector<Counts> voters;
+// The methods whose deviations show the noise: the hottest, less those that plainly changed.
+std::vector<Counts> Witnesses(const std::vector<Candidate>& candidates, double ratio) {
+  std::vector<Counts> witnesses;
   for (const auto& [counts, can_change] : candidates) {
-    if (std::min(counts.before, counts.after) >= kFewestToVote) voters.push_back(counts);
-  }
-  // The hottest tell most, and are the ones whose spread matters.
-  constexpr size_t kMostVoters = 40;
-  constexpr size_t kFewestVoters = 8;
-  std::ranges::sort(voters, std::greater{}, &Counts::Sum);
-  voters.resize(std::min(voters.size(), kMostVoters));
-  if (voters.size() < kFewestVoters) return;
-
-  const auto quartile_at = [&](double spread) {
-    std::vector<double> scores;
-    scores.reserve(voters.size());
-    for (const Counts& counts : voters) {
-      scores.push_back(
-          std::abs(Score(Discounted(counts, consensus.ratio, spread), consensus.ratio)));
+    const double factor = counts.after / (counts.before * ratio);
+    if (counts.Sum() >= 2 * kFewestToVote && factor > 1.0 / 3 && factor < 3) {
+      witnesses.push_back(counts);
     }
-    std::ranges::sort(scores);
-    return scores[(scores.size() - 1) * 3 / 4];
+  }
+  constexpr size_t kMost = 40;
+  std::ranges::sort(witnesses, std::greater{}, &Counts::Sum);
+  witnesses.resize(std::min(witnesses.size(), kMost));
+  if (witnesses.empty()) return witnesses;
+
+  const auto deviation = [&](const Counts& counts) { return std::abs(Score(counts, ratio)); };
+  std::ranges::sort(witnesses, {}, deviation);
+  // Six medians are four standard deviations. The worst goes anyway, as it may be the change.
+  const double limit = std::max(6 * deviation(witnesses[(witnesses.size() - 1) / 2]), 3.0);
+  witnesses.pop_back();
+  std::erase_if(witnesses, [&](const Counts& counts) { return deviation(counts) > limit; });
+  return witnesses;
+}
+
+// By chance the mean of n squared scores is 1, with a standard error of sqrt(2 / n). If it is
+// clearly more, the spread is what brings it down to one standard error below, as Paule and
+// Mandel's estimate would to 1: an estimate from so few must err on the high side.
+void EstimateSpread(const std::vector<Candidate>& candidates, Consensus& consensus) {
+  const std::vector<Counts> witnesses = Witnesses(candidates, consensus.ratio);
+  constexpr size_t kFewest = 6;
+  if (witnesses.size() < kFewest) return;
+  const auto mean_square = [&] {
+    double sum = 0;
+    for (const Counts& counts : witnesses) {
+      sum += std::pow(Score(consensus.Discount(counts), consensus.ratio), 2);
+    }
+    return sum / witnesses.size();
   };
-  // The upper quartile of n such scores is 1.15, with a standard error of 1.05 / sqrt(n).
-  constexpr double kByChance = 1.15;
-  if (quartile_at(0) < kByChance + 2 * 1.05 / std::sqrt(voters.size())) return;
-  consensus.noise = quartile_at(0) / kByChance;
-  consensus.spread = 0.002;
-  while (quartile_at(consensus.spread) > kByChance) consensus.spread *= 1.05;
+  const double error = std::sqrt(2.0 / witnesses.size());
+  if (mean_square() < 1 + error) return;
+  consensus.noise = std::sqrt(mean_square());
+  consensus.spread = 0.0005;
+  while (mean_square() > 1 / (1 + error)) consensus.spread *= 1.1;
 }
 
 struct Entry {
@@ -96,12 +111,9 @@ class Splitter {
  public:
   Splitter(const std::vector<Candidate>& candidates, const Consensus& consensus, double same_weight)
       : same_weight_(same_weight) {
-    Counts all;
-    for (const Candidate& candidate : candidates) all += candidate.counts;
-    totals_differ_ = std::abs(Score(all, same_weight)) > 3;
+    totals_differ_ = std::abs(Score(consensus.all, same_weight)) > 3;
     for (const auto& [counts, can_change] : candidates) {
-      Add(Discounted(counts, consensus.ratio, consensus.spread),
-          can_change ? Threshold(counts.Sum() / all.Sum()) : INFINITY);
+      Add(consensus.Discount(counts), can_change ? Threshold(consensus.ShareOf(counts)) : INFINITY);
     }
   }
 
@@ -171,14 +183,15 @@ class Splitter {
 }  // namespace
 
 Consensus FindConsensus(const std::vector<Candidate>& candidates, std::optional<double> expected) {
-  Consensus consensus{.ratio = ConsensusRatio(candidates, expected)};
+  Consensus consensus{.all = {}, .ratio = ConsensusRatio(candidates, expected)};
+  for (const Candidate& candidate : candidates) consensus.all += candidate.counts;
   EstimateSpread(candidates, consensus);
   return consensus;
 }
 
 // Bonferroni's bound holds for any division of the false alarms that does not depend on which
 // recording a sample is from. By share, a thousand cold methods do not blunt the test of a hot
-// one: 50% is listed from a score of 2.4, and 0.1% from 4.2.
+// one: 50% is listed from a score of 2.3, and 0.1% from 4.1.
 double Threshold(double share) { return CriticalScore(kFalseAlarms * share); }
 
 Split SplitOffChanges(const std::vector<Candidate>& candidates, const Consensus& consensus,

@@ -15,9 +15,19 @@ struct Candidate {
 
 // A first estimate of what unchanged methods have in common, which a few changes do not move.
 struct Consensus {
-  double ratio = 1;   // of counts, after to before
-  double spread = 0;  // the standard deviation of a method's log ratio, beyond sampling error
-  double noise = 1;   // the whole deviation over the sampling error, for a typical method
+  // The standard deviation of a method's log ratio between runs, beyond sampling error. It falls
+  // with the fourth root of the method's share: halfway between a method that varies as a whole and
+  // one whose parts vary each on their own.
+  double SpreadAt(double share) const { return spread / std::sqrt(std::sqrt(share)); }
+  double ShareOf(const Counts& counts) const { return counts.Sum() / all.Sum(); }
+  Counts Discount(const Counts& counts) const {
+    return Discounted(counts, ratio, SpreadAt(ShareOf(counts)));
+  }
+
+  Counts all;
+  double ratio = 1;  // of counts, after to before
+  double spread = 0;
+  double noise = 1;  // the whole deviation over the sampling error, for a typical method
 };
 
 // `expected` is the ratio of counts if an operation costs what it did.

@@ -20,9 +20,9 @@ double SignedRoot(double deviance, double samples, double sign) {
 
 }  // namespace
 
-Counts CountsOf(const Tally& before, const Tally& after, double before_mean, double after_mean) {
-  const Tally a = before.Times(1 / before_mean);
-  const Tally b = after.Times(1 / after_mean);
+Counts CountsOf(const Tally& before, const Tally& after, double before_unit, double after_unit) {
+  const Tally a = before.Times(1 / before_unit);
+  const Tally b = after.Times(1 / after_unit);
   if (a.variance + b.variance <= 0) return {};
   const double lightness = (a.weight + b.weight) / (a.variance + b.variance);
   return {a.weight * lightness, b.weight * lightness};

@@ -26,9 +26,9 @@ struct Counts {
   double after = 0;
 };
 
-// Effective counts of two tallies, given the mean weight of a sample in each profile. Heavier
+// Effective counts of two tallies, given the typical weight of a sample in each profile. Heavier
 // samples, as of large arrays, make both counts smaller and leave their ratio.
-Counts CountsOf(const Tally& before, const Tally& after, double before_mean, double after_mean);
+Counts CountsOf(const Tally& before, const Tally& after, double before_unit, double after_unit);
 
 // The variance of log(after / before) from sampling alone, if the true ratio is `ratio`.
 double SamplingVariance(const Counts& counts, double ratio);

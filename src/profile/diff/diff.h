@@ -44,6 +44,10 @@ struct Diff {
   Event event = Event::kCpu;
   std::vector<Change> changes;  // the largest amount first
 
+  // Pairs with one caller, of which the first grew by what the second lost. The JIT does that to
+  // methods that it inlines side by side, so they are not among the changes.
+  std::vector<std::pair<std::string, std::string>> trades;
+
   // Times a weight of `before`, gives what unchanged code would weigh in `after`.
   double scale = 1;
 
@@ -58,7 +62,8 @@ struct Diff {
   bool shift_is_beyond_drift = false;
 
   size_t methods_compared = 0;
-  double noise = 1;  // how many times the sampling error the unlisted methods differ by
+  double compiler_share = 0;  // the JIT's, in the profile where it is larger
+  double noise = 1;           // how many times the sampling error the unlisted methods differ by
   std::vector<Sensitivity> sensitivity;
 };
 

@@ -6,7 +6,18 @@
 namespace candor {
 namespace {
 
-double MeanSample(const Tally& whole) { return whole.variance / whole.weight; }
+// The median, which a few huge arrays do not move.
+double TypicalSample(std::vector<Tally> tallies) {
+  std::erase_if(tallies, [](const Tally& tally) { return tally.weight <= 0; });
+  std::ranges::sort(tallies, {}, [](const Tally& tally) { return tally.variance / tally.weight; });
+  double left = 0;
+  for (const Tally& tally : tallies) left += tally.EffectiveSamples() / 2;
+  for (const Tally& tally : tallies) {
+    left -= tally.EffectiveSamples();
+    if (left <= 0) return tally.variance / tally.weight;
+  }
+  return 1;
+}
 
 // From -1 for gone to 1 for new.
 double Growth(const Counts& counts, double ratio) {
@@ -25,6 +36,8 @@ PairedTree::PairedTree(const Profile& before, const Profile& after, Event event,
     : tree_(std::move(charging)) {
   std::vector<Tally> first = tree_.Add(before, event);
   const std::vector<Tally> second = tree_.Add(after, event);
+  sample_before_ = TypicalSample(first);
+  sample_after_ = TypicalSample(second);
   first.resize(second.size());
   by_stack_.resize(second.size());
   callees_.resize(second.size());
@@ -46,12 +59,10 @@ std::vector<PairedTree::Pair> PairedTree::Selves() const {
 }
 
 Counts PairedTree::Count(const Pair& pair) const {
-  return CountsOf(pair.before, pair.after, MeanSample(whole_.before), MeanSample(whole_.after));
+  return CountsOf(pair.before, pair.after, sample_before_, sample_after_);
 }
 
-double PairedTree::SameWeightRatio() const {
-  return MeanSample(whole_.before) / MeanSample(whole_.after);
-}
+double PairedTree::SameWeightRatio() const { return sample_before_ / sample_after_; }
 
 // True if the total changed beyond doubt, and so did what is left without the callee, or the self,
 // that changed most; and no large part stayed as it was. A mere caller of a change fails the
@@ -63,10 +74,15 @@ bool PairedTree::ChangedAlike(MethodId method, const std::vector<Pair>& inclusiv
   const double growth = Growth(Count(total), ratio);
   const auto follows = [&](const Pair& pair) {
     const Counts counts = Count(pair);
-    const double score = Score(Discounted(counts, ratio, consensus.spread), ratio);
+    const double score = Score(consensus.Discount(counts), ratio);
     return std::abs(score) > kBeyondDoubt && Growth(counts, ratio) / growth > 0.75;
   };
   if (growth == 0 || !follows(total)) return false;
+  // What is most of both profiles leaves too little to have changed against.
+  constexpr double kMost = 0.7;
+  const Counts all = Count(total);
+  if (all.before > kMost * consensus.all.before && all.after > kMost * consensus.all.after)
+    return false;
 
   std::map<MethodId, Pair> parts;
   for (const StackId stack : stacks_of_[method]) {
@@ -84,8 +100,7 @@ bool PairedTree::ChangedAlike(MethodId method, const std::vector<Pair>& inclusiv
   for (const auto& [called, part] : parts) {
     if (moved(part) > moved(largest)) largest = part;
     const Counts counts = Count(part);
-    if (Growth(counts, ratio) / growth < 0.5 && counts.Sum() > 0.1 * Count(total).Sum())
-      return false;
+    if (Growth(counts, ratio) / growth < 0.5 && counts.Sum() > 0.1 * all.Sum()) return false;
   }
   return follows(total - largest);
 }
@@ -156,6 +171,18 @@ PairedTree::Pair PairedTree::Offset(MethodId method, bool grew, double ratio) co
   KeepDistinct(near);
   std::erase_if(near, [&](StackId stack) { return stacks.Leaf(stack) == method; });
   return Opposed(near, grew, ratio);
+}
+
+std::map<MethodId, PairedTree::Pair> PairedTree::Siblings(MethodId method) const {
+  const StackTree& stacks = tree_.Stacks();
+  std::map<MethodId, Pair> siblings;
+  for (const StackId stack : stacks_of_[method]) {
+    if (stacks.Caller(stack) == StackTree::kEmpty) continue;
+    for (const StackId sibling : callees_[stacks.Caller(stack)]) {
+      if (sibling != stack) siblings[stacks.Leaf(sibling)] += by_stack_[sibling];
+    }
+  }
+  return siblings;
 }
 
 }  // namespace candor

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "src/profile/diff/baseline.h"
@@ -22,14 +23,13 @@ class PairedTree {
     Tally after;
   };
 
-  // Both must have recorded the event.
+  // Both must have samples of the event.
   PairedTree(const Profile& before, const Profile& after, Event event, Charging charging);
 
   const MethodTree& Methods() const { return tree_; }
   const Pair& Whole() const { return whole_; }
   std::vector<Pair> Selves() const;  // by method
 
-  // These need samples in both profiles.
   Counts Count(const Pair& pair) const;
   double SameWeightRatio() const;  // of counts, for equal weights
 
@@ -41,6 +41,9 @@ class PairedTree {
   // JIT inlines differently, time moves between those and their sum stays.
   Pair Offset(MethodId method, bool grew, double ratio) const;
 
+  // By method, the selves of those that are called from where this one is.
+  std::map<MethodId, Pair> Siblings(MethodId method) const;
+
  private:
   bool ChangedAlike(MethodId method, const std::vector<Pair>& inclusive, const Pair& total,
                     const Consensus& consensus) const;
@@ -48,6 +51,8 @@ class PairedTree {
 
   MethodTree tree_;
   Pair whole_;
+  double sample_before_;  // the weight of a typical one
+  double sample_after_;
   std::vector<Pair> by_stack_;
   std::vector<std::vector<StackId>> callees_;    // by stack
   std::vector<std::vector<StackId>> stacks_of_;  // by method

@@ -74,16 +74,19 @@ StackId MethodTree::Settle(const Place& place, const Thread& thread, bool has_ja
   if (place.java != StackTree::kEmpty) {
     return has_app ? alone("[outside the app]", Role::kOutsideApp) : place.java;
   }
-  const JvmWork work = std::max(place.work, JvmWorkOf(thread.name));
-  if (work == JvmWork::kCompiling) return alone("[JIT compiler]");
-  if (work == JvmWork::kCollecting) return alone("[garbage collector]");
-  if (place.marker != StackTree::kEmpty) {
-    // A thread's frame, or any marker of a program without Java, hides no Java frames.
-    const bool is_thread = Name(stacks_.Leaf(place.marker)).find(" tid=") != std::string::npos;
-    if (has_java ? !is_thread : place.native == StackTree::kEmpty) return place.marker;
-  }
-  if (work == JvmWork::kOther || place.native == StackTree::kEmpty) {
-    return alone("[other JVM threads]");
+  // Another profiler's stacks, of a program without Java, stay as they are.
+  if (has_java || place.native == StackTree::kEmpty) {
+    const JvmWork work = std::max(place.work, JvmWorkOf(thread.name));
+    if (work == JvmWork::kCompiling) return alone(kCompilerName);
+    if (work == JvmWork::kCollecting) return alone("[garbage collector]");
+    // A thread's frame hides no Java frames; any other marker may.
+    if (place.marker != StackTree::kEmpty &&
+        Name(stacks_.Leaf(place.marker)).find(" tid=") == std::string::npos) {
+      return place.marker;
+    }
+    if (work == JvmWork::kOther || place.native == StackTree::kEmpty) {
+      return alone("[other JVM threads]");
+    }
   }
   return has_app ? alone("[outside the app]", Role::kOutsideApp) : place.native;
 }

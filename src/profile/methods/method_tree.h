@@ -30,6 +30,8 @@ class MethodTree {
     kNotCode,     // the JVM's own threads, or a marker such as `[dropped]`
   };
 
+  static constexpr const char* kCompilerName = "[JIT compiler]";
+
   explicit MethodTree(Charging charging) : charging_(std::move(charging)) {}
 
   // Returns the event's samples by stack of this tree. The profile must have recorded the event.

@@ -30,7 +30,7 @@ bool IsJavaMethod(std::string_view name, FrameKind kind) {
   }
   name = name.substr(0, name.find('('));
   if (name.starts_with('[') || name.starts_with('/') || IsLibraryFile(name)) return false;
-  // perf's map files spell a method `Ljava/util/HashMap;::put`.
+  // perf's map files spell a method `java/util/HashMap::put`.
   if (HasAny(name, {"::"})) return name.find('/') < name.find("::");
   // GCC names the parts of a function `f.cold` and `f.isra.0`.
   const bool is_part =
