@@ -95,12 +95,14 @@ void Agent::Wake() {
   if (server_) server_->Interrupt();
 }
 
-// Again at each attach, as a cleaner of /tmp may have removed it.
+// Again only if a cleaner of /tmp has removed it: clients may be waiting at the old one.
 void Agent::OpenLocalSocket() {
-  socket_path_ = "/tmp/" + LocalSocketName(pid_);
+  if (access(socket_path_.c_str(), F_OK) == 0) return;
+  const std::string path = "/tmp/" + LocalSocketName(pid_);
   const std::lock_guard lock(server_mutex_);
   if (!server_) server_.emplace();
-  server_->Listen(Origin::kOwner, ListenLocally(socket_path_));
+  server_->Listen(Origin::kOwner, ListenLocally(path));
+  socket_path_ = path;
 }
 
 void Agent::OnVmDeath() { EndThreads(kLongestExitDelay); }

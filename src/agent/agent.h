@@ -28,6 +28,14 @@ class Agent {
   // Throws, with one line for the user, if the options cannot be carried out.
   Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options);
 
+  bool IsOptional() const { return options_.optional; }
+
+  // Before VMInit: makes room for another.
+  void Withdraw() {
+    server_.reset();
+    jvmti_->DisposeEnvironment();
+  }
+
   void OnVmInit(JNIEnv* jni);
 
   // Both open the local socket, and throw with one line for the user. The text of a later attach is

@@ -7,6 +7,7 @@
 #include <exception>
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include "src/agent/agent.h"
 #include "src/formats/safe_text.h"
@@ -52,16 +53,21 @@ jvmtiEnv* MakeAgent(JavaVM* vm, const Options& options) {
       jvmti, [](jvmtiEnv* env) { env->DisposeEnvironment(); });
   agent = new Agent(vm, jvmti, options);
   SetCallbacks(unused.release());
-  std::atexit([] { agent->OnProcessExit(); });
+  std::atexit([] {
+    if (agent != nullptr) agent->OnProcessExit();
+  });
   SetEvent(jvmti, JVMTI_EVENT_VM_DEATH, true);
   return jvmti;
 }
 
-void Load(JavaVM* vm, std::string_view option_text) {
+void Load(JavaVM* vm, const Options& options) {
+  if (agent != nullptr && agent->IsOptional()) {
+    std::fputs("[candor] warning: this JVM loads Candor itself, and keeps its profile\n", stderr);
+    std::exchange(agent, nullptr)->Withdraw();
+  }
   if (agent != nullptr) {
     throw std::runtime_error("Candor is loaded twice; is it in JAVA_TOOL_OPTIONS too?");
   }
-  const Options options = ParseOptions(option_text, Scope::kLaunch);
   if (options.help) {
     std::fputs(OptionsHelp().c_str(), stderr);
     std::_Exit(EXIT_SUCCESS);
@@ -90,11 +96,16 @@ void Complain(const std::exception& error) {
 }  // namespace candor
 
 extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
+  bool is_optional = false;
   try {
-    candor::Load(vm, options == nullptr ? "" : options);
+    const candor::Options parsed =
+        candor::ParseOptions(options == nullptr ? "" : options, candor::Scope::kLaunch);
+    is_optional = parsed.optional;
+    candor::Load(vm, parsed);
     return JNI_OK;
   } catch (const std::exception& error) {
     candor::Complain(error);
+    if (is_optional) return JNI_OK;
     // Given an error the JVM would exit too, after burying this line under its own on stdout.
     std::_Exit(EXIT_FAILURE);
   }

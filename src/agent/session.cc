@@ -60,7 +60,9 @@ std::string Session::Execute(const Command& command) {
       Set(command);
       break;
     case Command::Verb::kStatus:
-      return (recording_ ? "started," : "stopped,") + CurrentPath() + '\n';
+      return (recording_ ? "started," : "stopped,") +
+             (command.origin == Origin::kOwner && held_ ? held_->paths.profile : CurrentPath()) +
+             '\n';
     case Command::Verb::kGet:
       return GetSetting(command.argument, options_, CurrentPath()) + '\n';
     case Command::Verb::kDump:
@@ -79,6 +81,10 @@ void Session::StartWith(const Command& command) {
   Options options = ParseOptions(command.argument, Scope::kStart, before);
   if (options.one_off) {
     if (recording_) throw std::runtime_error("already recording; dump that profile, or stop first");
+    if (held_ && held_->options.one_off && held_->paths.profile == "/dev/null" && !held_->fetched) {
+      throw std::runtime_error(
+          "the last recording has no file and was never dumped; 'candor stop' or 'dump' gets it");
+    }
     before = Options{};
     before.file = "/dev/null";
     options = ParseOptions(command.argument, Scope::kStart, before);
@@ -159,6 +165,7 @@ std::string Session::Dump(const Command& command) {
   Confine(options, base, command.origin);
 
   const Profile profile = Snapshot();
+  if (held_ && !recording_) held_->fetched = true;
   for (const Event event : options.events) {
     if (profile.ledger.Find(event) == nullptr) {
       throw std::runtime_error("the profile holds no " + Quoted(InfoOf(event).name) + " event");

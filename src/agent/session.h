@@ -44,6 +44,7 @@ class Session {
     Options options;
     Paths paths;
     bool saved = false;
+    bool fetched = false;
   };
 
   void StartWith(const Command& command);

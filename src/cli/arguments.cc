@@ -192,6 +192,9 @@ void Parser::AddAgentOptions(CLI::App* command, std::string_view names) {
 }
 
 std::string Parser::Explain(const CLI::ParseError& error, std::string_view first_word) {
+  if (app_.got_subcommand("run") && dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr) {
+    return std::string(error.what()) + "; put -- before the command to run";
+  }
   if (!app_.get_subcommands().empty()) {
     return std::string(error.what()) + "; see 'candor " +
            app_.get_subcommands().front()->get_name() + " --help'";
@@ -203,11 +206,13 @@ std::string Parser::Explain(const CLI::ParseError& error, std::string_view first
 }
 
 std::optional<int> Parser::Parse(int count, char** words) {
-  if (count < 2 || std::string_view(words[1]) == "help") {
-    std::fputs(app_.help().c_str(), count < 2 ? stderr : stdout);
-    return count < 2 ? kExitTrouble : 0;
+  if (count < 2) {
+    std::fputs(app_.help().c_str(), stderr);
+    return kExitTrouble;
   }
   try {
+    if (std::string_view(words[1]) == "help")
+      app_.parse((count > 2 ? words[2] : "") + std::string(" --help"));
     app_.parse(count, words);
     return std::nullopt;
   } catch (const CLI::Success& asked) {

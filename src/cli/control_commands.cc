@@ -10,8 +10,9 @@
 #include "src/cli/attach/jvm_list.h"
 #include "src/cli/commands.h"
 #include "src/cli/destinations.h"
-#include "src/cli/target.h"
+#include "src/cli/own_recording.h"
 #include "src/cli/terminal.h"
+#include "src/control/text.h"
 #include "src/formats/safe_text.h"
 
 namespace candor {
@@ -62,7 +63,7 @@ int List(const Arguments& /*arguments*/) {
 }
 
 int Start(const Arguments& arguments) {
-  OptionsOf(arguments);
+  const View view = OptionsOf(arguments).view;
   Arguments absolute = arguments;
   Target target(arguments);
   for (const std::string& output : arguments.outputs)
@@ -77,12 +78,21 @@ int Start(const Arguments& arguments) {
     value = std::filesystem::path(WithoutFields(std::filesystem::current_path())) / value;
   }
   const std::string options = AllOptions(absolute);
-  // With no file of its own the agent would add every recording to the last.
   const Target::State state = target.AskState();
-  const bool is_one_off =
-      !state.is_recording && (state.path == kNoFile || !arguments.outputs.empty());
+  if (state.is_recording && OwnRecording::IsItsFile(state.path)) {
+    throw std::runtime_error("another candor command is recording " + target.Name() +
+                             "; wait for it, or use 'candor stop'");
+  }
+  // With no file of its own the agent would add every recording to the last.
+  const bool has_file = !arguments.outputs.empty() || Trim(target.Ask("get logPath")) != kNoFile;
+  if (!has_file && (view.threads || view.lines || view.signatures || view.total)) {
+    throw std::runtime_error("say how to show the profile to 'candor stop' or 'candor dump'");
+  }
+  const bool is_one_off = !state.is_recording && (!has_file || !arguments.outputs.empty());
   target.Ask((is_one_off ? "start oneoff," : "start ") + options);
   Say((state.is_recording ? "already recording " : "recording ") + target.Name() +
+      (has_file ? (is_one_off ? " for " : ", adding to its profile for ") + target.AskState().path
+                : "") +
       "; 'candor stop' ends it");
   return 0;
 }
@@ -91,7 +101,8 @@ int Stop(const Arguments& arguments) {
   Target target(arguments);
   NeedAgent(target);
   const std::string path = target.AskState().path;
-  if (arguments.outputs.empty() && arguments.agent_options.empty() && path != kNoFile) {
+  if (arguments.outputs.empty() && arguments.agent_options.empty() && path != kNoFile &&
+      !OwnRecording::IsItsFile(path)) {
     target.Ask("stop");
     Say("stopped; " + target.Name() + " has its profile in " + path);
     return 0;
@@ -113,7 +124,10 @@ int Status(const Arguments& arguments) {
   const Target::State state =
       target.HasAgent() ? target.AskState() : Target::State{false, std::string(kNoFile)};
   Print((state.is_recording ? "started" : "stopped") +
-        (state.path == kNoFile ? "" : "," + SafeText(state.path)) + '\n');
+        (state.path == kNoFile || OwnRecording::IsItsFile(state.path)
+             ? ""
+             : "," + SafeText(state.path)) +
+        '\n');
   return 0;
 }
 

@@ -44,10 +44,20 @@ Destinations::Destinations(const Arguments& arguments, const char* otherwise, in
       }
     }
   }
+  // A reader that leaves must not cost the files.
+  std::ranges::stable_partition(destinations_,
+                                [](const Destination& to) { return to.path != kStandardOutput; });
+}
+
+void Destinations::AlsoShow(const View& view) {
+  options_.view.threads |= view.threads;
+  options_.view.lines |= view.lines;
+  options_.view.kinds |= view.kinds;
 }
 
 void Destinations::Write(const Profile& profile, const std::vector<Event>& events,
                          const std::string& title) const {
+  SaveLedger(profile.ledger, options_.ledger);
   for (const auto& [path, format] : destinations_) {
     const Output output{format, options_.view, events, title};
     if (path != kStandardOutput) {
@@ -61,7 +71,6 @@ void Destinations::Write(const Profile& profile, const std::vector<Event>& event
           " event; choose with -e, or give -o FILE");
     }
   }
-  SaveLedger(profile.ledger, options_.ledger);
 }
 
 void Destinations::Present(const Profile& profile, const std::string& title,

@@ -25,6 +25,8 @@ class Destinations {
   // file cannot be written it saves the profile in the folder for temporary files before it throws.
   void Present(const Profile& profile, const std::string& title, bool owns_standard_output) const;
 
+  void AlsoShow(const View& view);
+
  private:
   struct Destination {
     std::string path;

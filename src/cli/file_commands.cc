@@ -44,6 +44,23 @@ Profile ReadAll(const Arguments& arguments) {
   return profile;
 }
 
+// Shows again what the reader took out of the frames' text.
+View ViewOfCollapsed(const Profile& profile) {
+  const auto had_suffix = [](const Frame& frame) {
+    return frame.kind >= FrameKind::kInterpreted && frame.kind <= FrameKind::kStub;
+  };
+  return {.threads = true, .lines = true, .kinds = std::ranges::any_of(profile.frames, had_suffix)};
+}
+
+void MentionEventsLeftOut(const Arguments& arguments, const Profile& profile) {
+  for (const EventInfo& info : kEvents) {
+    const std::string beside = PathBeside(arguments.inputs.front(), info.event);
+    if (profile.ledger.Find(info.event) == nullptr && std::filesystem::exists(beside)) {
+      Say(beside + " is left out; name it too if you want it");
+    }
+  }
+}
+
 std::string TitleOf(const std::string& path) { return std::filesystem::path(path).filename(); }
 
 // Packages may be typed with dots or slashes, and only `*` is special: names hold brackets.
@@ -117,8 +134,11 @@ int Report(const Arguments& arguments) {
 }
 
 int Convert(const Arguments& arguments) {
-  const Destinations destinations(arguments, Destinations::kStandardOutput, 0);
+  Destinations destinations(arguments, Destinations::kStandardOutput, 0);
   Profile profile = ReadAll(arguments);
+  if (std::ranges::all_of(profile.ledger.events, &EventLedger::is_bare))
+    destinations.AlsoShow(ViewOfCollapsed(profile));
+  MentionEventsLeftOut(arguments, profile);
   if (!arguments.include.empty() || !arguments.exclude.empty()) {
     profile = Filter(profile, Matcher(arguments.include), Matcher(arguments.exclude));
     if (profile.samples.empty()) Say("no stack is left after --include and --exclude");
@@ -133,7 +153,9 @@ int ShowDiff(const Arguments& arguments) {
   options.app_prefixes = arguments.app_prefixes;
   if (!arguments.per.empty()) options.operations = Operations(arguments.per);
   const double limit = arguments.fail_above.empty() ? 0 : Fraction(arguments.fail_above);
-  for (const std::string& output : arguments.outputs) {
+  std::vector<std::string> outputs = arguments.outputs;
+  std::erase(outputs, Destinations::kStandardOutput);
+  for (const std::string& output : outputs) {
     const Format format = SetOption("file", output, Scope::kDump, {}).FileFormat();
     if (format != Format::kHtml && format != Format::kText) {
       throw std::invalid_argument("cannot write a diff as " + Quoted(output) +
@@ -153,7 +175,7 @@ int ShowDiff(const Arguments& arguments) {
   DiffPage page{before, after, events.front(), diff.scale, {}, text};
   for (const auto& change : diff.changes) page.changed.push_back(change.method);
   const std::string title = TitleOf(arguments.inputs[0]) + " to " + TitleOf(arguments.inputs[1]);
-  for (const std::string& output : arguments.outputs) {
+  for (const std::string& output : outputs) {
     const bool is_page = SetOption("file", output, Scope::kDump, {}).FileFormat() == Format::kHtml;
     WriteWholeFile(output,
                    [&](const Sink& out) { is_page ? WriteDiffHtml(page, title, out) : out(text); });

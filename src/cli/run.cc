@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
@@ -28,7 +29,7 @@ void PutAgentInEnvironment(const Arguments& arguments, const std::string& folder
   const std::string library = AgentLibrary();
   const std::string agent = "-agentpath:" + library + "=" + RecordingOptions(arguments) +
                             OptionText("file", WithoutFields(folder) + "/%p-%t.pb.gz") +
-                            "loglevel=error";
+                            "optional,loglevel=error";
   if (library.find('=') != std::string::npos || agent.find('"') != std::string::npos) {
     throw std::runtime_error("a JVM cannot be given " + Quoted(agent) + ", with = or \" in a path");
   }
@@ -59,8 +60,14 @@ int RunToEnd(std::vector<std::string> program) {
   posix_spawnattr_setsigmask(&attributes, &before);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   pid_t child = 0;
-  if (const int error =
-          posix_spawnp(&child, words[0], nullptr, &attributes, words.data(), environ)) {
+  int error = posix_spawnp(&child, words[0], nullptr, &attributes, words.data(), environ);
+  if (error == ENOEXEC) {
+    // A script without `#!`, which a shell would run.
+    std::array<std::string, 3> shell = {"/bin/sh", "-c", R"(exec "$0" "$@")"};
+    words.insert(words.begin(), {shell[0].data(), shell[1].data(), shell[2].data()});
+    error = posix_spawn(&child, words[0], nullptr, &attributes, words.data(), environ);
+  }
+  if (error != 0) {
     Say("cannot run " + Quoted(program[0]) + ": " + std::generic_category().message(error));
     return error == ENOENT ? 127 : 126;
   }
@@ -135,14 +142,19 @@ int Run(const Arguments& arguments) {
   PutAgentInEnvironment(arguments, folder);
   const int code = RunToEnd(arguments.program);
 
+  std::signal(SIGPIPE, SIG_IGN);
+  // A JVM that was put in the background a moment ago has no agent yet.
+  if (!Survivors(folder).empty()) usleep(700'000);
   const std::vector<std::string> survivors = Survivors(folder);
   for (const std::string& pid : survivors) StopIfRecorded(pid);
   try {
     if (const std::optional<Profile> profile = ReadAll(folder)) {
       destinations.Present(*profile, fs::path(arguments.program[0]).filename(), false);
     } else if (code != 126 && code != 127) {
-      Say("no profile: the command started no JVM, cleared JAVA_TOOL_OPTIONS, or its JVM was "
-          "killed");
+      Say(survivors.empty() ? "no profile: the command started no JVM, or its JVM was killed, "
+                              "could not load Candor or lacked JAVA_TOOL_OPTIONS"
+                            : "no profile yet: process " + survivors.front() +
+                                  " runs on, and JVMs that it starts will write to " + folder);
     }
   } catch (const std::exception& error) {
     Say(std::string(error.what()) + "; the JVMs' own files are in " + folder);

@@ -65,6 +65,7 @@ void Progress::Show(std::string_view text) const {
 }
 
 void CatchInterrupts() {
+  std::signal(SIGPIPE, SIG_IGN);
   struct sigaction action {};
   action.sa_handler = [](int) { interrupted = 1; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;

@@ -37,7 +37,8 @@ class Progress {
   const bool is_visible_;
 };
 
-// From now on the first SIGINT, SIGTERM or SIGHUP only asks the command to finish.
+// From now on the first SIGINT, SIGTERM or SIGHUP only asks the command to finish, and a closed
+// pipe is an error like any other.
 void CatchInterrupts();
 bool WasInterrupted();
 

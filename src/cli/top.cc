@@ -3,12 +3,11 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <csignal>
 #include <deque>
 
 #include "src/cli/agent_options.h"
 #include "src/cli/commands.h"
-#include "src/cli/target.h"
+#include "src/cli/own_recording.h"
 #include "src/cli/terminal.h"
 #include "src/formats/safe_text.h"
 #include "src/profile/edit/edit.h"
@@ -30,6 +29,7 @@ class Screen {
     if (is_terminal_) Print("\x1b[?1049h\x1b[?25l");
     termios raw = modes_;
     raw.c_lflag &= ~(ICANON | ECHO);
+    raw.c_cc[VSUSP] = _POSIX_VDISABLE;  // it would leave the terminal as we have set it
     if (has_keys_) tcsetattr(STDIN_FILENO, TCSANOW, &raw);
   }
   ~Screen() {
@@ -99,14 +99,11 @@ void Watch(Target& target, const Arguments& arguments, Clock::time_point end) {
 }  // namespace
 
 int Top(const Arguments& arguments) {
-  // Bounded, in case this program is killed.
   const std::chrono::nanoseconds duration = OptionsOf(arguments).duration.value_or(1h);
   Target target(arguments);
   CatchInterrupts();
-  // A reader that leaves must not keep us from stopping the recording.
-  std::signal(SIGPIPE, SIG_IGN);
-  const bool starts = !target.AskState().is_recording;
-  if (starts) target.Ask("start oneoff,duration=1h," + RecordingOptions(arguments));
+  std::optional<OwnRecording> recording;
+  if (!target.AskState().is_recording) recording.emplace(target, arguments, "1h");
   try {
     Watch(target, arguments, Clock::now() + duration);
   } catch (const std::exception&) {
@@ -114,10 +111,10 @@ int Top(const Arguments& arguments) {
       Say(target.Name() + " has ended");
       return 0;
     }
-    if (starts) target.Ask("stop");
+    if (recording) recording->Finish();
     throw;
   }
-  if (starts) target.Ask("stop");
+  if (recording) recording->Finish();
   return 0;
 }
 

@@ -149,6 +149,8 @@ constexpr std::array kTable = std::to_array<OptionSpec>({
      [](Draft& d, Value v) { d.options.ledger = Text(v); }},
     {"start", "", "[=0]", "record from the JVM's start; with 0, wait for a command", Scope::kLaunch,
      [](Draft& d, Value v) { d.options.start = ParseSwitch(v); }},
+    {"optional", "", "", "let the JVM start even if Candor cannot, and yield to a second Candor",
+     Scope::kLaunch, [](Draft& d, Value v) { d.options.optional = ParseSwitch(v); }},
     {"port", "", "=N", "serve the TCP controller; 0 picks a free port", Scope::kLaunch,
      [](Draft& d, Value v) { d.options.port = ParseInteger(v, 0, UINT16_MAX); }},
     {"host", "", "=HOST", "its address (127.0.0.1); any but loopback needs tokenfile",

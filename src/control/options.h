@@ -45,6 +45,7 @@ struct Options {
   View view;
 
   bool start = true;
+  bool optional = false;
   std::optional<int> port;
   std::string host = "127.0.0.1";
   std::string token_file;

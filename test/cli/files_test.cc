@@ -33,6 +33,12 @@ TEST_F(Files, ConvertMergesFiltersAndReverses) {
             5500);
 }
 
+TEST_F(Files, ConvertKeepsWhatCollapsedStacksShow) {
+  const std::string stacks = "[main tid=12];my/A.b:3_[j];my/C.d_[i] 5\n";
+  WriteFile(here_ / "c.collapsed", stacks);
+  EXPECT_EQ(Do({"convert", "c.collapsed"}).out, stacks);
+}
+
 TEST_F(Files, ReportChargesLibrariesToTheApplication) {
   EXPECT_THAT(Do({"report", "a.collapsed", "-n", "1"}).out, HasSubstr("HashMap.put"));
   const std::string own = Do({"report", "a.collapsed", "-n", "1", "--app", "my"}).out;

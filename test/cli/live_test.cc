@@ -150,6 +150,41 @@ TEST(Commands, RecordAnotherUsersJvmInOtherNamespacesIntoTheCallersFile) {
   kill(std::stoi(pid), SIGKILL);
 }
 
+TEST(Commands, RecordKeepsItsOwnProfileWhenOthersStopItAndStartTheirs) {
+  PlainJvm jvm(kUsualJdk);
+  const Folder here;
+  Process record({CandorPath(), "record", jvm.Pid(), "-i", "1ms", "-o", "a.collapsed"}, here.Path(),
+                 {});
+  AwaitRecording(here, jvm.Pid());
+  jvm.process.Type("first 100");
+  jvm.process.AwaitOutput("done\n", 2);
+  kill(record.Pid(), SIGSTOP);
+  EXPECT_THAT(Candor(here, {"start", jvm.Pid()}).err, HasSubstr("another candor command"));
+  EXPECT_EQ(Candor(here, {"stop", jvm.Pid(), "-o", "/dev/null"}).code, 0);
+  EXPECT_EQ(Candor(here, {"start", jvm.Pid()}).code, 0);
+  kill(record.Pid(), SIGCONT);
+  ASSERT_EQ(record.Wait(), 0) << record.Err();
+  EXPECT_GT(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.first"), 50);
+  EXPECT_EQ(Candor(here, {"status", jvm.Pid()}).out, "started\n");
+}
+
+TEST(Run, NeverKeepsAJvmFromStarting) {
+  const Folder here;
+  const std::string own_agent = "-agentpath:" + (std::filesystem::path(CandorPath()).parent_path() /
+                                                 "../lib/libcandor.so=file=own.collapsed")
+                                                    .native();
+  const std::string java = JdkHome(kUsualJdk) + "/bin/java";
+  EXPECT_EQ(Candor(here, {"run", "--", java, own_agent, "-version"}).code, 0);
+  EXPECT_THAT(here.Names(), ElementsAre("own.collapsed"));
+  const Candor refused(
+      here,
+      {"run", "-e", "alloc", "--", "sh", "-c",
+       R"(JAVA_TOOL_OPTIONS=$(echo "$JAVA_TOOL_OPTIONS" | sed s,file=,file=/missing,) "$0" -version)",
+       java});
+  EXPECT_EQ(refused.code, 0);
+  EXPECT_THAT(refused.err, HasSubstr("cannot write"));
+}
+
 TEST(Run, MergesEveryJvmAndPassesOnTheExitCode) {
   const Folder here;
   std::vector<std::string> command = {

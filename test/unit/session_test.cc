@@ -184,7 +184,10 @@ TEST_F(SessionTest, PicksTheFormatByExtensionUnlessOneIsNamed) {
 
 TEST_F(SessionTest, AOneOffRecordingIsNewEachTimeAndChangesNoSetting) {
   Launch("a.collapsed,interval=7ms");
-  Do({"start oneoff,interval=1ms", "stop", "start oneoff"});
+  Do({"start oneoff,interval=1ms", "stop"});
+  EXPECT_THAT(Ask("start oneoff"), HasSubstr("never dumped"));
+  Ask("dump");
+  Do({"start oneoff"});
   EXPECT_THAT(Ask("start oneoff"), HasSubstr("already recording"));
   Do({"stop"});
   EXPECT_EQ(Ask("dump"), "[cpu] 1\n");

@@ -14,7 +14,7 @@ double SumOf(const std::map<std::string, double>& truth, const std::string& pref
 
 // docs/accuracy.md says where AsyncGetCallTrace is wrong. The bounds leave room for chance.
 TEST_P(TableWalker, AgreesWithAsgctAndWithTheBytecodeOfRealPrograms) {
-  for (const std::string program : {"javac", "h2"}) {
+  for (const std::string& program : std::vector<std::string>{"javac", "h2"}) {
     if (program == "h2" && GetParam() == 8) continue;
     Java java(GetParam(), {"Real", program, "2"},
               {.flags = {"-Xnoclassgc"}, .other_agent = "test/walker/libcompare.so"});

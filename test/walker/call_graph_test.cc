@@ -77,9 +77,8 @@ TEST_P(KnownCallGraph, HoldsWithBothWalkersTogether) {
 }
 
 TEST_P(KnownCallGraph, HoldsWithEveryCollectorAndTier) {
-  for (const std::string flag :
-       {"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseSerialGC", "-XX:+UseZGC",
-        "-XX:+UseShenandoahGC", "-Xint", "-XX:TieredStopAtLevel=1"}) {
+  for (const char* flag : {"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseSerialGC", "-XX:+UseZGC",
+                           "-XX:+UseShenandoahGC", "-Xint", "-XX:TieredStopAtLevel=1"}) {
     SCOPED_TRACE(flag);
     const std::string unlock = "-XX:+UnlockExperimentalVMOptions";
     const Folder folder;

@@ -12,7 +12,7 @@
 namespace candor {
 namespace {
 
-using Frames = std::span<RawFrame>;
+using RawFrames = std::span<RawFrame>;
 
 // Where the signal landed.
 enum Place : uint8_t {
@@ -52,14 +52,14 @@ Place PlaceOf(const Walkers& walkers, const ucontext_t& context, bool has_stub) 
   return IsInCompiledBody(walkers.layout, walkers.jni, &context) ? kCompiledBody : kCompiledEdge;
 }
 
-void NoteDifference(Frames tables, Frames asgct, Place place) {
+void NoteDifference(RawFrames tables, RawFrames asgct, Place place) {
   if (difference_count == differences.size() || both_whole.at(place) - same.at(place) > 6) return;
   Difference difference{};
   difference.place = place;
   difference.index = std::ranges::mismatch(tables, asgct, SameMethod).in1 - tables.begin();
   difference.tables_size = tables.size();
   difference.asgct_size = asgct.size();
-  const auto excerpt = [&](Frames from, std::array<RawFrame, 3>& to) {
+  const auto excerpt = [&](RawFrames from, std::array<RawFrame, 3>& to) {
     std::copy_n(from.subspan(difference.index).begin(),
                 std::min(to.size(), from.size() - difference.index), to.begin());
   };
@@ -77,12 +77,12 @@ void OnSignal(const Walkers& walkers, ucontext_t& context) {
   ++signals;
   if (by_tables.outcome != Outcome::kWhole) return;
   ++tables_whole;
-  Frames tables(first.data(), by_tables.frame_count);
+  RawFrames tables(first.data(), by_tables.frame_count);
   while (!tables.empty() && tables.front().kind == RawKind::kStub) tables = tables.subspan(1);
   tables_judge.Add(tables);
   const Walk by_asgct = walkers.Asgct(context, second);
   if (by_asgct.outcome != Outcome::kWhole || tables.empty()) return;
-  const Frames asgct(second.data(), by_asgct.frame_count);
+  const RawFrames asgct(second.data(), by_asgct.frame_count);
   // It does not say so, but it has failed.
   if (!SameMethod(tables.back(), asgct.back())) {
     ++asgct_ended_early;

@@ -74,7 +74,7 @@ TEST(FramesOnAnyJdk, AreWholeFromAHandlerOnAnotherStack) {
 }
 
 TEST(FramesOnAnyJdk, ChargeALongSystemCallItsWholeTimeWithEitherEngine) {
-  for (const std::string engine : {"auto", "timer"}) {
+  for (const std::string& engine : std::vector<std::string>{"auto", "timer"}) {
     Java java(kUsualJdk, {"Natives", "kernel"}, {.agent = "interval=1ms,total,engine=" + engine});
     const double sampled = java.Finish().Profile().Under("Natives.fillPages");
     EXPECT_NEAR(sampled / java.Truth().at("Natives.fillPages"), 1, 0.45) << engine;
@@ -115,7 +115,7 @@ RUN_ON_JDKS_FROM(VirtualThreads, 21);
 
 TEST_P(VirtualThreads, HaveOneRootForBothEventsAndAMarkerForFrozenFrames) {
   const std::string root = "jdk/internal/vm/Continuation.enter";
-  for (const std::string walker : {"auto", "tables", "asgct"}) {
+  for (const std::string& walker : std::vector<std::string>{"auto", "tables", "asgct"}) {
     SCOPED_TRACE(walker);
     Java java(GetParam(), {"Virtual"}, {.agent = "interval=1ms,alloc,walker=" + walker});
     const Stacks cpu = java.Finish().Profile();

@@ -6,8 +6,6 @@
 namespace candor {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 bool Has(std::string_view text, std::string_view part) { return text.find(part) != kNowhere; }
 bool IsCapital(char letter) { return letter >= 'A' && letter <= 'Z'; }
 

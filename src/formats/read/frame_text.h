@@ -8,6 +8,8 @@
 // What other tools' frame names say, by their conventions.
 namespace candor {
 
+inline constexpr size_t kNowhere = std::string_view::npos;
+
 struct FrameParts {
   std::string_view name;
   int32_t line = 0;

@@ -13,8 +13,6 @@
 namespace candor {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 std::string_view TrimEnd(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }

@@ -34,7 +34,8 @@ void WriteTotals(const Diff& diff, const Page& page) {
 
 TableRow RowOf(const Diff& diff, const Change& change) {
   const double before = change.before / diff.scale;
-  TableRow row{{SignedPercent(change.relative), "±" + Fixed(100 * change.margin, 1),
+  TableRow row{{SignedPercent(change.relative),
+                SignedPercent(change.least) + " to " + SignedPercent(change.most),
                 Percent(before / diff.before.weight), Percent(change.after / diff.after.weight)},
                change.method + (change.includes_callees ? " and what it calls" : ""),
                change.relative > 0 ? Ink::kRed : Ink::kGreen};
@@ -99,7 +100,8 @@ void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
   } else {
     page.Line(Count(diff.changes.size()) + " of " + compared + " changed beyond noise:");
     page.Line("");
-    std::vector<TableRow> rows = {{{"change", "±", "before", "after"}, "method", Ink::kBold}};
+    std::vector<TableRow> rows = {
+        {{"change", "95% range", "before", "after"}, "method", Ink::kBold}};
     for (const Change& change : diff.changes) rows.push_back(RowOf(diff, change));
     WriteTable(rows, {out, colour});
   }

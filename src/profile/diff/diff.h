@@ -17,11 +17,12 @@ struct DiffOptions {
 
 // A method's cost, with that of the standard library, stubs and native code that it calls.
 struct Change {
-  std::string method;             // not made safe
-  double before = 0;              // weight times Diff::scale
-  double after = 0;               // weight
-  double relative = 0;            // after / before - 1; infinite for a new method
-  double margin = 0;              // of `relative`, at 95%
+  std::string method;   // not made safe
+  double before = 0;    // weight times Diff::scale
+  double after = 0;     // weight
+  double relative = 0;  // after / before - 1; infinite for a new method
+  double least = 0;     // the 95% range of `relative`
+  double most = 0;
   bool includes_callees = false;  // they changed alike, so it answers for them
 };
 

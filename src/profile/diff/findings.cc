@@ -95,7 +95,9 @@ Change Findings::ChangeOf(size_t index) const {
   const double variance = 1 / own.before + 1 / own.after + 1 / Baseline().before +
                           1 / Baseline().after +
                           std::pow(consensus_.SpreadAt(consensus_.ShareOf(own)), 2);
-  change.margin = (1 + change.relative) * kZ95 * std::sqrt(variance);
+  const double factor = std::exp(kZ95 * std::sqrt(variance));
+  change.least = (1 + change.relative) / factor - 1;
+  change.most = (1 + change.relative) * factor - 1;
   return change;
 }
 
