@@ -26,6 +26,8 @@ cc_binary(
         "agent.cc",
         "agent.h",
         "entry_points.cc",
+        "idle_workers.cc",
+        "idle_workers.h",
         "jvm_recorder.cc",
         "jvm_recorder.h",
     ],

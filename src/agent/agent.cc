@@ -23,11 +23,11 @@ constexpr std::chrono::seconds kLongestAbruptExitDelay(3);
 
 }  // namespace
 
-Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options)
+Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options, ParkHook::Park park)
     : jvmti_(jvmti),
       options_(options),
       log_(ExpandPath(options.log, {getpid(), std::time(nullptr), 0}), options.log_level),
-      recorder_(vm, jvmti, log_),
+      recorder_(vm, jvmti, log_, park),
       session_(options, recorder_, log_),
       token_(options.token_file.empty() ? "" : ReadToken(options.token_file)) {
   const std::string why_not = recorder_.WhyNot(options.events.front());

@@ -3,6 +3,7 @@
 #include <jvmti.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <functional>
@@ -26,7 +27,7 @@ namespace candor {
 class Agent {
  public:
   // Throws, with one line for the user, if the options cannot be carried out.
-  Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options);
+  Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options, ParkHook::Park park);
 
   bool IsOptional() const { return options_.optional; }
 
@@ -48,12 +49,24 @@ class Agent {
   // For an exit that no VMDeath announced, as when the heap is too full to end the JVM in order.
   void OnProcessExit();
 
+  LockSampler& Locks() { return recorder_.Locks(); }
+
   // Runs `action(recorder)`, counts its CPU time as ours, and lets no exception out.
   template <typename Action>
   void RunAsOwn(Action&& action) noexcept {
     const int64_t start_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
     log_.Guard([&] { action(recorder_); });
     recorder_.AddOwnCpuTime(ReadClockNs(CLOCK_THREAD_CPUTIME_ID) - start_ns);
+  }
+
+  // The same for a thread that may hold a lock of the program's. Reading its CPU clock would invite
+  // the scheduler to switch threads, so the wall clock stands in.
+  template <typename Action>
+  void RunBriefly(Action&& action) noexcept {
+    constexpr int64_t kLongestNs = 100'000;
+    const int64_t start_ns = NowNs();
+    log_.Guard([&] { action(recorder_); });
+    recorder_.AddOwnCpuTime(std::min(NowNs() - start_ns, kLongestNs));
   }
 
  private:

@@ -18,6 +18,11 @@ namespace {
 
 Agent* agent = nullptr;
 
+void Park(JNIEnv* jni, jobject unsafe, jboolean is_absolute, jlong time) {
+  const int64_t start_ns = agent->Locks().Park(jni, unsafe, is_absolute, time);
+  agent->RunBriefly([&](JvmRecorder& recorder) { recorder.Locks().OnUnparked(jni, start_ns); });
+}
+
 void SetCallbacks(jvmtiEnv* jvmti) {
   jvmtiEventCallbacks on{};
   on.VMInit = [](jvmtiEnv*, JNIEnv* jni, jthread) { agent->OnVmInit(jni); };
@@ -33,8 +38,16 @@ void SetCallbacks(jvmtiEnv* jvmti) {
   on.ClassPrepare = [](jvmtiEnv*, JNIEnv* jni, jthread, jclass prepared) {
     agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnClassPrepare(jni, prepared); });
   };
-  on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv* jni, jthread, jobject, jclass type, jlong size) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(jni, type, size); });
+  on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv* jni, jthread, jobject object, jclass type,
+                             jlong size) {
+    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.OnAllocation(jni, object, type, size); });
+  };
+  on.MonitorContendedEnter = [](jvmtiEnv*, JNIEnv*, jthread, jobject) {
+    LockSampler::OnMonitorContended();
+  };
+  on.MonitorContendedEntered = [](jvmtiEnv*, JNIEnv* jni, jthread thread, jobject monitor) {
+    agent->RunBriefly(
+        [&](JvmRecorder& recorder) { recorder.Locks().OnMonitorEntered(jni, thread, monitor); });
   };
   on.DynamicCodeGenerated = [](jvmtiEnv*, const char* name, const void* start, jint size) {
     agent->RunAsOwn([&](JvmRecorder& recorder) {
@@ -51,7 +64,7 @@ jvmtiEnv* MakeAgent(JavaVM* vm, const Options& options) {
   }
   std::unique_ptr<jvmtiEnv, void (*)(jvmtiEnv*)> unused(
       jvmti, [](jvmtiEnv* env) { env->DisposeEnvironment(); });
-  agent = new Agent(vm, jvmti, options);
+  agent = new Agent(vm, jvmti, options, Park);
   SetCallbacks(unused.release());
   std::atexit([] {
     if (agent != nullptr) agent->OnProcessExit();

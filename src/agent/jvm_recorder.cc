@@ -5,6 +5,7 @@
 #include <thread>
 #include <utility>
 
+#include "src/agent/idle_workers.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
 #include "src/record/clock.h"
@@ -22,6 +23,12 @@ void* FindAsyncGetCallTrace(const VmTables& tables) {
   return function;
 }
 
+SignalHandler::Outlet OutletOf(Processor& processor, Event event) {
+  return {processor.ChannelOf(event).ring, processor.ChannelOf(event).losses};
+}
+
+std::string NameOf(Event event) { return std::string("'").append(InfoOf(event).name).append("'"); }
+
 }  // namespace
 
 JvmRecorder::Meters JvmRecorder::Meters::operator+(const Meters& other) const {
@@ -34,7 +41,7 @@ JvmRecorder::Meters JvmRecorder::Meters::operator-(const Meters& other) const {
          Meters{-other.wall_ns, -other.process_cpu_ns, -other.own_cpu_ns, -other.allocated_bytes};
 }
 
-JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
+JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log, ParkHook::Park park)
     : vm_(vm),
       jvmti_(jvmti),
       log_(log),
@@ -42,10 +49,18 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log)
       debug_info_(EnableDebugNonSafepoints(tables_)),
       walker_(FindAsyncGetCallTrace(tables_)),
       processor_(jvmti, stubs_, [this] { cpu_.ScanIfDue(); }),
-      cpu_(walker_, processor_.Signals().ring, processor_.Signals().losses,
+      cpu_(walker_, OutletOf(processor_, Event::kCpu), OutletOf(processor_, Event::kWall),
            {.thread = [this](ThreadNotice notice) { processor_.Post(std::move(notice)); },
             .warning = [this](const std::string& warning) { Warn(warning); }}),
-      allocations_(jvmti, processor_.JvmtiEvents().ring, processor_.JvmtiEvents().losses) {
+      wall_(walker_, cpu_, processor_.ChannelOf(Event::kWall).ring,
+            processor_.ChannelOf(Event::kWall).losses),
+      live_([this](ForgottenObjects notice) { processor_.Post(std::move(notice)); }),
+      allocations_(jvmti, processor_.ChannelOf(Event::kAlloc).ring,
+                   processor_.ChannelOf(Event::kAlloc).losses,
+                   processor_.ChannelOf(Event::kLive).ring),
+      locks_(jvmti, processor_.ChannelOf(Event::kLock).ring,
+             processor_.ChannelOf(Event::kLock).losses),
+      park_(park) {
   jvmtiCapabilities capabilities{};
   capabilities.can_get_line_numbers = 1;
   Check(jvmti->AddCapabilities(&capabilities), "give line numbers");
@@ -108,7 +123,11 @@ void JvmRecorder::Shutdown() {
 }
 
 std::string JvmRecorder::WhyNot(Event event) const {
-  return event == Event::kAlloc && JdkVersion(jvmti_) < 11 ? "'alloc' needs JDK 11 or later" : "";
+  if (event == Event::kWall && !why_no_tables_.empty())
+    return "'wall' needs the table walker, which is off (" + why_no_tables_ + ")";
+  return InfoOf(event).CountsBytes() && JdkVersion(jvmti_) < 11
+             ? NameOf(event) + " needs JDK 11 or later"
+             : "";
 }
 
 std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool resume) {
@@ -116,8 +135,8 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
   Options granted = options;
   std::erase_if(granted.events, [&](Event event) {
     std::string why = WhyNot(event);
-    if (why.empty() && event == Event::kAlloc && !allocations_.Acquire()) {
-      why = "'alloc' cannot run, as another agent holds the JVM's allocation sampler";
+    if (why.empty() && InfoOf(event).CountsBytes() && !allocations_.Acquire()) {
+      why = NameOf(event) + " cannot run, as another agent holds the JVM's allocation sampler";
     }
     if (!why.empty()) refusals.push_back({event, why});
     return !why.empty();
@@ -146,13 +165,18 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
 void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   primer_->PrimeLoadedClasses(jni);
-  if (options_.Has(Event::kCpu)) {
+  if (options_.Has(Event::kCpu) || options_.Has(Event::kWall)) {
     WarnOfJvmSettings();
     // AsyncGetCallTrace refuses to walk without it.
     SetEvent(jvmti_, JVMTI_EVENT_CLASS_LOAD, true);
     walker_.Choose(ChosenWalker());
     cpu_.Start({PeriodRange::Between(options_.interval_min.count(), options_.interval_max.count()),
-                options_.depth, options_.native_frames, options_.engine != Engine::kTimer, resume});
+                options_.depth, options_.native_frames, options_.engine != Engine::kTimer, resume,
+                options_.Has(Event::kCpu)});
+  }
+  if (options_.Has(Event::kWall)) {
+    if (JdkVersion(jvmti_) >= 21) Warn("'wall' sees a virtual thread only while it is mounted");
+    wall_.Start(options_.WallInterval().count(), options_.depth);
   }
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, true);
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, true);
@@ -160,9 +184,22 @@ void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
   if (!threads_->CanList()) OnThreadStart(jni, nullptr);
   threads_->ForEach(jni, [&](const JavaThreads::Info& thread) { AddThread(thread); });
   cpu_.Scan();
-  if (options_.Has(Event::kAlloc))
-    allocations_.Start(jni, *threads_, options_.alloc_interval, options_.depth);
+  const bool has_live = options_.Has(Event::kLive);
+  if (has_live) live_.Start();
+  if (has_live || options_.Has(Event::kAlloc)) {
+    allocations_.Start(jni, *threads_,
+                       {options_.alloc_interval, options_.depth, options_.Has(Event::kAlloc),
+                        has_live ? &live_ : nullptr});
+  }
+  if (options_.Has(Event::kLock)) StartLocks(jni);
   at_start_ = ReadMeters(jni);
+}
+
+void JvmRecorder::StartLocks(JNIEnv* jni) {
+  if (JdkVersion(jvmti_) >= 21) Warn("'lock' does not see the waits of virtual threads");
+  const std::string why =
+      locks_.Start(jni, tables_, park_, options_.lock_threshold.count(), options_.depth);
+  if (!why.empty()) Warn("'lock' sees only monitors, not java.util.concurrent (" + why + ")");
 }
 
 void JvmRecorder::WarnOfJvmSettings() {
@@ -193,8 +230,11 @@ void JvmRecorder::WarnOfJvmSettings() {
 
 void JvmRecorder::Stop() {
   JNIEnv* const jni = CurrentJni();
+  wall_.Stop();
   cpu_.Stop();
   allocations_.Stop();
+  log_.Guard([&] { live_.Stop(jni); });
+  log_.Guard([&] { locks_.Stop(jni); });
   if (const std::optional<Meters> at_start = std::exchange(at_start_, std::nullopt)) {
     log_.Guard([&] {
       earlier_runs_ = earlier_runs_ + ReadMeters(jni) - *at_start;
@@ -214,20 +254,13 @@ Profile JvmRecorder::Snapshot() {
     RefreshThreadNames(CurrentJni());
     meters = meters + ReadMeters(CurrentJni()) - *at_start_;
   }
-  Profile profile = processor_.Snapshot();
+  Profile profile = processor_.Snapshot(options_.Has(Event::kLive) ? live_.Survivors(CurrentJni())
+                                                                   : std::vector<Survivor>());
+  if (options_.Has(Event::kWall) && !options_.idle_workers) LeaveOutIdleWorkers(profile);
   Ledger& ledger = profile.ledger;
   std::vector<EventLedger> recorded;
   for (const Event event : options_.events) {
-    EventLedger& entry = recorded.emplace_back(*ledger.Find(event));
-    if (event == Event::kCpu) {
-      entry.engine = CpuEngine();
-      entry.interval = options_.MeanInterval().count();
-      entry.metered_total = meters.process_cpu_ns;
-    } else {
-      entry.engine = "jvmti";
-      entry.interval = options_.alloc_interval;
-      if (threads_->CanList()) entry.metered_total = meters.allocated_bytes;
-    }
+    Describe(recorded.emplace_back(*ledger.Find(event)), meters);
   }
   ledger.events = std::move(recorded);
   ledger.duration_ns = meters.wall_ns;
@@ -238,6 +271,23 @@ Profile JvmRecorder::Snapshot() {
   return profile;
 }
 
+void JvmRecorder::Describe(EventLedger& entry, const Meters& meters) const {
+  entry.engine = "jvmti";
+  entry.interval = options_.alloc_interval;
+  if (entry.event == Event::kCpu) {
+    entry.engine = CpuEngine();
+    entry.interval = options_.MeanInterval().count();
+    entry.metered_total = meters.process_cpu_ns;
+  } else if (entry.event == Event::kWall) {
+    entry.engine = "clock";
+    entry.interval = options_.WallInterval().count();
+  } else if (entry.event == Event::kLock) {
+    entry.interval = options_.lock_threshold.count();
+  } else if (entry.event == Event::kAlloc && threads_->CanList()) {
+    entry.metered_total = meters.allocated_bytes;
+  }
+}
+
 void JvmRecorder::OnThreadStart(JNIEnv* jni, jthread thread) {
   AddThread({CurrentTid(), jni, threads_->Name(jni, thread)});
 }
@@ -245,11 +295,13 @@ void JvmRecorder::OnThreadStart(JNIEnv* jni, jthread thread) {
 void JvmRecorder::AddThread(const JavaThreads::Info& thread) {
   processor_.Post(ThreadNotice{Kind::kStarted, thread.tid, NowNs(), thread.name});
   cpu_.AddJavaThread(thread.tid, thread.jni);
+  wall_.AddThread(thread.tid, thread.jni);
 }
 
 void JvmRecorder::OnThreadEnd(JNIEnv* jni, jthread thread) {
   const pid_t tid = CurrentTid();
   threads_->NoteEnd(jni);
+  wall_.RemoveThread(tid);
   cpu_.RemoveJavaThread(tid);
   processor_.Post(ThreadNotice{Kind::kRenamed, tid, NowNs(), threads_->Name(jni, thread)});
   processor_.Post(ThreadNotice{Kind::kEnded, tid, NowNs(), ""});
@@ -262,9 +314,10 @@ void JvmRecorder::RefreshThreadNames(JNIEnv* jni) {
 }
 
 JvmRecorder::Meters JvmRecorder::ReadMeters(JNIEnv* jni) {
-  return {NowNs(), ReadClockNs(CLOCK_PROCESS_CPUTIME_ID),
-          cpu_.HandlerTimeNs() + processor_thread_->CpuTimeNs() + other_own_cpu_ns_,
-          options_.Has(Event::kAlloc) ? threads_->AllocatedBytes(jni).value_or(0) : 0};
+  return {
+      NowNs(), ReadClockNs(CLOCK_PROCESS_CPUTIME_ID),
+      cpu_.HandlerTimeNs() + wall_.CpuTimeNs() + processor_thread_->CpuTimeNs() + other_own_cpu_ns_,
+      options_.Has(Event::kAlloc) ? threads_->AllocatedBytes(jni).value_or(0) : 0};
 }
 
 std::string JvmRecorder::CpuEngine() const {

@@ -11,12 +11,13 @@
 #include "src/agent/log.h"
 #include "src/agent/recorder.h"
 #include "src/events/allocation_sampler.h"
+#include "src/events/lock_sampler.h"
 #include "src/jvm/agent_thread.h"
 #include "src/jvm/class_primer.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/vm_flags.h"
 #include "src/processor/processor.h"
-#include "src/signal/cpu_sampler.h"
+#include "src/signal/wall_sampler.h"
 
 namespace candor {
 
@@ -24,8 +25,8 @@ namespace candor {
 // after it. Never destroyed: callbacks and signals can come late.
 class JvmRecorder : public Recorder {
  public:
-  // Throws if this JVM cannot be profiled.
-  JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log);
+  // `park` is as LockSampler::Start wants it. Throws if this JVM cannot be profiled.
+  JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log, ParkHook::Park park);
 
   // Once the JVM is live, before any Start. At a launch DynamicCodeGenerated is on already.
   void Prepare(JNIEnv* jni, bool is_attach);
@@ -46,9 +47,11 @@ class JvmRecorder : public Recorder {
   void OnThreadEnd(JNIEnv* jni, jthread thread);
   void OnClassPrepare(JNIEnv* jni, jclass prepared) { primer_->Prime(jni, prepared); }
   void OnStub(const char* name, uintptr_t start, jint size);
-  void OnAllocation(JNIEnv* jni, jclass type, jlong size) {
-    allocations_.OnAllocation(jni, type, size);
+  void OnAllocation(JNIEnv* jni, jobject object, jclass type, jlong size) {
+    allocations_.OnAllocation(jni, object, type, size);
   }
+
+  LockSampler& Locks() { return locks_; }
 
   // For time that Candor spent outside its signal handler and its processor.
   void AddOwnCpuTime(int64_t nanoseconds) { other_own_cpu_ns_ += nanoseconds; }
@@ -67,6 +70,8 @@ class JvmRecorder : public Recorder {
 
   JNIEnv* CurrentJni() const;
   void StartSamplers(JNIEnv* jni, bool resume);
+  void StartLocks(JNIEnv* jni);
+  void Describe(EventLedger& entry, const Meters& meters) const;
   void ReplayStubs();
   void ReadTables();
   Walker::Choice ChosenWalker() const;
@@ -90,7 +95,11 @@ class JvmRecorder : public Recorder {
   std::string why_no_tables_;
   Processor processor_;
   CpuSampler cpu_;
+  WallSampler wall_;
+  LiveObjects live_;
   AllocationSampler allocations_;
+  LockSampler locks_;
+  const ParkHook::Park park_;
   std::optional<JavaThreads> threads_;
   std::optional<ClassPrimer> primer_;
   std::optional<AgentThread> processor_thread_;

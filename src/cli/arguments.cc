@@ -68,7 +68,8 @@ void Parser::AddLiveCommands() {
 
   command = Add("top", "Show a JVM's hottest methods, live", Top);
   AddTarget(command);
-  AddAgentOptions(command, "event alloc interval duration engine walker native lines");
+  AddAgentOptions(command,
+                  "event alloc wall lock idle interval duration engine walker native lines");
   AddApp(command);
 
   command = Add("start", "Start recording, and leave it running", Start);
@@ -102,7 +103,7 @@ void Parser::AddFileCommands() {
   command->add_option("--callers", arguments_.callers_of, "Show who calls this method")
       ->type_name("METHOD");
   AddApp(command);
-  AddAgentOptions(command, "event alloc threads lines sig");
+  AddAgentOptions(command, "event alloc wall lock live threads lines sig");
 
   command = Add("convert", "Change the format of profiles, merge or filter them", Convert);
   command->add_option("IN", arguments_.inputs, inputs)->required();
@@ -126,7 +127,7 @@ void Parser::AddFileCommands() {
                    "Exit with 1 if something grew by more than this")
       ->type_name("PERCENT");
   AddApp(command);
-  AddAgentOptions(command, "event alloc");
+  AddAgentOptions(command, "event alloc wall lock live");
 }
 
 CLI::App* Parser::Add(const char* name, const char* meaning, int (*command)(const Arguments&)) {

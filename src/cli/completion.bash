@@ -9,7 +9,7 @@ _candor() {
     choices=$("$1" "$command" --help 2>/dev/null | grep -E '^  -' | grep -oE -- '--[a-zA-Z][-a-zA-Z]*')
   else
     case $previous in
-      -e | --event) choices='cpu alloc cpu+alloc' ;;
+      -e | --event) choices='cpu alloc wall lock live cpu+alloc' ;;
       --by) choices='method line thread' ;;
       --sort) choices='self total' ;;
       --engine) choices='auto perf timer' ;;

@@ -39,15 +39,33 @@ std::string Text(Value value) {
 }
 
 void ChooseEvents(Draft& draft, Value value) {
+  constexpr const char* kWanted = "give cpu, alloc, wall, lock or live, or several joined by +";
   const std::vector<Value> names = Split(value, "+");
-  if (names.empty()) throw std::invalid_argument("give cpu, alloc or cpu+alloc");
+  if (names.empty()) throw std::invalid_argument(kWanted);
   for (const Value name : names) {
     const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
     if (is_timer) draft.options.engine = Engine::kTimer;
-    draft.chosen_events.push_back(Choose<Event>(is_timer ? "cpu" : name,
-                                                {{"cpu", Event::kCpu}, {"alloc", Event::kAlloc}},
-                                                "give cpu, alloc or cpu+alloc", "wall lock live"));
+    const auto* const info =
+        std::ranges::find(kEvents, is_timer ? "cpu" : Lower(name), &EventInfo::name);
+    if (info == kEvents.end()) throw std::invalid_argument(kWanted);
+    draft.chosen_events.push_back(info->event);
   }
+}
+
+void AddWall(Draft& draft, Value value) {
+  draft.added_events.push_back(Event::kWall);
+  draft.has_wall_interval = !value.empty();
+  if (!value.empty()) draft.options.wall_interval = ParseInterval(value);
+}
+
+void AddLock(Draft& draft, Value value) {
+  draft.added_events.push_back(Event::kLock);
+  if (!value.empty()) draft.options.lock_threshold = ParseThreshold(value);
+}
+
+template <Event kEvent>
+void AddIfOn(Draft& draft, Value value) {
+  if (ParseSwitch(value)) draft.added_events.push_back(kEvent);
 }
 
 void AddAlloc(Draft& draft, Value value) {
@@ -102,10 +120,20 @@ void ChooseLogLevel(Draft& draft, Value value) {
 }
 
 constexpr std::array kTable = std::to_array<OptionSpec>({
-    {"event", "", "=E[+E]", "what to record: cpu (the default), alloc", Scope::kDump, ChooseEvents},
+    {"event", "", "=E[+E]", "what to record: cpu (the default), alloc, wall, lock, live",
+     Scope::kDump, ChooseEvents},
     {"cpu", "", "[=samples]", "add CPU time", Scope::kDump, AddCpu},
     {"alloc", "", "[=SIZE]", "add allocations, one sample in SIZE (512k); 0 takes all",
      Scope::kDump, AddAlloc},
+    {"wall", "", "[=TIME]", "add every Java thread's time, running or not, a sample in TIME (50ms)",
+     Scope::kDump, AddWall},
+    {"lock", "", "[=TIME]", "add waiting for locks; waits shorter than TIME (10us) are sampled",
+     Scope::kDump, AddLock},
+    {"monitor", "", "", "the same as lock", Scope::kDump, AddIfOn<Event::kLock>},
+    {"live", "", "", "add sampled objects that survive, by where they were allocated", Scope::kDump,
+     AddIfOn<Event::kLive>},
+    {"idle", "", "[=0]", "keep the wall time of pool threads that wait for a task (on)",
+     Scope::kStart, [](Draft& d, Value v) { d.options.idle_workers = ParseSwitch(v); }},
     {"heap", "", "=sites", "the same as alloc", Scope::kDump, AddHeap},
     {"interval", "", "=TIME", "mean CPU time between samples (10ms)", Scope::kStart,
      [](Draft& d, Value v) { d.interval_min = d.interval_max = ParseInterval(v); }},
@@ -171,7 +199,7 @@ std::span<const OptionSpec> OptionTable() { return kTable; }
 
 bool IsPlannedOption(std::string_view name) {
   constexpr std::string_view kPlanned =
-      "wall lock live monitor jfr doe force cutoff onlythreads "
+      "jfr doe force cutoff onlythreads "
       "memory window last loop keep http";
   return std::ranges::count(Split(kPlanned, " "), name) > 0;
 }

@@ -17,6 +17,7 @@ struct OptionDraft {
   std::vector<Event> added_events{};
   std::optional<std::chrono::nanoseconds> interval_min{};
   std::optional<std::chrono::nanoseconds> interval_max{};
+  bool has_wall_interval = false;
 };
 
 struct OptionSpec {

@@ -65,6 +65,10 @@ void SettleInterval(OptionDraft& draft) {
   const auto second = draft.interval_max.value_or(options.interval_max);
   options.interval_min = std::min(first, second);
   options.interval_max = std::max(first, second);
+  if (draft.interval_min && !draft.has_wall_interval && options.Has(Event::kWall) &&
+      !options.Has(Event::kCpu)) {
+    options.wall_interval = options.MeanInterval();
+  }
 }
 
 // Writing collapsed stacks under these names would mislead now, and break scripts later.

@@ -23,6 +23,9 @@ enum class Scope : uint8_t { kLaunch, kStart, kDump };
 struct Options {
   bool Has(Event event) const;
   std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
+  std::chrono::nanoseconds WallInterval() const {
+    return wall_interval.value_or(std::chrono::milliseconds(50));
+  }
   Format FileFormat() const;
   bool operator==(const Options&) const = default;
 
@@ -30,6 +33,9 @@ struct Options {
   std::chrono::nanoseconds interval_min = std::chrono::milliseconds(10);
   std::chrono::nanoseconds interval_max = interval_min;
   int64_t alloc_interval = 512 << 10;
+  std::optional<std::chrono::nanoseconds> wall_interval;
+  std::chrono::nanoseconds lock_threshold = std::chrono::microseconds(10);
+  bool idle_workers = true;
   int depth = 2048;
   Engine engine = Engine::kAuto;
   WalkerChoice walker = WalkerChoice::kAuto;

@@ -71,6 +71,13 @@ std::chrono::nanoseconds ParseInterval(std::string_view text) {
       Within(nanoseconds, 100e3, 60e9, "give a time from 100us to 60s"));
 }
 
+std::chrono::nanoseconds ParseThreshold(std::string_view text) {
+  constexpr const char* kWanted = "give a time such as 10us, with its unit, up to 60s";
+  const auto [number, scale] = ParseTime(text, kWanted);
+  if (!scale && number != 0) throw std::invalid_argument(kWanted);
+  return std::chrono::nanoseconds(Within(number * scale.value_or(1), 0, 60e9, kWanted));
+}
+
 std::chrono::nanoseconds ParseDuration(std::string_view text) {
   const auto [number, scale] = ParseTime(text, "give a time such as 30s or 5m");
   return std::chrono::nanoseconds(

@@ -13,6 +13,9 @@ namespace candor {
 // from 100,000 nanoseconds, and in between it is refused.
 std::chrono::nanoseconds ParseInterval(std::string_view text);
 
+// `10us`, `1ms` or `0`.
+std::chrono::nanoseconds ParseThreshold(std::string_view text);
+
 // `30s`, `2m`, `1.5h`. A bare number is seconds.
 std::chrono::nanoseconds ParseDuration(std::string_view text);
 

@@ -4,7 +4,6 @@
 #include <memory>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include "src/record/clock.h"
 
@@ -37,11 +36,13 @@ bool AllocationSampler::Acquire() {
   return acquired_;
 }
 
-void AllocationSampler::Start(JNIEnv* jni, const JavaThreads& threads, int64_t interval,
-                              int depth) {
+void AllocationSampler::Start(JNIEnv* jni, const JavaThreads& threads, const Settings& settings) {
+  const int64_t interval = settings.interval;
   threads_ = &threads;
   interval_ = interval;
-  depth_ = depth;
+  depth_ = settings.depth;
+  records_all_ = settings.records_all;
+  live_ = settings.live;
   Check(jvmti_->SetHeapSamplingInterval(static_cast<jint>(interval)),
         "set the allocation interval");
   SetEvent(jvmti_, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, true);
@@ -74,12 +75,12 @@ void AllocationSampler::Stop() {
   Await([&] { return callbacks_ == 0; });
 }
 
-void AllocationSampler::OnAllocation(JNIEnv* jni, jclass type, jlong size) {
+void AllocationSampler::OnAllocation(JNIEnv* jni, jobject object, jclass type, jlong size) {
   ++callbacks_;
   const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
       &callbacks_, [](std::atomic<int>* count) { --*count; });
   if (recording_) {
-    Record(jni, type, size);
+    Record(jni, object, type, size);
   } else {
     last_sampled_thread_ = CurrentTid();
   }
@@ -94,43 +95,25 @@ AllocationWeight AllocationSampler::Weigh(JNIEnv* jni, jlong size) const {
   return WeighAllocationOnJdk11(size, interval_, std::exchange(earlier_size, size), distance);
 }
 
-void AllocationSampler::Record(JNIEnv* jni, jclass type, jlong size) {
+void AllocationSampler::Record(JNIEnv* jni, jobject object, jclass type, jlong size) {
   const AllocationWeight weight = Weigh(jni, size);
-  SampleHeader sample{
-      .time_ns = NowNs(), .weight = weight.bytes, .objects = weight.objects, .tid = CurrentTid()};
-
-  // On the heap, as the thread may be close to overflowing its stack.
-  const jint depth = depth_;
-  const auto stack = std::make_unique_for_overwrite<jvmtiFrameInfo[]>(depth + 1);
-  jint count = 0;
-  if (jvmti_->GetStackTrace(nullptr, 0, depth + 1, stack.get(), &count) != JVMTI_ERROR_NONE) {
-    count = 0;
-    sample.outcome = Outcome::kUnknownState;
-  } else if (count > depth) {
-    count = depth;
-    sample.outcome = Outcome::kTruncated;
-  }
-  sample.frame_count = static_cast<uint16_t>(count);
-  std::vector<RawFrame> frames;
-  frames.reserve(count);
-  for (const jvmtiFrameInfo& frame : std::span(stack.get(), count)) {
-    frames.push_back({.bci = static_cast<int32_t>(frame.location),
-                      .method = reinterpret_cast<uintptr_t>(frame.method)});
-  }
-
-  JvmtiString signature(jvmti_);
-  jvmti_->GetClassSignature(type, signature.Out(), nullptr);
-  if (!Write({BytesOf(sample), std::as_bytes(std::span(frames)),
-              std::as_bytes(std::span(signature.Text()))})) {
-    losses_.Add(sample);
-  }
+  LiveObjects* const live = live_;
+  const uint32_t number = live == nullptr ? 0 : live->Watch(jni, object, weight);
+  if (number == 0 && !records_all_) return;
+  StackSample sample(jvmti_, depth_, type);
+  sample.header.weight = weight.bytes;
+  sample.header.objects = weight.objects;
+  sample.header.live_number = number;
+  if (records_all_ && !Write(sample, ring_)) losses_.Add(sample.header);
+  // A survivor whose stack found no room counts as dropped when it is reported.
+  if (number != 0) Write(sample, live_ring_);
 }
 
-bool AllocationSampler::Write(std::initializer_list<Ring::Bytes> parts) {
-  bool written = ring_.Write(parts);
+bool AllocationSampler::Write(const StackSample& sample, Ring& ring) {
+  bool written = sample.WriteTo(ring);
   // Whoever asks for every allocation prefers waiting to losing some, but not waiting for ever.
   if (!written && interval_ == 0 && !processor_stalled_) {
-    written = Await([&] { return ring_.Write(parts); });
+    written = Await([&] { return sample.WriteTo(ring); });
   }
   if (processor_stalled_ == written) processor_stalled_ = !written;
   return written;

@@ -4,9 +4,10 @@
 
 #include <atomic>
 #include <cstdint>
-#include <initializer_list>
 
 #include "src/events/allocation_weight.h"
+#include "src/events/live_objects.h"
+#include "src/events/stack_sample.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/owners.h"
 #include "src/record/losses.h"
@@ -17,28 +18,42 @@ namespace candor {
 // Turns the JVM's SampledObjectAlloc events into samples in the ring. Needs JDK 11.
 class AllocationSampler {
  public:
-  AllocationSampler(jvmtiEnv* jvmti, Ring& ring, Losses& losses)
-      : jvmti_(jvmti), jdk_version_(JdkVersion(jvmti)), ring_(ring), losses_(losses) {}
+  struct Settings {
+    int64_t interval;
+    int depth;
+    bool records_all;
+    LiveObjects* live;  // null unless survivors are wanted
+  };
+
+  AllocationSampler(jvmtiEnv* jvmti, Ring& ring, Losses& losses, Ring& live_ring)
+      : jvmti_(jvmti),
+        jdk_version_(JdkVersion(jvmti)),
+        ring_(ring),
+        losses_(losses),
+        live_ring_(live_ring) {}
 
   // One thread at a time, in this order. Acquire fails if another agent holds the JVM's one
   // sampler. Stop gives it back, if we have it, and waits briefly for callbacks under way.
   bool Acquire();
-  void Start(JNIEnv* jni, const JavaThreads& threads, int64_t interval, int depth);
+  void Start(JNIEnv* jni, const JavaThreads& threads, const Settings& settings);
   void Stop();
 
   // The event's callback, on the allocating thread.
-  void OnAllocation(JNIEnv* jni, jclass type, jlong size);
+  void OnAllocation(JNIEnv* jni, jobject object, jclass type, jlong size);
 
  private:
   void UseUpCurrentBuffer(JNIEnv* jni);
   AllocationWeight Weigh(JNIEnv* jni, jlong size) const;
-  void Record(JNIEnv* jni, jclass type, jlong size);
-  bool Write(std::initializer_list<Ring::Bytes> parts);
+  void Record(JNIEnv* jni, jobject object, jclass type, jlong size);
+  bool Write(const StackSample& sample, Ring& ring);
 
   jvmtiEnv* const jvmti_;
   const int jdk_version_;
   Ring& ring_;
   Losses& losses_;
+  Ring& live_ring_;
+  std::atomic<LiveObjects*> live_{nullptr};
+  std::atomic<bool> records_all_{false};
   const JavaThreads* threads_ = nullptr;
   bool acquired_ = false;
   std::atomic<int64_t> interval_{0};

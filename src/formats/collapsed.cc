@@ -111,7 +111,8 @@ void WriteCollapsed(const Profile& profile, Event event, const View& view, const
     });
     return;
   }
-  const bool in_intervals = event == Event::kCpu && !view.total && ledger != nullptr;
+  const bool in_intervals =
+      (event == Event::kCpu || event == Event::kWall) && !view.total && ledger != nullptr;
   const uint64_t unit = in_intervals ? std::max<int64_t>(ledger->interval, 1) : 1;
 
   // Each line's remainder is carried to the next, so neighbours, and with them each frame's

@@ -83,8 +83,8 @@ struct VmLayout {
     size_t pool_holder, pool_entries, jmethod_ids, symbol_length, symbol_body;
   } method{};
   struct {
-    size_t jni_env, stack_base, stack_size, state, anchor, deoptimized_frames;
-    int32_t in_java;
+    size_t jni_env, stack_base, stack_size, state, anchor, deoptimized_frames, pending_monitor;
+    int32_t in_java, in_vm;
   } thread{};
   struct {
     size_t sp, pc, fp, in_call_wrapper, size;

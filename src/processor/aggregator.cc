@@ -1,5 +1,6 @@
 #include "src/processor/aggregator.h"
 
+#include <cmath>
 #include <string>
 
 namespace candor {
@@ -47,21 +48,74 @@ Aggregator::Aggregator(const Symbols& symbols, ThreadTable& threads, size_t memo
 void Aggregator::Add(Event event, const SampleView& sample) {
   const SampleHeader& header = sample.header;
   const bool full = IsFull();
+  const uint32_t thread = threads_.IndexOf(full ? 0 : header.tid, header.time_ns);
   Built built;
   if (full) {
     Mark(built, "profile_full");
   } else {
-    built = Build(event, sample);
+    built = event == Event::kWall ? BuildWall(thread, sample) : Build(event, sample);
   }
-  const uint32_t thread = threads_.IndexOf(full ? 0 : header.tid, header.time_ns);
+  if (event == Event::kLive) {
+    watched_[header.live_number] = {thread, built};
+    return;
+  }
   AddToRow({event, thread, built.stack}, 1, header.weight, header.objects);
-  EventLedger& ledger = LedgerOf(event);
-  ++(built.reason.empty() ? ledger.whole : ledger.incomplete[std::string(built.reason)]);
+  Count(built.reason, LedgerOf(event));
+}
+
+void Aggregator::Count(std::string_view reason, EventLedger& ledger) {
+  ++(reason.empty() ? ledger.whole : ledger.incomplete[std::string(reason)]);
+}
+
+Aggregator::Built Aggregator::BuildWall(uint32_t thread, const SampleView& sample) {
+  const ThreadState state = sample.header.state;
+  if (state == ThreadState::kAsBefore) {
+    if (!last_wait_.contains(thread)) Mark(last_wait_[thread], ReasonFor(Outcome::kUnknownState));
+    return last_wait_[thread];
+  }
+  Built built = Build(Event::kWall, sample);
+  // Wall samples have no native frames, so none is missing.
+  if (built.stack == StackTree::kEmpty) built.reason = {};
+  if (state == ThreadState::kRunning) return built;
+  if (built.stack != StackTree::kEmpty) {
+    built.stack = stacks_.Push(
+        built.stack, frames_.Marker(state == ThreadState::kBlocked ? "blocked" : "waiting"));
+  }
+  return last_wait_[thread] = built;
+}
+
+void Aggregator::Forget(const ForgottenObjects& objects) {
+  for (const uint32_t number : objects.numbers) watched_.erase(number);
+}
+
+void Aggregator::AddSurvivors(std::span<const Survivor> survivors, Profile& profile) {
+  EventLedger& ledger = LedgerOf(Event::kLive) = {.event = Event::kLive};
+  Interner<RowKey, RowHash> keys;
+  const size_t first = profile.samples.size();
+  for (const Survivor& survivor : survivors) {
+    Placed placed{};
+    if (const auto found = watched_.find(survivor.number); found != watched_.end()) {
+      placed = found->second;
+      Count(placed.built.reason, ledger);
+    } else {
+      placed.thread = threads_.IndexOf(0, 0);
+      Mark(placed.built, "dropped");
+      ++ledger.dropped;
+    }
+    const size_t index = first + keys.Intern({Event::kLive, placed.thread, placed.built.stack});
+    if (index == profile.samples.size())
+      profile.samples.push_back({Event::kLive, placed.thread, placed.built.stack});
+    Sample& row = profile.samples[index];
+    ++row.count;
+    row.weight += std::llround(survivor.bytes);
+    row.objects += survivor.objects;
+    ledger.sampled_total += std::llround(survivor.bytes);
+  }
 }
 
 Aggregator::Built Aggregator::Build(Event event, const SampleView& sample) {
   const Outcome outcome = sample.header.outcome;
-  const NativeEnd native = event == Event::kAlloc ? NativeEnd::kNone : UnwindNative(sample);
+  const NativeEnd native = event == Event::kCpu ? UnwindNative(sample) : NativeEnd::kNone;
   Built built;
   // Native frames that reach the outermost leave no room for Java ones.
   if (native == NativeEnd::kElsewhere) {
@@ -89,7 +143,7 @@ Aggregator::Built Aggregator::Build(Event event, const SampleView& sample) {
     built.stack =
         stacks_.Push(built.stack, frames_.Java({-1, RawKind::kStub, sample.Native().stub}));
   }
-  if (event == Event::kAlloc) {
+  if (InfoOf(event).has_class_leaf) {
     const std::string_view signature(reinterpret_cast<const char*>(sample.trailer.data()),
                                      sample.trailer.size());
     built.stack = stacks_.Push(built.stack, frames_.AllocatedClass(signature));
@@ -148,12 +202,13 @@ void Aggregator::AddToRow(const RowKey& key, int64_t count, int64_t weight, doub
   LedgerOf(key.event).sampled_total += weight;
 }
 
-Profile Aggregator::Export(const MethodDescriber& describe) {
+Profile Aggregator::Export(const MethodDescriber& describe, std::span<const Survivor> survivors) {
   Profile profile;
+  profile.samples = rows_;
+  AddSurvivors(survivors, profile);
   frames_.Export(describe, profile);
   profile.stacks = stacks_;
   profile.threads = threads_.Sampled();
-  profile.samples = rows_;
   profile.ledger.events.assign(ledgers_.begin(), ledgers_.end());
   if (IsFull()) {
     profile.ledger.warnings.push_back("the profile reached its limit of " +
@@ -165,7 +220,8 @@ Profile Aggregator::Export(const MethodDescriber& describe) {
 
 size_t Aggregator::MemorySize() const {
   return frames_.MemorySize() + stacks_.MemorySize() + threads_.MemorySize() +
-         row_keys_.MemorySize() + rows_.size() * sizeof(Sample);
+         (last_wait_.size() + watched_.size()) * 2 * sizeof(Placed) + row_keys_.MemorySize() +
+         rows_.size() * sizeof(Sample);
 }
 
 }  // namespace candor

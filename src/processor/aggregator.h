@@ -2,6 +2,7 @@
 
 #include <array>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "src/processor/frame_table.h"
@@ -22,10 +23,11 @@ class Aggregator {
 
   void Add(Event event, const SampleView& sample);
   void AddLoss(Event event, const Loss& loss);
+  void Forget(const ForgottenObjects& objects);
   void ForgetMethodIds() { frames_.ForgetIds(); }
 
   // The ledger has an entry for every event, with the counts and the sampled total filled in.
-  Profile Export(const MethodDescriber& describe);
+  Profile Export(const MethodDescriber& describe, std::span<const Survivor> survivors = {});
   size_t MemorySize() const;
 
  private:
@@ -48,6 +50,14 @@ class Aggregator {
   };
   enum class NativeEnd : uint8_t { kNone, kOutermost, kAtJava, kElsewhere, kUnknown };
 
+  struct Placed {
+    uint32_t thread;
+    Built built;
+  };
+
+  Built BuildWall(uint32_t thread, const SampleView& sample);
+  void AddSurvivors(std::span<const Survivor> survivors, Profile& profile);
+  static void Count(std::string_view reason, EventLedger& ledger);
   Built Build(Event event, const SampleView& sample);
   NativeEnd UnwindNative(const SampleView& sample);
   void Mark(Built& built, std::string_view reason);
@@ -63,6 +73,8 @@ class Aggregator {
   StackTree stacks_;
   Interner<RowKey, RowHash> row_keys_;
   std::vector<Sample> rows_;
+  std::unordered_map<uint32_t, Built> last_wait_;  // by thread
+  std::unordered_map<uint32_t, Placed> watched_;   // by the number of a live object
   std::array<EventLedger, kEvents.size()> ledgers_;
 };
 

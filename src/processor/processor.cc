@@ -19,6 +19,11 @@ constexpr auto kAnswerWithin = 20s;
 
 }  // namespace
 
+Processor::Processor(jvmtiEnv* jvmti, const StubNames& stubs, std::function<void()> chore)
+    : jvmti_(jvmti), chore_(std::move(chore)), symbols_{methods_, stubs, native_} {
+  for (const EventInfo& info : kEvents) channels_.emplace_back(info.event, doorbell_);
+}
+
 void Processor::Run(JNIEnv* jni) {
   while (!quitting_) {
     Pass(jni);
@@ -37,8 +42,8 @@ void Processor::Quit() {
 // waits for the next pass, whose heads are past them.
 void Processor::Pass(JNIEnv* jni) {
   const int64_t start_ns = NowNs();
-  const uint64_t signals_head = signals_.ring.Head();
-  const uint64_t events_head = jvmti_events_.ring.Head();
+  std::array<uint64_t, kEvents.size()> heads{};
+  for (size_t i = 0; i < heads.size(); ++i) heads.at(i) = channels_[i].ring.Head();
   const auto due = std::ssize(waiting_);
   for (Message message; mailbox_.Take(message);) {
     if (auto* command = std::get_if<Command>(&message)) {
@@ -47,9 +52,10 @@ void Processor::Pass(JNIEnv* jni) {
       Receive(std::get<Notice>(std::move(message)));
     }
   }
-  if (!idle_ || signals_.ring.Used() != 0) native_.Refresh();
-  const bool signals_drained = Drain(signals_, signals_head);
-  if (!Drain(jvmti_events_, events_head) || !signals_drained) return;
+  if (!idle_ || ChannelOf(Event::kCpu).ring.Used() != 0) native_.Refresh();
+  bool drained = true;
+  for (size_t i = 0; i < heads.size(); ++i) drained &= Drain(channels_[i], heads.at(i));
+  if (!drained) return;
 
   threads_.ForgetEndedBy(start_ns);
   const std::vector<Command> commands(waiting_.begin(), waiting_.begin() + due);
@@ -70,6 +76,9 @@ void Processor::Receive(Notice notice) {
     threads_.Note(*thread);
   } else if (auto* prepared = std::get_if<PreparedClass>(&notice)) {
     methods_.Add(std::move(*prepared));
+  } else if (auto* forgotten = std::get_if<ForgottenObjects>(&notice)) {
+    waiting_.emplace_back(
+        [this, gone = std::move(*forgotten)](JNIEnv*) { aggregator_->Forget(gone); });
   } else {
     waiting_.emplace_back([this, gone = std::get<UnloadedClasses>(std::move(notice))](JNIEnv*) {
       methods_.Remove(gone);
@@ -90,14 +99,15 @@ Result Processor::Ask(std::function<Result(JNIEnv*)> question) {
   return answer.get();
 }
 
-Profile Processor::Snapshot() {
-  return Ask<Profile>([this](JNIEnv* jni) {
-    Profile profile =
-        aggregator_->Export([&](jmethodID method) { return DescribeMethod(jvmti_, jni, method); });
-    profile.ledger.own_memory_bytes = static_cast<int64_t>(
-        sizeof(*this) + aggregator_->MemorySize() + methods_.MemorySize() + native_.MemorySize() +
-        symbols_.stubs.MemorySize() + signals_.storage.ResidentSize() +
-        jvmti_events_.storage.ResidentSize());
+Profile Processor::Snapshot(std::vector<Survivor> survivors) {
+  return Ask<Profile>([this, survivors = std::move(survivors)](JNIEnv* jni) {
+    Profile profile = aggregator_->Export(
+        [&](jmethodID method) { return DescribeMethod(jvmti_, jni, method); }, survivors);
+    profile.ledger.own_memory_bytes =
+        static_cast<int64_t>(sizeof(*this) + aggregator_->MemorySize() + methods_.MemorySize() +
+                             native_.MemorySize() + symbols_.stubs.MemorySize());
+    for (const Channel& channel : channels_)
+      profile.ledger.own_memory_bytes += static_cast<int64_t>(channel.storage.ResidentSize());
     return profile;
   });
 }

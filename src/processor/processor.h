@@ -3,6 +3,7 @@
 #include <jvmti.h>
 
 #include <atomic>
+#include <deque>
 #include <functional>
 #include <optional>
 #include <variant>
@@ -31,15 +32,13 @@ class Processor {
     Ring ring;
     Losses losses;
   };
-  using Notice = std::variant<ThreadNotice, PreparedClass, UnloadedClasses>;
+  using Notice = std::variant<ThreadNotice, PreparedClass, UnloadedClasses, ForgottenObjects>;
 
   // `chore` runs after each pass, and must not call the JVM.
-  Processor(jvmtiEnv* jvmti, const StubNames& stubs, std::function<void()> chore)
-      : jvmti_(jvmti), chore_(std::move(chore)), symbols_{methods_, stubs, native_} {}
+  Processor(jvmtiEnv* jvmti, const StubNames& stubs, std::function<void()> chore);
 
-  // Apart, so that a burst of allocation cannot crowd out CPU samples.
-  Channel& Signals() { return signals_; }
-  Channel& JvmtiEvents() { return jvmti_events_; }
+  // Apart, so that a burst of one event cannot crowd out another.
+  Channel& ChannelOf(Event event) { return channels_.at(static_cast<size_t>(event)); }
 
   // Returns after Quit. If it throws, it may be called again.
   void Run(JNIEnv* jni);
@@ -52,7 +51,7 @@ class Processor {
   void Post(Notice notice) { mailbox_.Post(std::move(notice)); }
 
   // Covers every sample written before the call. Throws if the processor does not answer.
-  Profile Snapshot();
+  Profile Snapshot(std::vector<Survivor> survivors);
 
  private:
   using Command = std::function<void(JNIEnv*)>;
@@ -67,8 +66,7 @@ class Processor {
   jvmtiEnv* const jvmti_;
   const std::function<void()> chore_;
   Doorbell doorbell_;
-  Channel signals_{Event::kCpu, doorbell_};
-  Channel jvmti_events_{Event::kAlloc, doorbell_};
+  std::deque<Channel> channels_;  // by event
   Mailbox<Message> mailbox_;
   std::atomic<bool> idle_{true};
   std::atomic<bool> quitting_{false};

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace candor {
 
@@ -20,6 +21,18 @@ struct ThreadNotice {
   pid_t tid;
   int64_t time_ns;
   std::string name;
+};
+
+// A sampled object that has outlived a collection, and what it stands for.
+struct Survivor {
+  uint32_t number;
+  double bytes;
+  double objects;
+};
+
+// No Survivor will have these numbers.
+struct ForgottenObjects {
+  std::vector<uint32_t> numbers;
 };
 
 }  // namespace candor

@@ -53,6 +53,14 @@ struct NativeHeader {
   uintptr_t expected_end = 0;  // the Java caller's sp, if the walker knows it
 };
 
+// Of a wall sample.
+enum class ThreadState : uint8_t {
+  kRunning,
+  kWaiting,
+  kBlocked,   // on a monitor
+  kAsBefore,  // no frames follow: it stands where its last sample that was not running stood
+};
+
 struct SampleHeader {
   int64_t time_ns = 0;
   int64_t weight = 0;  // CPU nanoseconds, or bytes
@@ -61,6 +69,8 @@ struct SampleHeader {
   uint16_t frame_count = 0;
   Outcome outcome = Outcome::kWhole;
   bool native_left_out = false;  // to spare a filling ring
+  ThreadState state = ThreadState::kRunning;
+  uint32_t live_number = 0;  // by which a Survivor will give its weight
 };
 
 struct SampleView {

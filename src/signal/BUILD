@@ -28,11 +28,13 @@ cc_library(
         "cpu_sampler.cc",
         "task_list.cc",
         "timers.cc",
+        "wall_sampler.cc",
     ],
     hdrs = [
         "cpu_sampler.h",
         "task_list.h",
         "timers.h",
+        "wall_sampler.h",
     ],
     deps = [
         ":handler",

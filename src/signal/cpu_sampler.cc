@@ -40,13 +40,14 @@ std::string TickLimit() {
 
 }  // namespace
 
-CpuSampler::CpuSampler(const Walker& walker, Ring& ring, Losses& losses, Listener listener)
+CpuSampler::CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHandler::Outlet wall,
+                       Listener listener)
     : listener_(std::move(listener)),
       scratch_(sizeof(SignalHandler::Scratch) * SignalHandler::kScratchCount),
       handler_(walker, slots_,
                {reinterpret_cast<SignalHandler::Scratch*>(scratch_.Bytes().data()),
                 SignalHandler::kScratchCount},
-               ring, losses),
+               cpu, wall),
       seeds_({}, NowNs()) {}
 
 // Warnings go out after the lock, which threads need to start: the log may block.
@@ -76,6 +77,7 @@ void CpuSampler::Stop() {
   WhileStarted([&] {
     // The slots stay, to know late signals by. No ThreadEnd will tell us that an env is gone.
     for (auto& [tid, thread] : threads_) {
+      thread.slot->wall_ns = 0;
       DisarmCounted(*thread.slot);
       thread.slot->jni = nullptr;
       thread.name_settled = false;
@@ -102,6 +104,19 @@ void CpuSampler::AddJavaThread(pid_t tid, JNIEnv* jni) {
 
 void CpuSampler::RemoveJavaThread(pid_t tid) {
   WhileStarted([&] { Forget(tid); });
+}
+
+void CpuSampler::RequestWallSample(pid_t tid, int64_t weight_ns) {
+  WhileStarted([&] {
+    ThreadSlot* const slot = slots_.Find(tid);
+    if (slot == nullptr || run_->warned_of_takeover || !handler_.IsInstalled()) return;
+    slot->wall_ns += weight_ns;
+    siginfo_t info{};
+    info.si_signo = SIGPROF;
+    info.si_code = SI_QUEUE;
+    info.si_value.sival_ptr = handler_.Cookie();
+    syscall(SYS_rt_tgsigqueueinfo, getpid(), tid, SIGPROF, &info);
+  });
 }
 
 void CpuSampler::Scan() {
@@ -174,7 +189,7 @@ void CpuSampler::Forget(pid_t tid) {
 }
 
 void CpuSampler::Arm(ThreadSlot& slot, bool blocks_sigprof) {
-  if (run_->warned_of_takeover) return;
+  if (run_->warned_of_takeover || !run_->settings.times_cpu) return;
   const bool prefers_perf = run_->settings.prefers_perf;
   const std::error_code error =
       TryArm(prefers_perf ? TimerKind::kPerf : TimerKind::kTick, slot, blocks_sigprof);

@@ -24,13 +24,15 @@ class CpuSampler {
     bool with_native_frames;
     bool prefers_perf;
     bool resumes;
+    bool times_cpu;  // without it, there are only the wall samples that are asked for
   };
   struct Listener {
     std::function<void(ThreadNotice)> thread;
     std::function<void(const std::string&)> warning;  // each kind at most once for each Start
   };
 
-  CpuSampler(const Walker& walker, Ring& ring, Losses& losses, Listener listener);
+  CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHandler::Outlet wall,
+             Listener listener);
 
   // Add the Java threads next and scan only then, or they would briefly count as native ones.
   void Start(const Settings& settings);
@@ -44,6 +46,9 @@ class CpuSampler {
   // often.
   void Scan();
   void ScanIfDue();
+
+  // Signals a Java thread for a sample of this weight.
+  void RequestWallSample(pid_t tid, int64_t weight_ns);
 
   // Since the last Start that did not resume.
   bool Used(TimerKind kind) const;

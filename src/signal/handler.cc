@@ -56,7 +56,12 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
   } else if (slot != nullptr) {
     slot->in_handler = true;
     if (const int64_t weight = Pace(*slot, *info, context); weight > 0) {
-      self.TakeSample(*slot, {.time_ns = now_ns, .weight = weight, .tid = tid}, context);
+      self.TakeSample(self.cpu_, *slot, {.time_ns = now_ns, .weight = weight, .tid = tid}, context);
+    }
+    // At any signal of ours, since one that is pending absorbs the next.
+    if (const int64_t weight = slot->wall_ns.exchange(0); weight > 0) {
+      self.TakeSample(self.wall_, *slot, {.time_ns = now_ns, .weight = weight, .tid = tid},
+                      context);
     }
     slot->in_handler.store(false, std::memory_order_release);
     self.time_spent_ns_ += std::min(NowNs() - now_ns, kLongestHandlerNs);
@@ -65,7 +70,7 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
 }
 
 bool SignalHandler::IsOurs(const siginfo_t& info, const ThreadSlot* slot) const {
-  if (info.si_code == SI_TIMER) return info.si_value.sival_ptr == this;
+  if (info.si_code == SI_TIMER || info.si_code == SI_QUEUE) return info.si_value.sival_ptr == this;
   return info.si_code == POLL_IN && slot != nullptr &&
          (info.si_fd == slot->perf_fd || info.si_fd == slot->earlier_perf_fd);
 }
@@ -83,7 +88,7 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
 
 int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void* context) {
   const TimerKind source = info.si_code == SI_TIMER ? TimerKind::kTick : TimerKind::kPerf;
-  if (slot.timer != source) return 0;
+  if (slot.timer != source || info.si_code == SI_QUEUE) return 0;
   const bool ends_system_call = cpu::Registers(context).EndsSystemCall();
   if (source == TimerKind::kTick)
     return slot.tick_pacer.OnSignal(ReadClockNs(ThreadTickClock(0)), ends_system_call);
@@ -97,35 +102,37 @@ int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void*
   return step.weight_ns;
 }
 
-void SignalHandler::TakeSample(ThreadSlot& slot, SampleHeader sample, void* context) {
+void SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
+                               void* context) {
   for (Scratch& scratch : scratch_) {
     if (scratch.taken.exchange(true, std::memory_order_acquire)) continue;
     const std::span frames(scratch.frames.data(), depth_ + 1);
     const Walk walk = walker_.Run(slot.jni, context, slot.history, frames);
     const bool written =
-        Write(sample, walk, std::as_bytes(frames.first(walk.frame_count)), context);
+        Write(outlet, sample, walk, std::as_bytes(frames.first(walk.frame_count)), context);
     scratch.taken.store(false, std::memory_order_release);
     if (written) return;
     break;
   }
-  losses_.Add(sample);
+  outlet.losses.Add(sample);
 }
 
-bool SignalHandler::Write(SampleHeader sample, const Walk& walk, Ring::Bytes frames,
-                          const void* context) {
+bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk& walk,
+                          Ring::Bytes frames, const void* context) {
   sample.outcome = walk.outcome;
   sample.frame_count = walk.frame_count;
-  const std::optional<NativeCopy> copy =
-      with_native_frames_ ? ChooseNativeCopy(context, walk, walker_.CodeCache()) : std::nullopt;
+  const std::optional<NativeCopy> copy = with_native_frames_ && &outlet == &cpu_
+                                             ? ChooseNativeCopy(context, walk, walker_.CodeCache())
+                                             : std::nullopt;
   if (copy) {
     // Copies are large, and must not crowd out samples.
-    if (ring_.Used() < ring_.Capacity() / 2 &&
-        ring_.Write({BytesOf(sample), frames, BytesOf(copy->header), copy->stack})) {
+    if (outlet.ring.Used() < outlet.ring.Capacity() / 2 &&
+        outlet.ring.Write({BytesOf(sample), frames, BytesOf(copy->header), copy->stack})) {
       return true;
     }
     sample.native_left_out = true;
   }
-  return ring_.Write({BytesOf(sample), frames});
+  return outlet.ring.Write({BytesOf(sample), frames});
 }
 
 }  // namespace candor

@@ -24,10 +24,15 @@ class SignalHandler {
   };
   static constexpr size_t kScratchCount = 64;
 
+  struct Outlet {
+    Ring& ring;
+    Losses& losses;
+  };
+
   // `scratch` is zeroed.
   SignalHandler(const Walker& walker, const ThreadSlots& slots, std::span<Scratch> scratch,
-                Ring& ring, Losses& losses)
-      : walker_(walker), slots_(slots), scratch_(scratch), ring_(ring), losses_(losses) {}
+                Outlet cpu, Outlet wall)
+      : walker_(walker), slots_(slots), scratch_(scratch), cpu_(cpu), wall_(wall) {}
 
   // Neither while a timer is armed.
   void Install();
@@ -39,7 +44,7 @@ class SignalHandler {
   // False once something else in the process has taken SIGPROF.
   bool IsInstalled() const;
 
-  // What a tick timer must carry in its signal.
+  // What a tick timer, or a request for a wall sample, must carry in its signal.
   void* Cookie() { return this; }
 
   int64_t TimeSpentNs() const { return time_spent_ns_; }
@@ -49,14 +54,15 @@ class SignalHandler {
   bool IsOurs(const siginfo_t& info, const ThreadSlot* slot) const;
   void Forward(int number, siginfo_t* info, void* context) const;
   static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context);
-  void TakeSample(ThreadSlot& slot, SampleHeader sample, void* context);
-  bool Write(SampleHeader sample, const Walk& walk, Ring::Bytes frames, const void* context);
+  void TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context);
+  bool Write(const Outlet& outlet, SampleHeader sample, const Walk& walk, Ring::Bytes frames,
+             const void* context);
 
   const Walker& walker_;
   const ThreadSlots& slots_;
   const std::span<Scratch> scratch_;
-  Ring& ring_;
-  Losses& losses_;
+  const Outlet cpu_;
+  const Outlet wall_;
   int depth_ = 0;
   bool with_native_frames_ = false;
   struct sigaction previous_ {};

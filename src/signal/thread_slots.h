@@ -24,6 +24,8 @@ struct ThreadSlot {
   std::atomic<TimerKind> timer{TimerKind::kNone};
   std::atomic<bool> in_handler{false};
 
+  std::atomic<int64_t> wall_ns{0};  // the weight of a wall sample that is asked for
+
   // Both outlast their events, by which a late signal is still known to be ours.
   std::atomic<int> perf_fd{-1};
   std::atomic<int> earlier_perf_fd{-1};
@@ -53,6 +55,7 @@ class ThreadSlots {
     }
     slot->jni = nullptr;
     slot->history = {};
+    slot->wall_ns = 0;
     slot->perf_fd = slot->earlier_perf_fd = -1;
     slot->tid = tid;
     return *slot;

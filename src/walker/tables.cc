@@ -1,5 +1,7 @@
 #include "src/walker/tables.h"
 
+#include <algorithm>
+
 #include "src/walker/table_walk.h"
 
 namespace candor {
@@ -28,6 +30,34 @@ Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, con
   const uintptr_t thread = ThreadOf(layout, jni);
   const Stack stack = StackOf(layout, thread, cpu::Registers(context).Top().sp);
   return TableWalk(layout, cache, thread, stack, context, frames).Run();
+}
+
+Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
+                    std::span<RawFrame> frames) {
+  const uintptr_t thread = ThreadOf(layout, jni);
+  const uintptr_t anchor = thread + layout.thread.anchor;
+  const auto state = Peek<int32_t>(thread + layout.thread.state);
+  if (state == layout.thread.in_java) return {Look::Result::kRunsJava};
+  const ThreadState shown = state == layout.thread.in_vm ? ThreadState::kRunning
+                            : Peek<uintptr_t>(thread + layout.thread.pending_monitor) != 0
+                                ? ThreadState::kBlocked
+                                : ThreadState::kWaiting;
+  const auto sp = Peek<uintptr_t>(anchor + layout.anchor.sp);
+  if (sp == 0) return {Look::Result::kSeen, {Outcome::kNoJavaFrames}, shown};
+
+  FrameChain chain(layout, cache, thread, StackOf(layout, thread, sp), frames);
+  const cpu::Frame top = chain.FrameOfAnchor(anchor);
+  const Outcome outcome = chain.Follow(top, false);
+  const cpu::Frame now = chain.FrameOfAnchor(anchor);
+  // Frames under an anchor stay as they are, and a thread that left and came back rarely passes.
+  const bool is_suspect =
+      outcome == Outcome::kBroken && Peek<int32_t>(thread + layout.thread.state) != state;
+  if (now.sp != sp || top.sp != sp || now.pc != top.pc || is_suspect) return {Look::Result::kMoved};
+  const size_t depth = frames.size() - 1;
+  return {Look::Result::kSeen,
+          {chain.Count() > depth ? Outcome::kTruncated : outcome,
+           static_cast<uint16_t>(std::min(chain.Count(), depth))},
+          shown};
 }
 
 bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) {

@@ -8,11 +8,16 @@
 #include "src/walker/decode_cache.h"
 #include "src/walker/walk.h"
 
-// The table walker. Both functions are for a signal handler, and `jni` is the interrupted thread's
-// own. They write nothing of the JVM's, and survive any contents of the registers and the stack.
+// The table walker. Unless it says otherwise, each function is for a signal handler, and `jni` is
+// the interrupted thread's own. They write nothing of the JVM's, and survive any contents of the
+// registers and the stack.
 namespace candor {
 
 Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, const void* context,
+                    std::span<RawFrame> frames);
+
+// From any other thread, while this one is kept from ending.
+Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                     std::span<RawFrame> frames);
 
 // Whether the thread is in the body of a compiled method. From anywhere else AsyncGetCallTrace

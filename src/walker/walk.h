@@ -17,4 +17,13 @@ struct Walk {
   bool native_end_is_inferred = false;  // from the stack's contents; the JVM did not record it
 };
 
+// What another thread can see of a Java thread.
+struct Look {
+  enum class Result : uint8_t { kSeen, kRunsJava, kMoved };
+
+  Result result;
+  Walk walk{};
+  ThreadState state = ThreadState::kRunning;  // kWaiting is also all native code
+};
+
 }  // namespace candor

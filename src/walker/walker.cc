@@ -32,6 +32,10 @@ Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFram
   return RunTables(jni, context, history, frames);
 }
 
+Look Walker::LookAt(JNIEnv* jni, std::span<RawFrame> frames) const {
+  return LookWithTables(layout_, *cache_, jni, frames);
+}
+
 Walk Walker::RunTables(JNIEnv* jni, void* context, History& history,
                        std::span<RawFrame> frames) const {
   const Walk walk = WalkWithTables(layout_, *cache_, jni, context, frames);

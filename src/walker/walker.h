@@ -34,6 +34,9 @@ class Walker {
   // The rest is async-signal-safe. `jni` is the interrupted thread's own, or null if it has none.
   Walk Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const;
 
+  // From another thread, which keeps this one from ending. Needs tables.
+  Look LookAt(JNIEnv* jni, std::span<RawFrame> frames) const;
+
   // Empty without tables.
   const AddressRange& CodeCache() const { return layout_.code_cache; }
 

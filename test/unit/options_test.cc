@@ -82,8 +82,9 @@ TEST(Options, NameWhatIsWrong) {
       {"threads=maybe", "give y or n"},
       {"file=", "needs a value"},
       {"event=cycles", "give cpu, alloc"},
-      {"event=cpu+wall", "'event=cpu+wall': this version of Candor does not have that yet"},
-      {"monitor=y", "'monitor': this version of Candor does not have that yet"},
+      {"event=cpu+wal", "'event=cpu+wal': give cpu, alloc, wall"},
+      {"lock=5", "with its unit"},
+      {"cutoff=0.1", "'cutoff': this version of Candor does not have that yet"},
       {"file=app.svg", "end the name in .html"},
   };
   for (const auto& entry : causes) {

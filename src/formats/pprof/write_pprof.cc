@@ -105,10 +105,11 @@ class Writer {
       return;
     }
     const EventInfo& info = InfoOf(entry_.event);
-    const bool is_alloc = entry_.event == Event::kAlloc;
-    WriteValueType(ProfileField::kSampleType, is_alloc ? "alloc_objects" : "samples", "count");
-    WriteValueType(ProfileField::kSampleType, is_alloc ? "alloc_space" : info.name, info.unit);
-    WriteValueType(ProfileField::kPeriodType, is_alloc ? "space" : info.name, info.unit);
+    const bool counts_bytes = InfoOf(entry_.event).CountsBytes();
+    WriteValueType(ProfileField::kSampleType, info.pprof_count, "count");
+    WriteValueType(ProfileField::kSampleType, info.pprof_weight, info.unit);
+    WriteValueType(ProfileField::kPeriodType, counts_bytes ? "space" : info.pprof_weight,
+                   info.unit);
     top_.add_int64(ProfileField::kPeriod, entry_.interval);
     top_.add_int64(ProfileField::kDuration, ledger_.duration_ns);
   }
@@ -195,17 +196,17 @@ class Writer {
   }
 
   void WriteValues(const Sample& sample, pbf_writer& message) {
-    const bool is_alloc = entry_.event == Event::kAlloc;
+    const bool counts_bytes = InfoOf(entry_.event).CountsBytes();
     std::array values = {sample.count, sample.weight};
     if (entry_.is_bare) {
       const int64_t unit = std::max<int64_t>(entry_.interval, 1);
       values[0] = sample.weight / unit +
                   round_(static_cast<double>(sample.weight % unit) / static_cast<double>(unit));
-    } else if (is_alloc) {
+    } else if (counts_bytes) {
       values[0] = round_(sample.objects);
     }
     message.add_packed_int64(SampleField::kValue, values.begin(), values.end() - entry_.is_bare);
-    if (entry_.is_bare || is_alloc) message.add_int64(SampleField::kCount, sample.count);
+    if (entry_.is_bare || counts_bytes) message.add_int64(SampleField::kCount, sample.count);
     if (entry_.is_bare) message.add_int64(SampleField::kWeight, sample.weight);
     if (sample.objects != 0) message.add_double(SampleField::kObjects, sample.objects);
   }

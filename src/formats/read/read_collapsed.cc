@@ -64,8 +64,8 @@ class CollapsedReader {
     if (*value > 0) AddStack(stack, *value);
   }
 
-  Profile Finish(bool is_named_alloc) && {
-    const Event event = is_named_alloc || LeavesAreClasses() ? Event::kAlloc : Event::kCpu;
+  Profile Finish(std::optional<Event> named) && {
+    const Event event = named ? *named : LeavesAreClasses() ? Event::kAlloc : Event::kCpu;
     const int64_t step = Step();
     Billionths carried = step / 2;
     for (uint32_t row = 0; row < rows_.Size(); ++row) {
@@ -73,7 +73,8 @@ class CollapsedReader {
       const auto weight = static_cast<int64_t>(carried / step);
       carried %= step;
       const auto count = static_cast<int64_t>((values_[row] + kBillion / 2) / kBillion);
-      const StackId stack = event == Event::kAlloc ? WithClassLeaf(StackOf(row)) : StackOf(row);
+      const StackId stack =
+          InfoOf(event).has_class_leaf ? WithClassLeaf(StackOf(row)) : StackOf(row);
       builder_.AddSample({event, static_cast<uint32_t>(rows_[row] >> 32), stack,
                           std::max<int64_t>(count, 1), weight});
     }
@@ -212,7 +213,7 @@ bool BeginsAsCollapsed(std::string_view head) {
   return line.find('\0') == kNowhere && ParseDecimal(LastWord(line)).has_value();
 }
 
-Profile ReadCollapsed(Input& input, bool is_named_alloc) {
+Profile ReadCollapsed(Input& input, std::optional<Event> named) {
   CollapsedReader reader;
   uint64_t number = 1;
   try {
@@ -221,7 +222,7 @@ Profile ReadCollapsed(Input& input, bool is_named_alloc) {
   } catch (const std::runtime_error& error) {
     throw LineError(number, error.what());
   }
-  return std::move(reader).Finish(is_named_alloc);
+  return std::move(reader).Finish(named);
 }
 
 }  // namespace candor

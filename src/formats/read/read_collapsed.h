@@ -20,6 +20,6 @@ bool BeginsAsCollapsed(std::string_view head);
 
 // Reads `root;...;leaf COUNT` lines as a bare profile, holding one line at a time. Its interval is
 // the least power of ten, up to 10^9, that makes every count whole, or less if the total needs it.
-Profile ReadCollapsed(Input& input, bool is_named_alloc);
+Profile ReadCollapsed(Input& input, std::optional<Event> named);
 
 }  // namespace candor

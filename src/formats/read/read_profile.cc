@@ -79,7 +79,12 @@ Profile ReadPlain(Input& input, const std::string& name) {
     return ReadPprof(input.Window());
   }
   const std::string_view file = std::string_view(name).substr(name.rfind('/') + 1);
-  return ReadCollapsed(input, file.find(".alloc.") != std::string_view::npos);
+  std::optional<Event> named;
+  for (const EventInfo& info : kEvents) {
+    if (file.find(std::string(".").append(info.name).append(".")) != std::string_view::npos)
+      named = info.event;
+  }
+  return ReadCollapsed(input, named);
 }
 
 Profile Read(const std::string& name, const std::function<ByteReader()>& open) {

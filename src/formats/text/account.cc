@@ -7,8 +7,12 @@
 namespace candor {
 
 void WriteAccount(const EventLedger& entry, const Page& page) {
+  if (entry.is_bare && entry.event == Event::kLock) {
+    page.Paragraph("Collapsed stacks have no ledger. Margins assume nanoseconds, and 1 ms a wait.");
+    return;
+  }
   if (entry.is_bare) {
-    page.Paragraph(entry.event == Event::kAlloc
+    page.Paragraph(InfoOf(entry.event).CountsBytes()
                        ? "Collapsed stacks have no ledger. Margins assume that the numbers are "
                          "bytes, and 512 KiB a sample."
                        : "Collapsed stacks have no ledger. Margins assume that the numbers count "

@@ -113,7 +113,7 @@ void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
   WriteShift(diff, page);
   WriteSensitivity(diff, page);
   if (!diff.is_bare) return;
-  if (diff.event == Event::kAlloc) {
+  if (InfoOf(diff.event).CountsBytes()) {
     page.Paragraph("Collapsed stacks do not count samples; 512 KiB each is assumed.", Ink::kFaint);
   } else if (diff.operations) {
     page.Paragraph("Collapsed stacks give no interval; the same is assumed for both.", Ink::kFaint);

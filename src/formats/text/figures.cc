@@ -53,7 +53,7 @@ std::string Amount(Event event, double amount) {
 std::string WeightText(const EventLedger& entry, double weight) {
   if (!entry.is_bare) return Amount(entry.event, weight);
   const double number = weight / std::max<double>(entry.interval, 1);
-  if (entry.event == Event::kAlloc) return Amount(entry.event, number);
+  if (InfoOf(entry.event).has_class_leaf) return Amount(entry.event, number);
   return number < 100 && number != std::round(number) ? Fixed(number, 2) : Count(number);
 }
 
@@ -61,8 +61,6 @@ std::string MarginText(const Tally& part, const Tally& whole) {
   return "±" + Fixed(std::max(100 * ShareMargin(part, whole), 0.1), 1);
 }
 
-std::string_view EventTitle(Event event) {
-  return event == Event::kAlloc ? "Allocation" : "CPU time";
-}
+std::string_view EventTitle(Event event) { return InfoOf(event).title; }
 
 }  // namespace candor

@@ -70,7 +70,7 @@ Listing Threads(const Profile& profile, const EventLedger& entry) {
 
 // The leaves that were charged to a Java method: classes, or else stubs and native functions.
 Listing Leaves(const Profile& profile, const EventLedger& entry) {
-  const bool classes = entry.event == Event::kAlloc;
+  const bool classes = InfoOf(entry.event).has_class_leaf;
   std::vector<bool> is_java;
   is_java.reserve(profile.frames.size());
   for (const Frame& frame : profile.frames) {
@@ -106,9 +106,9 @@ struct Reporter {
       const double first = options.sort_by_total ? item.total.weight : item.self.weight;
       return std::tuple(-first, -item.total.weight, item.self.weight, std::string_view(item.name));
     });
-    const char* const unit = entry.event == Event::kAlloc ? "bytes"
-                             : entry.is_bare              ? "samples"
-                                                          : "time";
+    const char* const unit = InfoOf(entry.event).CountsBytes() ? "bytes"
+                             : entry.is_bare                   ? "samples"
+                                                               : "time";
     std::vector<TableRow> rows = {{{"share", "±", unit}, listing.noun, Ink::kBold}};
     if (listing.has_totals) rows[0].figures = {"self", "±", unit, "total", "±", unit};
     const size_t shown = most_rows == 0 ? items.size() : std::min(most_rows, items.size());
@@ -134,7 +134,7 @@ struct Reporter {
     title += WeightText(entry, whole.weight);
     if (!entry.is_bare) {
       title += " in " + Counted(samples, "sample");
-    } else if (entry.event != Event::kAlloc) {
+    } else if (!InfoOf(entry.event).has_class_leaf) {
       title += " samples";
     }
     const int64_t duration_ns = profile.ledger.duration_ns;
@@ -155,7 +155,7 @@ struct Reporter {
     double weight = 0;
     for (const Item& item : leaves.items) weight += item.self.weight;
     if (weight < kWorthATable * whole.weight) return;
-    if (entry.event != Event::kAlloc) leaves.noun += ", counted above";
+    if (!InfoOf(entry.event).has_class_leaf) leaves.noun += ", counted above";
     Write(std::move(leaves), options.rows == 0 ? 0 : std::min(options.rows, kLeafRows));
   }
 

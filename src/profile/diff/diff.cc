@@ -11,7 +11,7 @@ namespace {
 // The factor by which the cost of an operation can differ between runs of one program. A shared
 // machine accounts for a quarter; code that is still being compiled, for several times.
 double MostDrift(const Diff& diff) {
-  return diff.event == Event::kAlloc ? 1.05 : 1.25 + 6 * diff.compiler_share;
+  return InfoOf(diff.event).CountsBytes() ? 1.05 : 1.25 + 6 * diff.compiler_share;
 }
 
 const EventLedger& EntryWithSamples(const Profile& profile, Event event, const std::string& which) {
@@ -28,7 +28,7 @@ const EventLedger& EntryWithSamples(const Profile& profile, Event event, const s
 // Collapsed stacks count CPU samples of an unknown interval; a profile beside them lends its own.
 void SetUnits(const EventLedger& before, const EventLedger& after, Diff& diff) {
   const auto interval = [](const EventLedger& e) { return std::max<double>(e.interval, 1); };
-  const bool counts_samples = diff.event != Event::kAlloc;
+  const bool counts_samples = !InfoOf(diff.event).has_class_leaf;
   diff.is_bare = before.is_bare || after.is_bare;
   diff.in_samples = diff.is_bare && counts_samples;
   if (before.is_bare || diff.in_samples) diff.before.unit = interval(before);

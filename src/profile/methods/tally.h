@@ -12,6 +12,7 @@ inline constexpr double kZ95 = 1.96;
 
 // Collapsed stacks give an allocation's bytes but not its samples. This is the agent's default.
 inline constexpr double kAssumedBytesPerSample = 512 * 1024;
+inline constexpr double kAssumedNsPerWait = 1e6;
 
 // A sum of samples. If they arrive at random, the variance of the sum of their weights is estimated
 // by the sum of the squares.
@@ -37,7 +38,10 @@ inline Tally TallyOf(const Sample& sample, const EventLedger& entry) {
   const auto weight = static_cast<double>(sample.weight);
   if (!entry.is_bare) return {weight, weight * weight / std::max<double>(sample.count, 1)};
   const double unit = std::max<double>(entry.interval, 1);
-  return {weight, weight * unit * (entry.event == Event::kAlloc ? kAssumedBytesPerSample : 1)};
+  return {weight, weight * unit *
+                      (InfoOf(entry.event).CountsBytes() ? kAssumedBytesPerSample
+                       : entry.event == Event::kLock     ? kAssumedNsPerWait
+                                                         : 1)};
 }
 
 // Half the 95% interval of p = part / whole. By the delta method its variance is

@@ -12,6 +12,9 @@ import { amountOf, asBytes, asTime, counted, grouped, percent } from './format.j
 const EVENT_TITLES = new Map([
   ['cpu', 'CPU'],
   ['alloc', 'Allocation'],
+  ['wall', 'Wall time'],
+  ['lock', 'Locks'],
+  ['live', 'Live objects'],
 ]);
 
 const REFUSED = 'Refused by AsyncGetCallTrace';

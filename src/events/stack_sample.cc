@@ -1,0 +1,30 @@
+#include "src/events/stack_sample.h"
+
+#include <memory>
+
+#include "src/record/clock.h"
+
+namespace candor {
+
+StackSample::StackSample(jvmtiEnv* jvmti, int depth, jclass leaf)
+    : header{.time_ns = NowNs(), .tid = CurrentTid()}, signature_(jvmti) {
+  // On the heap, as the thread may be close to overflowing its stack.
+  const auto stack = std::make_unique_for_overwrite<jvmtiFrameInfo[]>(depth + 1);
+  jint count = 0;
+  if (jvmti->GetStackTrace(nullptr, 0, depth + 1, stack.get(), &count) != JVMTI_ERROR_NONE) {
+    count = 0;
+    header.outcome = Outcome::kUnknownState;
+  } else if (count > depth) {
+    count = depth;
+    header.outcome = Outcome::kTruncated;
+  }
+  header.frame_count = static_cast<uint16_t>(count);
+  frames_.reserve(count);
+  for (const jvmtiFrameInfo& frame : std::span(stack.get(), count)) {
+    frames_.push_back({.bci = static_cast<int32_t>(frame.location),
+                       .method = reinterpret_cast<uintptr_t>(frame.method)});
+  }
+  jvmti->GetClassSignature(leaf, signature_.Out(), nullptr);
+}
+
+}  // namespace candor

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+#include "src/signal/cpu_sampler.h"
+
+namespace candor {
+
+// Samples every Java thread at each tick of the wall clock, running or not.
+//
+// Only a thread that is running Java code is signalled. Any other has left a frame anchor, and its
+// stack is read from outside, so no sleep, select or connect is ever interrupted. One that has not
+// run since its last sample is not read again.
+//
+// Thread-safe, and never calls the JVM.
+class WallSampler {
+ public:
+  WallSampler(const Walker& walker, CpuSampler& signals, Ring& ring, Losses& losses)
+      : walker_(walker), signals_(signals), ring_(ring), losses_(losses) {}
+
+  // `signals` must be started, and the walker must have its tables.
+  void Start(int64_t interval_ns, int depth);
+  void Stop();
+
+  // A thread removes itself, and its stack is safe to read until then.
+  void AddThread(pid_t tid, JNIEnv* jni);
+  void RemoveThread(pid_t tid);
+
+  int64_t CpuTimeNs() const { return cpu_time_ns_; }
+
+ private:
+  struct Watched {
+    JNIEnv* jni;
+    int64_t weighed_until_ns;
+    int64_t idle_until_ns = 0;  // as far as ticks have passed it over
+    int64_t cpu_ns = 0;
+    int idle_ticks = -1;  // since it was last read while waiting; negative if it was not
+  };
+
+  void Run(int64_t interval_ns);
+  void Visit(pid_t tid, Watched& thread);
+  void Read(pid_t tid, Watched& thread);
+  void Repeat(pid_t tid, Watched& thread, int64_t until_ns);
+
+  const Walker& walker_;
+  CpuSampler& signals_;
+  Ring& ring_;
+  Losses& losses_;
+  std::atomic<int64_t> cpu_time_ns_{0};
+  std::thread ticker_;
+
+  std::mutex mutex_;
+  std::condition_variable stopping_;
+  bool is_started_ = false;
+  int64_t tick_ns_ = 0;  // the time of the last
+  std::map<pid_t, Watched> threads_;
+  std::vector<RawFrame> frames_;
+};
+
+}  // namespace candor
