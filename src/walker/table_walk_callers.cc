@@ -36,8 +36,9 @@ bool TableWalk::CanLeadTo(uintptr_t return_address, Callee callee, const Blob& c
             layout_.nmethod.tier.In(caller.address) == 0);
   if (call->target == 0 || called.code.Contains(call->target)) return true;
   const Blob target = FindBlob(layout_, call->target);
-  // Through a method handle.
-  if (callee == Callee::kStub) return target.is_nmethod && !target.IsMethod();
+  // Through a method handle, as for a foreign function.
+  if (callee == Callee::kStub)
+    return called.frame_size != 0 && target.is_nmethod && !target.IsMethod();
   // Through a dispatch stub, or patched since to reach a newer compilation.
   const auto method = [&](const Blob& blob) {
     return Peek<uintptr_t>(blob.address + layout_.nmethod.method);

@@ -49,15 +49,23 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
   if (is_named("I2C/C2I")) return FromAdapter(stub, frame, is_interrupted);
   if (is_named("MethodHandles")) return is_interrupted && FromTransit(cpu::Registers::kWaysIn);
 
+  if (try_framed()) return true;
+  // Its frame is mostly unwritten, so nothing in it can be believed. The return address may be that
+  // of a call to somewhere else, or an exception's handler.
+  if (frame.fp - frame.sp < stub.frame_size && cpu::IsAlignedForCall(frame.sp) &&
+      !chain_.InterpretedAt(frame) && !chain_.IsEntryFrame(frame.fp)) {
+    return TrySlot(cpu::ReturnSlotOfFp(frame.fp), 0, Callee::kStub);
+  }
+  if (stub.frame_size != 0 &&
+      try_called_from(cpu::ReturnSlotOfSize(frame.sp, stub.frame_size), frame.fp)) {
+    return true;
+  }
   // Without a frame, a stub pushes only a few registers. One that was jumped to, as for an
   // exception, finds a call to Java code above it.
-  return try_framed() ||
-         AnySlot(frame.sp, kMostPushes,
+  return AnySlot(frame.sp, kMostPushes,
                  [&](uintptr_t slot) { return try_called_from(slot, frame.fp); }) ||
          AnySlot(frame.sp, 2,
-                 [&](uintptr_t slot) { return TrySlot(slot, frame.fp, Callee::kJava); }) ||
-         (stub.frame_size != 0 &&
-          TrySlot(cpu::ReturnSlotOfSize(frame.sp, stub.frame_size), frame.fp, Callee::kStub));
+                 [&](uintptr_t slot) { return TrySlot(slot, frame.fp, Callee::kJava); });
 }
 
 bool TableWalk::FromAdapter(const Blob& adapter, Frame frame, bool is_interrupted) {
