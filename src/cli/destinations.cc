@@ -45,8 +45,8 @@ Destinations::Destinations(const Arguments& arguments, const char* otherwise, in
     }
   }
   // A reader that leaves must not cost the files.
-  std::ranges::stable_partition(destinations_,
-                                [](const Destination& to) { return to.path != kStandardOutput; });
+  std::stable_partition(destinations_.begin(), destinations_.end(),
+                        [](const Destination& to) { return to.path != kStandardOutput; });
 }
 
 void Destinations::AlsoShow(const View& view) {

@@ -22,12 +22,15 @@ cc_library(
 [
     cc_binary(
         name = "lib%s.so" % name,
-        srcs = [name + ".cc"],
+        srcs = [source],
         linkopts = ["-Wl,-z,now"],
         linkshared = True,
         deps = [":test_agent"],
     )
-    for name in ("compare", "garbage")
+    for name, source in [
+        ("compare", "compare.cc"),
+        ("garbage", "garbage/garbage.cc"),
+    ]
 ]
 
 candor_test(
