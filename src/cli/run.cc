@@ -112,11 +112,11 @@ void StopIfRecorded(const std::string& pid) {
 
 std::optional<Profile> ReadAll(const std::string& folder) {
   // A JVM's first file has the shortest name.
-  std::map<std::string, std::map<size_t, fs::path>> files_of_jvm;
+  std::map<std::string, std::multimap<size_t, fs::path>> files_of_jvm;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     if (name.ends_with(".pb.gz"))
-      files_of_jvm[name.substr(0, name.find('.'))][name.size()] = entry.path();
+      files_of_jvm[name.substr(0, name.find('.'))].emplace(name.size(), entry.path());
   }
   std::optional<Profile> all;
   for (const auto& [jvm, files] : files_of_jvm) {

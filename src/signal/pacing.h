@@ -56,7 +56,8 @@ class PerfPacer {
 
  private:
   // Setting a period costs microseconds in a virtual machine, so each serves for several samples.
-  static constexpr int kSamplesPerPeriod = 16;
+  // With more, a program in step with one period would show in the shares.
+  static constexpr int kSamplesPerPeriod = 8;
 
   RandomPeriods periods_;
   int64_t period_ns_ = 0;

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -11,10 +12,10 @@ namespace candor {
 namespace {
 
 // Even asking whether a thread has run takes a system call. Among many threads, one that has long
-// been idle is asked at every fourth tick, and counts as idle in between.
-constexpr size_t kManyThreads = 256;
+// been idle is asked only at some ticks, and counts as idle in between.
+constexpr size_t kIdleLooksPerTick = 256;
+constexpr size_t kMostTicksPerLook = 8;
 constexpr int kLongIdleTicks = 8;
-constexpr int kTicksPerLook = 4;
 
 }  // namespace
 
@@ -73,8 +74,9 @@ void WallSampler::Visit(pid_t tid, Watched& thread) {
   if (thread.weighed_until_ns >= tick_ns_) return;
   if (thread.idle_ticks < 0) return Read(tid, thread);
   ++thread.idle_ticks;
-  if (threads_.size() > kManyThreads && thread.idle_ticks > kLongIdleTicks &&
-      (thread.idle_ticks + tid) % kTicksPerLook != 0) {
+  const size_t ticks_per_look =
+      std::clamp<size_t>(threads_.size() / kIdleLooksPerTick, 1, kMostTicksPerLook);
+  if (thread.idle_ticks > kLongIdleTicks && (thread.idle_ticks + tid) % ticks_per_look != 0) {
     thread.idle_until_ns = tick_ns_;
   } else if (ReadClockNs(ThreadCpuClock(tid)) == thread.cpu_ns) {
     Repeat(tid, thread, tick_ns_);

@@ -38,7 +38,7 @@ class WallSampler {
     int64_t weighed_until_ns;
     int64_t idle_until_ns = 0;  // as far as ticks have passed it over
     int64_t cpu_ns = 0;
-    int idle_ticks = -1;  // since it was last read while waiting; negative if it was not
+    int64_t idle_ticks = -1;  // since it was last read while waiting; negative if it was not
   };
 
   void Run(int64_t interval_ns);

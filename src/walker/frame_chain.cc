@@ -87,6 +87,12 @@ FrameChain::End FrameChain::StepCompiled(const Site& site, cpu::Frame& frame) {
   }
   if (called_java_ && site.GetRole() != Site::Role::kCallsJava) return Outcome::kBroken;
   Add(site);
+  // Most very deep stacks are recursion.
+  while (sites_.IsAt(frame.pc) && site.GetRole() == Site::Role::kCallsJava &&
+         count_ < frames_.size() && --steps_left_ > 0) {
+    Add(site);
+    frame = cpu::CallerAbove(stack_, cpu::ReturnSlotOfSize(frame.sp, site.FrameSize()));
+  }
   called_java_ = true;
   return std::nullopt;
 }

@@ -61,6 +61,9 @@ class Sites {
 
   const Site* AtReturnAddress(uintptr_t pc) { return pc == return_address_ ? &site_ : Look(pc); }
 
+  // Whether the last Site returned is the one at this return address.
+  bool IsAt(uintptr_t pc) const { return pc == return_address_; }
+
   // Where a signal found the thread. Without a frame it is entering or leaving the method, which no
   // inlined one takes part in.
   const Site* AtInstruction(const Blob& nmethod, uintptr_t pc, bool has_frame);

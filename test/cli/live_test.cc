@@ -204,6 +204,19 @@ TEST(Run, MergesEveryJvmAndPassesOnTheExitCode) {
   EXPECT_THAT(Candor(here, {"run", "--", "true"}).err, HasSubstr("started no JVM"));
 }
 
+TEST(Run, KeepsEveryEvent) {
+  const Folder here;
+  const Candor run(here, {"run", "-e", "cpu+alloc+wall+lock+live", "-o", "a.pb.gz", "--",
+                          JdkHome(kUsualJdk) + "/bin/java", "-cp",
+                          Runfile("test/programs/programs.jar"), "Waits", "lock"});
+  ASSERT_EQ(run.code, 0) << run.err;
+  EXPECT_THAT(here.Names(), ElementsAre("a.alloc.pb.gz", "a.live.pb.gz", "a.lock.pb.gz", "a.pb.gz",
+                                        "a.wall.pb.gz"));
+  const std::string locks = Candor(here, {"report", "a.pb.gz", "-e", "lock"}).out;
+  EXPECT_THAT(locks, HasSubstr("Waits.acquire"));
+  EXPECT_THAT(locks, HasSubstr("Waits$Gate"));
+}
+
 TEST(Run, PassesOnSignals) {
   const Folder here;
   std::vector<std::string> command = {CandorPath(), "run", "-i", "1ms", "-o", "a.collapsed", "--"};

@@ -96,7 +96,7 @@ TEST(PerfPacer, FollowsTheThreadsClockWhenTheHypervisorStealsTime) {
     if (step.new_period_ns != 0) period = step.new_period_ns;
   }
   EXPECT_NEAR(weight, cpu, 70 * kMs);
-  EXPECT_NEAR(readings, 200, 3);
+  EXPECT_NEAR(readings, 400, 3);
 }
 
 TEST(TickPacer, ThinsTicksToTheIntervalAndKeepsTheirTotal) {

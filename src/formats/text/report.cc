@@ -35,8 +35,12 @@ Listing ListingOf(std::string noun, const std::map<std::string, Tally>& tallies)
 
 Listing Methods(const Profile& profile, Event event, const ReportOptions& options) {
   const bool lines = options.by == ReportOptions::By::kLine;
-  MethodTree tree(
-      {.app_prefixes = options.app_prefixes, .signatures = options.signatures, .lines = lines});
+  // Nearly every wait ends in the same few methods of the JDK.
+  const bool waits = event == Event::kWall || event == Event::kLock;
+  MethodTree tree({.app_prefixes = options.app_prefixes,
+                   .skips_standard_library = waits,
+                   .signatures = options.signatures,
+                   .lines = lines});
   const std::vector<Tally> by_stack = tree.Add(profile, event);
   const std::vector<Tally> selves = tree.Selves(by_stack);
   const std::vector<Tally> totals = tree.Totals(by_stack);
@@ -106,9 +110,9 @@ struct Reporter {
       const double first = options.sort_by_total ? item.total.weight : item.self.weight;
       return std::tuple(-first, -item.total.weight, item.self.weight, std::string_view(item.name));
     });
-    const char* const unit = InfoOf(entry.event).CountsBytes() ? "bytes"
-                             : entry.is_bare                   ? "samples"
-                                                               : "time";
+    const char* const unit = InfoOf(entry.event).CountsBytes()              ? "bytes"
+                             : entry.is_bare && entry.event != Event::kLock ? "samples"
+                                                                            : "time";
     std::vector<TableRow> rows = {{{"share", "±", unit}, listing.noun, Ink::kBold}};
     if (listing.has_totals) rows[0].figures = {"self", "±", unit, "total", "±", unit};
     const size_t shown = most_rows == 0 ? items.size() : std::min(most_rows, items.size());
