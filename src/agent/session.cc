@@ -25,13 +25,13 @@ bool IsAmong(const std::string& path, const std::vector<std::string>& files) {
 
 void CheckOutputs(std::vector<std::string> files, const std::string& ledger,
                   const std::string& log) {
-  if (!ledger.empty() && ledger != "/dev/null") {
+  if (!ledger.empty() && ledger != kDiscard) {
     if (IsAmong(ledger, files)) {
       throw std::invalid_argument("the ledger would overwrite the profile " + Quoted(ledger));
     }
     files.push_back(ledger);
   }
-  if (!log.empty() && log != "/dev/null" && IsAmong(log, files)) {
+  if (!log.empty() && log != kDiscard && IsAmong(log, files)) {
     throw std::invalid_argument("that would overwrite the log " + Quoted(log));
   }
   for (const std::string& file : files) CheckWritable(file);
@@ -81,12 +81,12 @@ void Session::StartWith(const Command& command) {
   Options options = ParseOptions(command.argument, Scope::kStart, before);
   if (options.one_off) {
     if (recording_) throw std::runtime_error("already recording; dump that profile, or stop first");
-    if (held_ && held_->options.one_off && held_->paths.profile == "/dev/null" && !held_->fetched) {
+    if (held_ && held_->options.one_off && held_->paths.profile == kDiscard && !held_->fetched) {
       throw std::runtime_error(
           "the last recording has no file and was never dumped; 'candor stop' or 'dump' gets it");
     }
     before = Options{};
-    before.file = "/dev/null";
+    before.file = kDiscard;
     options = ParseOptions(command.argument, Scope::kStart, before);
   }
   Confine(options, before, command.origin);

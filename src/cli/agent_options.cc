@@ -60,10 +60,14 @@ std::string WithoutFields(const std::string& path) {
   return escaped;
 }
 
-std::vector<Event> ChosenEvents(const Arguments& arguments, const Profile& profile) {
+std::vector<Event> NamedEvents(const Arguments& arguments) {
   Options none;
   none.events.clear();
-  std::vector<Event> events = OptionsOf(arguments, none).events;
+  return OptionsOf(arguments, none).events;
+}
+
+std::vector<Event> ChosenEvents(const Arguments& arguments, const Profile& profile) {
+  std::vector<Event> events = NamedEvents(arguments);
   for (const Event event : events) {
     if (profile.ledger.Find(event) == nullptr) {
       throw std::runtime_error("the profile holds no " + Quoted(InfoOf(event).name) + " event");

@@ -12,13 +12,12 @@
 #include "src/cli/destinations.h"
 #include "src/cli/own_recording.h"
 #include "src/cli/terminal.h"
+#include "src/control/files.h"
 #include "src/control/text.h"
 #include "src/formats/safe_text.h"
 
 namespace candor {
 namespace {
-
-constexpr std::string_view kNoFile = "/dev/null";
 
 std::string Column(const std::string& text, size_t width) {
   return SafeText(text) + std::string(width - std::min(width - 1, text.size()), ' ');
@@ -84,7 +83,7 @@ int Start(const Arguments& arguments) {
                              "; wait for it, or use 'candor stop'");
   }
   // With no file of its own the agent would add every recording to the last.
-  const bool has_file = !arguments.outputs.empty() || Trim(target.Ask("get logPath")) != kNoFile;
+  const bool has_file = !arguments.outputs.empty() || Trim(target.Ask("get logPath")) != kDiscard;
   if (!has_file && (view.threads || view.lines || view.signatures || view.total)) {
     throw std::runtime_error("say how to show the profile to 'candor stop' or 'candor dump'");
   }
@@ -101,7 +100,7 @@ int Stop(const Arguments& arguments) {
   Target target(arguments);
   NeedAgent(target);
   const std::string path = target.AskState().path;
-  if (arguments.outputs.empty() && arguments.agent_options.empty() && path != kNoFile &&
+  if (arguments.outputs.empty() && arguments.agent_options.empty() && path != kDiscard &&
       !OwnRecording::IsItsFile(path)) {
     target.Ask("stop");
     Say("stopped; " + target.Name() + " has its profile in " + path);
@@ -122,9 +121,9 @@ int Stop(const Arguments& arguments) {
 int Status(const Arguments& arguments) {
   Target target(arguments);
   const Target::State state =
-      target.HasAgent() ? target.AskState() : Target::State{false, std::string(kNoFile)};
+      target.HasAgent() ? target.AskState() : Target::State{false, std::string(kDiscard)};
   Print((state.is_recording ? "started" : "stopped") +
-        (state.path == kNoFile || OwnRecording::IsItsFile(state.path)
+        (state.path == kDiscard || OwnRecording::IsItsFile(state.path)
              ? ""
              : "," + SafeText(state.path)) +
         '\n');

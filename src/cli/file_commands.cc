@@ -25,9 +25,7 @@ namespace {
 // If the flags name an event that the file lacks, it is in the file beside it.
 Profile Read(const Arguments& arguments, const std::string& path) {
   Profile profile = ReadProfile(path);
-  Options none;
-  none.events.clear();
-  for (const Event event : OptionsOf(arguments, none).events) {
+  for (const Event event : NamedEvents(arguments)) {
     const std::string beside = PathBeside(path, event);
     if (profile.ledger.Find(event) == nullptr && std::filesystem::exists(beside) &&
         std::ranges::count(arguments.inputs, beside) == 0) {

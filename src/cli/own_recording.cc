@@ -8,6 +8,7 @@
 
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
+#include "src/control/files.h"
 #include "src/control/output.h"
 #include "src/formats/read/read_profile.h"
 #include "src/profile/edit/edit.h"
@@ -37,7 +38,7 @@ OwnRecording::~OwnRecording() {
 bool OwnRecording::IsItsFile(std::string_view path) { return path.starts_with("/tmp/.candor-"); }
 
 bool OwnRecording::IsOurs(const Target::State& state) const {
-  return names_.empty() ? !state.is_recording || state.path == "/dev/null"
+  return names_.empty() ? !state.is_recording || state.path == kDiscard
                         : state.path == "/tmp/" + names_[0];
 }
 

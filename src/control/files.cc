@@ -23,8 +23,6 @@ namespace {
 namespace fs = std::filesystem;
 using File = std::unique_ptr<FILE, int (*)(FILE*)>;
 
-constexpr std::string_view kDiscard = "/dev/null";
-
 [[noreturn]] void FailToWrite(const std::string& path, int error = errno) {
   throw std::system_error(error, std::generic_category(), "cannot write " + Quoted(path));
 }

@@ -12,6 +12,9 @@
 // Naming and writing output files. Errors are std::runtime_error, in one line with path and cause.
 namespace candor {
 
+// The path that stands for no file.
+inline constexpr std::string_view kDiscard = "/dev/null";
+
 struct PathFields {
   int pid;           // %p
   std::time_t time;  // %t, as 20261225-134501 in local time
