@@ -39,6 +39,32 @@ debian_install() {
   as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >&2
 }
 
+debian_release() { sed -n 's/^VERSION_CODENAME=//p' /etc/os-release; }
+
+# own_apt_lists TYPE SUITE: fetches lists of type deb or deb-src into the current folder, from the mirrors
+# that the machine already uses. `apt-get -c apt.conf` then needs no root and changes nothing elsewhere.
+own_apt_lists() {
+  # Sources may say `stable` rather than the release's name, so each is tried. One that is not Debian's
+  # archive fails to update, and does no harm.
+  local suite filter=('Component: main' 'Identifier: Packages')
+  for suite in "$(debian_release)" stable oldstable oldoldstable; do
+    apt-get indextargets --no-release-info --format \
+      "$1 [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] \$(REPO_URI) $2 main" \
+      "Release: $suite" "${filter[@]}"
+  done | sort -u >sources.list
+  [[ -s sources.list ]] || die "apt's sources name no mirror of Debian"
+  mkdir -p lists/partial cache parts
+  cat >apt.conf <<END
+Dir::Etc::SourceList "$PWD/sources.list";
+Dir::Etc::SourceParts "$PWD/parts";
+Dir::State::Lists "$PWD/lists";
+Dir::Cache "$PWD/cache";
+Acquire::Languages "none";
+#clear APT::Update;
+END
+  apt-get -c apt.conf -q update || true
+}
+
 # conda_install FOLDER ARGUMENTS...: makes $TOOLS/FOLDER from conda-forge unless it is there.
 conda_install() {
   local prefix=$TOOLS/$1
