@@ -9,7 +9,7 @@ std::string LedgerJson(const Ledger& ledger) {
   Json events = Json::object();
   for (const EventLedger& entry : ledger.events) {
     const EventInfo& info = InfoOf(entry.event);
-    events[std::string(info.name)] = {
+    Json& fields = events[std::string(info.name)] = {
         {"engine", entry.engine},
         {"unit", info.unit},
         {"interval", entry.interval},
@@ -20,6 +20,13 @@ std::string LedgerJson(const Ledger& ledger) {
         {"sampled_total", entry.sampled_total},
         {"metered_total", entry.metered_total ? Json(*entry.metered_total) : Json()},
     };
+    if (entry.peak_interval > 0) fields["peak_interval"] = entry.peak_interval;
+    if (!entry.has_counts) fields["has_counts"] = false;
+    if (entry.is_event_unknown) fields["is_event_unknown"] = true;
+    if (!entry.own_type.empty()) {
+      fields["own_type"] = entry.own_type;
+      fields["own_unit"] = entry.own_unit;
+    }
   }
   const Json json = {
       {"duration_ns", ledger.duration_ns}, {"events", events},

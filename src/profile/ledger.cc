@@ -1,6 +1,7 @@
 #include "src/profile/ledger.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 namespace candor {
 
@@ -8,6 +9,18 @@ int64_t EventLedger::Incomplete() const {
   int64_t sum = 0;
   for (const auto& [reason, samples] : incomplete) sum += samples;
   return sum;
+}
+
+void EventLedger::Resemble(const EventLedger& other) {
+  if (!own_type.empty() && !other.own_type.empty() &&
+      (own_type != other.own_type || own_unit != other.own_unit)) {
+    throw std::runtime_error("the profiles measure different things, so they cannot be added up");
+  }
+  if (own_type != other.own_type) own_type = own_unit = "";
+  is_event_unknown = is_event_unknown || other.is_event_unknown;
+  has_counts = has_counts && other.has_counts;
+  const int64_t longest = std::max(LongestInterval(), other.LongestInterval());
+  if (!is_bare && longest > std::min(interval, other.interval)) peak_interval = longest;
 }
 
 const EventLedger* Ledger::Find(Event event) const {

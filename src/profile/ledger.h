@@ -14,6 +14,11 @@ namespace candor {
 struct EventLedger {
   int64_t Incomplete() const;
   int64_t Taken() const { return whole + Incomplete() + dropped; }
+  int64_t LongestInterval() const { return peak_interval > interval ? peak_interval : interval; }
+
+  // Takes on what `other` leaves unknown, and its longest interval, for a sum of the two. Call it
+  // before `interval` changes. Throws std::runtime_error if their numbers measure different things.
+  void Resemble(const EventLedger& other);
 
   Event event = Event::kCpu;
   std::string engine{};
@@ -27,6 +32,22 @@ struct EventLedger {
   // Read from collapsed stacks, which have no unit and no account: a weight over `interval` is the
   // file's own number, and only `sampled_total` says anything more.
   bool is_bare = false;
+
+  // Bare, and nothing says what the numbers measure: `event` is only where they are filed. Show
+  // neither its name nor its unit, but `own_type` if there is one.
+  bool is_event_unknown = false;
+
+  // What a pprof file calls numbers that are of no event of Candor's: `goroutine` and `count`.
+  std::string own_type{};
+  std::string own_unit{};
+
+  // False if the file gives amounts without saying how many samples they rest on. Then no count is
+  // to be shown, here or of a Sample, and no margin.
+  bool has_counts = true;
+
+  // The longest that the interval, or a lock's threshold, has been; zero if it never rose. Read it
+  // through LongestInterval.
+  int64_t peak_interval = 0;
 };
 
 // How good a profile is, and what it cost.

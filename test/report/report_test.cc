@@ -102,8 +102,8 @@ TEST(Report, GivesAllocationsToTheMethodAndWidensMarginsForHeavySamples) {
 TEST(Report, SaysWhatItAssumesOfCollapsedAllocations) {
   const std::string text =
       Report(BareProfileOf({{"A.f;byte[]", 25 << 20}, {"A.g;byte[]", 25 << 20}}, Event::kAlloc));
-  EXPECT_HAS(text, "50.0% ±9.8 25.0 MiB A.f\n");
-  EXPECT_HAS(text, "512 KiB a sample");
+  EXPECT_HAS(text, "50.0% 25.0 MiB A.f\n");
+  EXPECT_HAS(text, "taken to be bytes");
 }
 
 TEST(Report, LetsNoNameActOnTheTerminal) {

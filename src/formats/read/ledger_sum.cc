@@ -23,6 +23,7 @@ void LedgerSum::AddEvent(const EventLedger& entry) {
     return;
   }
 
+  sum->Resemble(entry);
   if (is_new_engine) sum->engine.append(sum->engine.empty() ? "" : "+").append(entry.engine);
   if (sum->interval != entry.interval) {
     Warn("the " + std::string(InfoOf(entry.event).name) +

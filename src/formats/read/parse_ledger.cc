@@ -29,7 +29,12 @@ EventLedger ParseEvent(const std::string& name, const Json& json) {
                     .interval = Amount(json.at("interval")),
                     .whole = Amount(json.at("whole")),
                     .dropped = Amount(json.at("dropped")),
-                    .sampled_total = Amount(json.at("sampled_total"))};
+                    .sampled_total = Amount(json.at("sampled_total")),
+                    .is_event_unknown = json.value("is_event_unknown", false),
+                    .own_type = json.value("own_type", ""),
+                    .own_unit = json.value("own_unit", ""),
+                    .has_counts = json.value("has_counts", true),
+                    .peak_interval = Amount(json.value("peak_interval", Json(0)))};
   int64_t taken = CheckedSum(entry.whole, entry.dropped);
   for (const auto& [reason, samples] : json.at("incomplete").get_ref<const Json::object_t&>()) {
     entry.incomplete[reason] = Amount(samples);

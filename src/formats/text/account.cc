@@ -6,19 +6,31 @@
 
 namespace candor {
 
+namespace {
+
+// What a file without a ledger leaves open.
+const char* WhatIsAssumed(const EventLedger& entry) {
+  if (!entry.is_bare) return "The file does not count its samples, so there are no margins.";
+  if (!entry.own_type.empty()) return "These are the file's own numbers, of no event of Candor's.";
+  if (entry.is_event_unknown) {
+    return "Collapsed stacks do not say what their numbers measure; -e does, as in -e cpu.";
+  }
+  if (InfoOf(entry.event).CountsBytes()) {
+    return "Collapsed stacks have no ledger. The numbers are taken to be bytes.";
+  }
+  if (entry.event == Event::kLock) {
+    return "Collapsed stacks have no ledger. The numbers are taken to be nanoseconds.";
+  }
+  return entry.has_counts
+             ? "Collapsed stacks have no ledger. Margins assume that the numbers count samples."
+             : "Collapsed stacks have no ledger. The numbers are too large to be counts of "
+               "samples.";
+}
+
+}  // namespace
+
 void WriteAccount(const EventLedger& entry, const Page& page) {
-  if (entry.is_bare && entry.event == Event::kLock) {
-    page.Paragraph("Collapsed stacks have no ledger. Margins assume nanoseconds, and 1 ms a wait.");
-    return;
-  }
-  if (entry.is_bare) {
-    page.Paragraph(InfoOf(entry.event).CountsBytes()
-                       ? "Collapsed stacks have no ledger. Margins assume that the numbers are "
-                         "bytes, and 512 KiB a sample."
-                       : "Collapsed stacks have no ledger. Margins assume that the numbers count "
-                         "samples.");
-    return;
-  }
+  if (entry.is_bare || !entry.has_counts) return page.Paragraph(WhatIsAssumed(entry));
   if (entry.Taken() == 0) return;
   std::string text = "Of " + Counted(entry.Taken(), "sample") + ", " +
                      Percent(static_cast<double>(entry.whole) / entry.Taken()) + " are whole";

@@ -63,11 +63,17 @@ struct Callers {
   }
 
   void AddRow(const std::string& name, const Tally& tally, size_t depth) {
-    rows.push_back({{Percent(tally.weight / total.weight), MarginText(tally, total),
-                     WeightText(entry, tally.weight)},
-                    name,
-                    depth == 0 ? Ink::kPlain : Ink::kFaint,
-                    2 * depth});
+    AddRow({{Percent(tally.weight / total.weight), MarginText(tally, total),
+             WeightText(entry, tally.weight)},
+            name,
+            depth == 0 ? Ink::kPlain : Ink::kFaint,
+            2 * depth});
+  }
+
+  // The second figure is the margin.
+  void AddRow(TableRow row) {
+    if (total.sampling_variance <= 0) row.figures.erase(row.figures.begin() + 1);
+    rows.push_back(std::move(row));
   }
 
   // All direct callers, and above them only the main paths.
@@ -126,13 +132,13 @@ void WriteCallers(const Profile& profile, const EventLedger& entry, const Report
     callers.total += tally;
     trails.push_back({profile.stacks.Caller(outermost[sample.stack]), tally});
   }
+  const std::string margin = MarginText(callers.total, whole);
   page.Paragraph("Callers of " + SafeText(method) + ", whose total is " +
-                     Percent(callers.total.weight / whole.weight) + " " +
-                     MarginText(callers.total, whole) + " (" +
-                     WeightText(entry, callers.total.weight) + ")",
+                     Percent(callers.total.weight / whole.weight) + (margin.empty() ? "" : " ") +
+                     margin + " (" + WeightText(entry, callers.total.weight) + ")",
                  Ink::kBold);
   page.Line("");
-  callers.rows.push_back({{"share", "±", "amount"}, "caller", Ink::kBold});
+  callers.AddRow({{"share", "±", "amount"}, "caller", Ink::kBold});
   callers.AddRows(trails, 0);
   WriteTable(callers.rows, page);
 }

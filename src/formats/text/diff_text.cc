@@ -19,7 +19,7 @@ std::string Cost(const Diff& diff, double weight, bool is_before) {
 }
 
 void WriteTotals(const Diff& diff, const Page& page) {
-  std::string text(EventTitle(diff.event));
+  std::string text(InfoOf(diff.event).title);
   if (diff.in_samples) text += ", in samples";
   if (diff.operations) text += diff.in_samples ? " per operation" : ", per operation";
   text += ": " + Cost(diff, diff.before.weight, true) + " before, " +

@@ -23,6 +23,10 @@ Sums SumsOf(const Sample& sample, const EventLedger& entry);
 struct EventSums {
   EventSums(const Profile& profile, const EventLedger& recorded);
 
+  // Whether a table has a column of MarginText. It has none if nothing was left to chance, or if
+  // the file does not tell how much was.
+  bool HasMargins() const { return whole.tally.sampling_variance > 0; }
+
   double ShareOf(const Tally& part) const;
 
   // To the byte if it is exact, and otherwise to three digits.
@@ -31,7 +35,7 @@ struct EventSums {
 
   const EventLedger& entry;
   Sums whole{};
-  bool is_exact;  // every object is a sample, so there is no sampling error
+  bool is_exact;  // every object is a sample, so the bytes are known to the last
 };
 
 }  // namespace candor

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "src/formats/safe_text.h"
+
 namespace candor {
 namespace {
 
@@ -53,14 +55,20 @@ std::string Amount(Event event, double amount) {
 std::string WeightText(const EventLedger& entry, double weight) {
   if (!entry.is_bare) return Amount(entry.event, weight);
   const double number = weight / std::max<double>(entry.interval, 1);
-  if (InfoOf(entry.event).has_class_leaf) return Amount(entry.event, number);
+  if (InfoOf(entry.event).has_class_leaf && !entry.is_event_unknown)
+    return Amount(entry.event, number);
   return number < 100 && number != std::round(number) ? Fixed(number, 2) : Count(number);
 }
 
 std::string MarginText(const Tally& part, const Tally& whole) {
-  return "±" + Fixed(std::max(100 * ShareMargin(part, whole), 0.1), 1);
+  const double points = 100 * ShareMargin(part, whole);
+  if (points == 0 || (points < 0.05 && part.weight > 0 && part.sampling_variance == 0)) return "";
+  return "±" + Fixed(std::max(points, 0.1), 1);
 }
 
-std::string_view EventTitle(Event event) { return InfoOf(event).title; }
+std::string EventTitle(const EventLedger& entry) {
+  if (!entry.is_event_unknown) return std::string(InfoOf(entry.event).title);
+  return entry.own_type.empty() ? "Total" : SafeText(entry.own_type + " (" + entry.own_unit + ")");
+}
 
 }  // namespace candor

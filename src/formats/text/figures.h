@@ -22,9 +22,9 @@ std::string Amount(Event event, double amount);
 // The same for a weight, but a plain number where collapsed stacks gave no unit.
 std::string WeightText(const EventLedger& entry, double weight);
 
-// The 95% margin of a share, in percentage points: ±0.9
+// The 95% margin of a share, in percentage points: ±0.9. Empty for what was not sampled.
 std::string MarginText(const Tally& part, const Tally& whole);
 
-std::string_view EventTitle(Event event);
+std::string EventTitle(const EventLedger& entry);
 
 }  // namespace candor

@@ -12,13 +12,13 @@ namespace {
 struct ListingColumns {
   void AddHeadings(const char* share, TableRow& row) const {
     row.figures.emplace_back(share);
-    if (!event.is_exact) row.figures.emplace_back("±");
+    if (event.HasMargins()) row.figures.emplace_back("±");
     row.figures.emplace_back(event.WeightHeading());
   }
 
   void AddFigures(const Tally& tally, TableRow& row) const {
     row.figures.push_back(Percent(event.ShareOf(tally)));
-    if (!event.is_exact) row.figures.push_back(MarginText(tally, event.whole.tally));
+    if (event.HasMargins()) row.figures.push_back(MarginText(tally, event.whole.tally));
     // Collapsed stacks' weights are scaled by the interval.
     const double scale = event.entry.is_bare ? std::max<double>(event.entry.interval, 1) : 1;
     row.figures.push_back(listing.has_whole_bytes ? Count(tally.weight / scale)

@@ -36,7 +36,7 @@ void CheckGrouping(const Profile& profile, Event event, const ReportOptions& opt
 
 void WriteEventTitle(const Profile& profile, const EventSums& event, const Page& page) {
   const EventLedger& entry = event.entry;
-  std::string title = std::string(EventTitle(entry.event)) + ": ";
+  std::string title = EventTitle(entry) + ": ";
   if (event.whole.tally.weight <= 0) {
     page.Line(title + "no samples", Ink::kBold);
     return;
@@ -44,9 +44,9 @@ void WriteEventTitle(const Profile& profile, const EventSums& event, const Page&
   title += event.WeightFigure(event.whole.tally);
   if (event.is_exact) {
     title += " bytes in " + Counted(event.whole.objects, "object");
-  } else if (!entry.is_bare) {
+  } else if (entry.has_counts && !entry.is_bare) {
     title += " in " + Counted(event.whole.samples, "sample");
-  } else if (!InfoOf(entry.event).has_class_leaf) {
+  } else if (entry.has_counts && !InfoOf(entry.event).has_class_leaf) {
     title += " samples";
   }
   const int64_t duration_ns = profile.ledger.duration_ns;
@@ -129,7 +129,8 @@ void WriteReport(const Profile& profile, Event event, const ReportOptions& optio
   WriteAccount(*entry, page);
   if (!options.is_last) return;
   if (options.by != By::kLabel) WriteLabelKeys(profile, page);
-  if (shows_callers || !sums.is_exact || profile.ledger.events.size() > 1) WriteLegend(page);
+  const auto has_margins = [&](const EventLedger& e) { return EventSums(profile, e).HasMargins(); };
+  if (std::ranges::any_of(profile.ledger.events, has_margins)) WriteLegend(page);
   WriteCostAndWarnings(profile.ledger, page);
 }
 
@@ -148,7 +149,7 @@ void WriteText(const Profile& profile, const View& view, const Sink& out) {
   bool has_margins = false;
   for (const EventLedger& entry : profile.ledger.events) {
     const EventSums sums(profile, entry);
-    has_margins = has_margins || !sums.is_exact;
+    has_margins = has_margins || sums.HasMargins();
     WriteEventTitle(profile, sums, page);
     WriteTables(profile, sums, methods, page);
     if (view.threads) WriteTables(profile, sums, threads, page);

@@ -109,7 +109,7 @@ class SiteTable {
 
   TableRow Headings() const {
     TableRow row{{"rank", "self"}, Info().has_class_leaf ? "class and trace" : "trace", Ink::kBold};
-    if (!ranking_.is_exact) row.figures.emplace_back("±");
+    if (ranking_.HasMargins()) row.figures.emplace_back("±");
     row.figures.emplace_back("accum");
     for (const EventSums& event : events_) {
       const char* const bytes = event.entry.event == Event::kLive ? "live" : "allocated";
@@ -123,7 +123,7 @@ class SiteTable {
                                    const Tally& accumulated) const {
     const Tally& self = sums.at(ranking_column_).tally;
     std::vector<std::string> figures = {rank, Percent(ranking_.ShareOf(self))};
-    if (!ranking_.is_exact) figures.push_back(MarginText(self, ranking_.whole.tally));
+    if (ranking_.HasMargins()) figures.push_back(MarginText(self, ranking_.whole.tally));
     figures.push_back(Percent(ranking_.ShareOf(accumulated)));
     for (size_t i = 0; i < events_.size(); ++i) {
       const Sums& part = sums.at(i);

@@ -34,6 +34,7 @@ EventLedger Sum(const EventLedger& a, const EventLedger& b) {
                              "; convert both to collapsed first");
   }
   EventLedger sum = a;
+  sum.Resemble(b);
   sum.engine = BothEngines(a.engine, b.engine);
   // Either way, the finer of the two.
   sum.interval = a.is_bare ? std::max(a.interval, b.interval) : std::min(a.interval, b.interval);

@@ -32,6 +32,7 @@ void Recount(const Ledger& original, Profile& slice) {
       continue;
     }
     EventLedger entry{before.event, before.engine, before.interval};
+    entry.Resemble(before);
     for (const Sample& sample : slice.samples) {
       if (sample.event == entry.event) Recount(slice, sample, before, entry);
     }

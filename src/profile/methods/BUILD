@@ -3,6 +3,7 @@ cc_library(
     srcs = [
         "method_tree.cc",
         "names.cc",
+        "tally.cc",
     ],
     hdrs = [
         "method_tree.h",
