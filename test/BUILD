@@ -1,5 +1,6 @@
 # Every target whose code the signal handler runs.
 SIGNAL_SAFE = [
+    "//src/jvm:name_feed",
     "//src/labels:reader",
     "//src/record",
     "//src/ringbuffer",

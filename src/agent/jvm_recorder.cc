@@ -23,6 +23,15 @@ Walker::Choice WalkerFor(const Options& options) {
                                                                        : Walker::Choice::kAuto;
 }
 
+ClassPrimer::Walkers WalkersFor(const Options& options, const Walker& walker) {
+  using enum ClassPrimer::Walkers;
+  if (walker.CodeCache().end == 0) return kOnlyAsgct;
+  const Walker::Choice choice = WalkerFor(options);
+  return choice == Walker::Choice::kAsgct  ? kMostlyAsgct
+         : choice == Walker::Choice::kAuto ? kEither
+                                           : kTables;
+}
+
 Processor::Settings ProcessorSettings(const Options& options, bool resume) {
   Processor::Settings settings{resume, static_cast<size_t>(options.memory), {}, {}};
   if (options.window) settings.window_ns = options.window->count();
@@ -84,9 +93,7 @@ void JvmRecorder::Prepare(JNIEnv* jni, bool is_attach) {
       ClassPrimer::Listener{
           .seen = [this](JNIEnv* own_jni,
                          const ClassPrimer::Seen& type) { OnClassSeen(own_jni, type); },
-          .prepared = [this](PreparedClass notice) { processor_.Post(std::move(notice)); },
-          .unloaded = [this](UnloadedClasses notice) { processor_.Post(std::move(notice)); },
-          .warning = [this](const std::string& warning) { warnings_.Add(warning); }});
+          .prepared = [this](PreparedClass notice) { processor_.Post(std::move(notice)); }});
   processor_thread_.emplace(jvmti_, jni, "candor-process", [this](JNIEnv* own_jni) {
     while (!log_.Guard([&] { processor_.Run(own_jni); })) {
       std::this_thread::sleep_for(std::chrono::seconds(1));
@@ -132,7 +139,7 @@ std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool r
 // Methods get their ids before any sample can need them, and each event is on before the sweep over
 // what came before it.
 void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
-  primer_->SetLimit(options_.memory);
+  primer_->Configure(WalkersFor(options_, traits_.TheWalker()), options_.memory);
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   primer_->PrimeLoadedClasses(jni);
   StartTimers(resume);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "src/jvm/method_names.h"
 #include "src/labels/label_reader.h"
 #include "src/record/clock.h"
 
@@ -24,6 +25,7 @@ StackSample::StackSample(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int dept
   header.frame_count = static_cast<uint16_t>(count);
   frames_.reserve(count);
   for (const jvmtiFrameInfo& frame : std::span(stack.get(), count)) {
+    FeedNamesOf(jvmti, jni, frame.method);
     frames_.push_back({.bci = static_cast<int32_t>(frame.location),
                        .method = reinterpret_cast<uintptr_t>(frame.method)});
   }

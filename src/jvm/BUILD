@@ -13,6 +13,17 @@ cc_library(
     hdrs = ["vm_layout.h"],
 )
 
+# Runs in the signal handler.
+cc_library(
+    name = "name_feed",
+    srcs = ["name_feed.cc"],
+    hdrs = ["name_feed.h"],
+    deps = [
+        ":layout",
+        "//src/ringbuffer",
+    ],
+)
+
 cc_library(
     name = "names",
     srcs = ["names.cc"],
@@ -61,6 +72,7 @@ cc_library(
     ],
     deps = [
         ":layout",
+        ":name_feed",
         ":names",
         "//third_party:utfcpp",
         "@jdk//:jvmti",

@@ -1,7 +1,6 @@
 #include "src/jvm/class_primer.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "src/jvm/names.h"
@@ -10,7 +9,7 @@
 namespace candor {
 
 ClassPrimer::ClassPrimer(jvmtiEnv* jvmti, JNIEnv* jni, Listener listener)
-    : jvmti_(jvmti), listener_(std::move(listener)) {
+    : jvmti_(jvmti), jdk_version_(JdkVersion(jvmti)), listener_(std::move(listener)) {
   constexpr std::string_view kWhat = "find the system class loader";
   const LocalFrame frame(jni);
   jclass type = jni->FindClass("java/lang/ClassLoader");
@@ -27,6 +26,14 @@ ClassPrimer::ClassPrimer(jvmtiEnv* jvmti, JNIEnv* jni, Listener listener)
   }
 }
 
+void ClassPrimer::Configure(Walkers walkers, size_t memory) {
+  // JDK 8 goes through all the ids of a loader to make one more (JDK-8062116).
+  walkers_ = walkers == Walkers::kEither && jdk_version_ == 8 ? Walkers::kTables : walkers;
+  most_id_bytes_ = jdk_version_ > 25             ? SIZE_MAX
+                   : walkers == Walkers::kEither ? memory / 16
+                                                 : memory * 2;
+}
+
 void ClassPrimer::Prime(JNIEnv* jni, jclass prepared, bool is_new) {
   JvmtiString signature(jvmti_);
   if (jvmti_->GetClassSignature(prepared, signature.Out(), nullptr) != JVMTI_ERROR_NONE ||
@@ -34,44 +41,36 @@ void ClassPrimer::Prime(JNIEnv* jni, jclass prepared, bool is_new) {
     return;
   }
   listener_.seen(jni, {prepared, signature.Text(), is_new});
+  const Walkers walkers = walkers_;
+  if (walkers == Walkers::kTables) return;
   const bool can_unload = IsHiddenClass(signature.Text()) || !HasPermanentLoader(jni, prepared);
-  if (can_unload && !HasRoom(jni)) return;
+  if (can_unload && id_bytes_ >= most_id_bytes_) return;
   // A class that is not prepared yet will have its event.
   JvmtiArray<jmethodID> methods(jvmti_);
   if (jvmti_->GetClassMethods(prepared, methods.CountOut(), methods.Out()) != JVMTI_ERROR_NONE ||
       methods.Items().empty()) {
     return;
   }
-  PreparedClass notice{{methods.Items().begin(), methods.Items().end()}};
-  std::ranges::sort(notice.methods);
-  if (!can_unload) return listener_.prepared(std::move(notice));
-  if (IsWatched(notice.methods.front())) return;
+  if (!can_unload) return listener_.prepared({{methods.Items().begin(), methods.Items().end()}});
 
-  unloadable_ids_ += notice.methods.size();
-  Watched watched{WeakReferenceTo(jni, prepared), notice.methods.front(),
-                  MethodDirectory::kSizeOfUnloadable};
-  if (watched_size_ < memory_ / 4) {
-    notice.names = std::make_unique<CopiedNames>(jvmti_, signature.Text(), notice.methods);
-    watched.size += notice.names->MemorySize();
-  } else {
-    notice.holder = watched.holder;
-  }
-  listener_.prepared(std::move(notice));
-  Watch(std::move(watched));
+  // Each recording sweeps the same classes again, which must not use up what the names depend on.
+  constexpr size_t kIdBytesOfClass = 128;
+  if (is_new || walkers == Walkers::kEither)
+    id_bytes_ += kIdBytesOfClass + methods.Items().size_bytes();
+  if (walkers == Walkers::kOnlyAsgct && jdk_version_ < kFirstJdkToTakeStaleIds)
+    CopyNames(jni, methods.Items());
 }
 
-bool ClassPrimer::HasRoom(JNIEnv* jni) {
-  ReportUnloadedIfDue(jni);
-  const char* const cause =
-      unloadable_ids_ * sizeof(void*) >= 2 * memory_
-          ? "the JVM's ids for the methods of classes that can unload have reached twice"
-      : watched_size_ >= memory_ / 4 * 3
-          ? "the classes that can unload have taken three quarters of"
-          : nullptr;
-  if (cause == nullptr) return true;
-  listener_.warning(std::string(cause) +
-                    " 'memory', so the methods of later ones are [unknown_method]; raise it");
-  return false;
+// Nobody else can, while the class is certainly alive.
+void ClassPrimer::CopyNames(JNIEnv* jni, std::span<const jmethodID> methods) const {
+  PreparedClass notice;
+  for (jmethodID method : methods) {
+    std::optional<MethodNames> names = DescribeMethod(jvmti_, jni, method);
+    if (!names) continue;
+    notice.methods.push_back(method);
+    notice.names.push_back(std::move(*names));
+  }
+  listener_.prepared(std::move(notice));
 }
 
 void ClassPrimer::PrimeLoadedClasses(JNIEnv* jni) {
@@ -89,43 +88,6 @@ bool ClassPrimer::HasPermanentLoader(JNIEnv* jni, jclass prepared) const {
   return loader == nullptr || std::ranges::any_of(permanent_loaders_, [&](jobject permanent) {
            return jni->IsSameObject(loader, permanent) == JNI_TRUE;
          });
-}
-
-bool ClassPrimer::IsWatched(jmethodID first_method) {
-  const std::lock_guard lock(mutex_);
-  return watched_ids_.contains(first_method);
-}
-
-void ClassPrimer::Watch(Watched watched) {
-  watched_size_ += watched.size;
-  const std::lock_guard lock(mutex_);
-  watched_ids_.insert(watched.first_method);
-  watched_.push_back(std::move(watched));
-}
-
-// Looking for unloaded classes each time that a quarter as many again have come costs a few checks
-// for each class loaded, and nothing while none is.
-void ClassPrimer::ReportUnloadedIfDue(JNIEnv* jni) {
-  std::vector<Watched> watched;
-  {
-    const std::lock_guard lock(mutex_);
-    if (classes_until_check_-- > 0) return;
-    watched.swap(watched_);
-  }
-  UnloadedClasses unloaded;
-  std::erase_if(watched, [&](const Watched& entry) {
-    if (jni->IsSameObject(entry.holder.get(), nullptr) == JNI_FALSE) return false;
-    watched_size_ -= entry.size;
-    unloaded.first_methods.push_back(entry.first_method);
-    return true;
-  });
-  {
-    const std::lock_guard lock(mutex_);
-    std::ranges::move(watched, std::back_inserter(watched_));
-    for (jmethodID first_method : unloaded.first_methods) watched_ids_.erase(first_method);
-    classes_until_check_ = watched_.size() / 4 + 256;
-  }
-  if (!unloaded.first_methods.empty()) listener_.unloaded(std::move(unloaded));
 }
 
 }  // namespace candor

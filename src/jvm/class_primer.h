@@ -4,20 +4,22 @@
 
 #include <atomic>
 #include <functional>
-#include <mutex>
-#include <unordered_set>
+#include <string_view>
 #include <vector>
 
 #include "src/jvm/method_directory.h"
 
 namespace candor {
 
-// Gives every method its jmethodID before it runs, since a signal handler cannot, and copies the
-// names of classes that can unload while they are certainly alive. Keeps no class from unloading.
+// Gives methods their jmethodIDs before they run, since AsyncGetCallTrace shows no other methods
+// and a signal handler cannot make one. The table walker needs none. Refers to no class.
 //
 // Callable from any Java thread, several at once.
 class ClassPrimer {
  public:
+  // Which walkers will run.
+  enum class Walkers : uint8_t { kTables, kEither, kMostlyAsgct, kOnlyAsgct };
+
   struct Seen {
     jclass reference;
     std::string_view signature;
@@ -26,15 +28,13 @@ class ClassPrimer {
   struct Listener {
     std::function<void(JNIEnv*, const Seen&)> seen;
     std::function<void(PreparedClass)> prepared;
-    std::function<void(UnloadedClasses)> unloaded;
-    std::function<void(const std::string&)> warning;
   };
 
   ClassPrimer(jvmtiEnv* jvmti, JNIEnv* jni, Listener listener);
 
-  // Names are copied until they fill a quarter of `memory`, and classes are watched until they fill
-  // three. The JVM never frees an id, so those of classes that can unload stop at twice `memory`.
-  void SetLimit(size_t memory) { memory_ = memory; }
+  // Up to JDK 25 the JVM never frees an id. So those of classes that can unload stop at a sixteenth
+  // of `memory`, or at twice `memory` if they are needed for more than a choice of walkers.
+  void Configure(Walkers walkers, size_t memory);
 
   void Prime(JNIEnv* jni, jclass prepared, bool is_new = true);
 
@@ -42,30 +42,17 @@ class ClassPrimer {
   void PrimeLoadedClasses(JNIEnv* jni);
 
  private:
-  struct Watched {
-    WeakClass holder;
-    jmethodID first_method;
-    size_t size;
-  };
-
   bool HasPermanentLoader(JNIEnv* jni, jclass prepared) const;
-  bool IsWatched(jmethodID first_method);
-  bool HasRoom(JNIEnv* jni);
-  void Watch(Watched watched);
-  void ReportUnloadedIfDue(JNIEnv* jni);
+  void CopyNames(JNIEnv* jni, std::span<const jmethodID> methods) const;
 
   jvmtiEnv* const jvmti_;
+  const int jdk_version_;
   const Listener listener_;
   std::vector<jobject> permanent_loaders_;  // the system loader and its parents; never released
 
-  std::atomic<size_t> memory_{0};
-  std::atomic<size_t> watched_size_{0};
-  std::atomic<size_t> unloadable_ids_{0};
-
-  std::mutex mutex_;  // never held across a call into the JVM, where a thread can be suspended
-  std::vector<Watched> watched_;
-  std::unordered_set<jmethodID> watched_ids_;
-  size_t classes_until_check_ = 0;
+  std::atomic<Walkers> walkers_{Walkers::kTables};
+  std::atomic<size_t> most_id_bytes_{0};
+  std::atomic<size_t> id_bytes_{0};  // of classes that can unload
 };
 
 }  // namespace candor

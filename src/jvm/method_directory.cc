@@ -1,55 +1,83 @@
 #include "src/jvm/method_directory.h"
 
-#include <algorithm>
+#include <cstring>
 #include <utility>
 
 namespace candor {
 namespace {
 
-constexpr uintptr_t kIdStep = sizeof(void*);
+constexpr size_t kHashNodeSize = 40;
 
 }  // namespace
 
+size_t PreparedClass::MemorySize() const {
+  size_t size = methods.size() * sizeof(uintptr_t);
+  for (const MethodNames& method : names) size += method.MemorySize();
+  return size;
+}
+
+const MethodNames* MethodDirectory::Shelf::Put(uintptr_t key, MethodNames names) {
+  const auto [entry, is_new] = by_key.try_emplace(key, std::move(names));
+  if (is_new) size += kHashNodeSize + entry->second.MemorySize();
+  return &entry->second;
+}
+
+void MethodDirectory::SetDescriber(Describer describe, bool takes_any_id) {
+  describe_ = std::move(describe);
+  takes_any_id_ = takes_any_id;
+}
+
 void MethodDirectory::Add(PreparedClass prepared) {
-  const std::vector<jmethodID>& methods = prepared.methods;
-  if (methods.empty() || unloadable_.contains(methods.front())) return;
-  const auto id = [&](size_t index) { return reinterpret_cast<uintptr_t>(methods[index]); };
-  Unloadable* source = nullptr;
-  if (prepared.names != nullptr || prepared.holder != nullptr) {
-    source =
-        &(unloadable_[methods.front()] = {std::move(prepared.names), std::move(prepared.holder)});
-    copied_size_ += source->NamesSize();
-  }
-  for (uint32_t first = 0, end = 0; first < methods.size(); first = end) {
-    for (end = first + 1; end < methods.size() && id(end) == id(end - 1) + kIdStep;) ++end;
-    runs_[id(first)] = {source, first, end - first};
-    if (source != nullptr) source->run_starts.push_back(id(first));
+  for (size_t i = 0; i < prepared.methods.size(); ++i) {
+    const auto id = reinterpret_cast<uintptr_t>(prepared.methods[i]);
+    if (!prepared.names.empty()) {
+      if (prepared_.size < generation_limit_) prepared_.Put(id, std::move(prepared.names[i]));
+    } else if (!takes_any_id_) {
+      permanent_ids_[id / kIdsInBlock].set(id % kIdsInBlock);
+    }
   }
 }
 
-void MethodDirectory::Remove(const UnloadedClasses& unloaded) {
-  for (jmethodID first_method : unloaded.first_methods) {
-    const auto gone = unloadable_.extract(first_method);
-    if (gone.empty()) continue;
-    for (const uintptr_t start : gone.mapped().run_starts) runs_.erase(start);
-    copied_size_ -= gone.mapped().NamesSize();
-  }
+void MethodDirectory::AddFromFeed(Ring::Bytes record) {
+  NameFeed::Head head{};
+  const auto take = [&](size_t size) {
+    return std::exchange(record, record.subspan(size)).first(size);
+  };
+  std::memcpy(&head, take(sizeof(head)).data(), sizeof(head));
+  current_.Put(head.key, Spell({take(head.holder_size), take(head.name_size),
+                                take(head.signature_size), record, head.line_format}));
 }
 
-std::optional<MethodDirectory::Entry> MethodDirectory::Find(uintptr_t method) const {
-  const auto after = runs_.upper_bound(method);
-  if (after == runs_.begin()) return std::nullopt;
-  const auto& [start, run] = *std::prev(after);
-  const uintptr_t distance = method - start;
-  if (distance % kIdStep != 0 || distance / kIdStep >= run.length) return std::nullopt;
-  if (run.source == nullptr) return Entry{};
-  return Entry{run.source->names.get(), run.first_index + distance / kIdStep, run.source->holder};
+const MethodNames* MethodDirectory::Find(uintptr_t key) {
+  for (const Shelf* shelf : {&current_, &previous_, &prepared_}) {
+    if (const auto found = shelf->by_key.find(key); found != shelf->by_key.end())
+      return &found->second;
+  }
+  if (!MayAskAbout(key)) return nullptr;
+  std::optional<MethodNames> names = describe_(reinterpret_cast<jmethodID>(key));
+  return names ? current_.Put(key, std::move(*names)) : nullptr;
+}
+
+bool MethodDirectory::MayAskAbout(uintptr_t key) const {
+  if (!describe_ || !NameFeed::IsId(key)) return false;
+  const auto block = permanent_ids_.find(key / kIdsInBlock);
+  return takes_any_id_ || (block != permanent_ids_.end() && block->second[key % kIdsInBlock]);
+}
+
+// Going by age too lets go of classes that are gone, and renews the lines of redefined ones.
+bool MethodDirectory::TurnOverIfDue(int64_t now_ns) {
+  constexpr int64_t kMinuteNs = 60'000'000'000;
+  if (current_.by_key.empty()) turned_over_ns_ = now_ns;
+  if (current_.size < generation_limit_ && now_ns - turned_over_ns_ < kMinuteNs) return false;
+  turned_over_ns_ = now_ns;
+  previous_ = std::exchange(current_, {});
+  TheNameFeed().BeginGeneration();
+  return true;
 }
 
 size_t MethodDirectory::MemorySize() const {
-  constexpr size_t kMapNode = 64;
-  return copied_size_ + runs_.size() * kMapNode +
-         unloadable_.size() * (kSizeOfUnloadable - kMapNode);
+  return current_.size + previous_.size + prepared_.size +
+         permanent_ids_.size() * (kHashNodeSize + kIdsInBlock / 8);
 }
 
 }  // namespace candor

@@ -2,65 +2,69 @@
 
 #include <jvmti.h>
 
+#include <bitset>
 #include <cstdint>
-#include <map>
-#include <memory>
+#include <functional>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "src/jvm/method_names.h"
-#include "src/jvm/owners.h"
 
 namespace candor {
 
-// A class that can unload has its names copied or, once those take too much room, a reference.
 struct PreparedClass {
-  std::vector<jmethodID> methods;  // ascending
-  std::unique_ptr<CopiedNames> names{};
-  WeakClass holder{};
+  size_t MemorySize() const;
+
+  std::vector<jmethodID> methods;
+  std::vector<MethodNames> names{};  // one for each method, or none if the class never unloads
 };
 
-// Each class is known by the first of its PreparedClass::methods.
-struct UnloadedClasses {
-  std::vector<jmethodID> first_methods;
-};
-
-// Knows, for every primed jmethodID, either its names or how to ask the JVM for them safely.
-// Never calls the JVM. One thread only.
+// Knows the names of the methods that samples have had lately, from the NameFeed. For the others,
+// as on a JVM without the table walker, it knows which ids are safe to ask the JVM about. It
+// assumes nothing of an id's value. One thread only.
 class MethodDirectory {
  public:
-  struct Entry {
-    const CopiedNames* names;
-    size_t index;
-    WeakClass holder;
-  };
+  using Describer = std::function<std::optional<MethodNames>(jmethodID)>;
 
-  // What a class that can unload costs here and in the ClassPrimer, without its names.
-  static constexpr size_t kSizeOfUnloadable = 320;
+  // `describe` is given only the ids of classes that never unload, unless it takes any.
+  void SetDescriber(Describer describe, bool takes_any_id = false);
+
+  // Names fill at most a quarter of `memory`.
+  void SetLimit(size_t memory) { generation_limit_ = memory / 8; }
 
   void Add(PreparedClass prepared);
-  void Remove(const UnloadedClasses& unloaded);
-  std::optional<Entry> Find(uintptr_t method) const;
+  void AddFromFeed(Ring::Bytes record);
+
+  // Good until the next call of any method. Null if the method has no known name.
+  const MethodNames* Find(uintptr_t key);
+
+  // Once a generation is full or a minute old, forgets the one before it and returns true. Call it
+  // between batches of samples.
+  bool TurnOverIfDue(int64_t now_ns);
+
   size_t MemorySize() const;
 
  private:
-  struct Unloadable {
-    size_t NamesSize() const { return names == nullptr ? 0 : names->MemorySize(); }
+  struct Shelf {
+    const MethodNames* Put(uintptr_t key, MethodNames names);
 
-    std::unique_ptr<CopiedNames> names;
-    WeakClass holder;
-    std::vector<uintptr_t> run_starts{};
+    std::unordered_map<uintptr_t, MethodNames> by_key;
+    size_t size = 0;
   };
-  // HotSpot gives a class's methods neighbouring ids, so most classes are one run.
-  struct Run {
-    const Unloadable* source;  // null if the class never unloads
-    uint32_t first_index;
-    uint32_t length;
-  };
+  // Ids that are made together tend to lie close together.
+  static constexpr size_t kIdsInBlock = 512;
 
-  std::map<uintptr_t, Run> runs_;
-  std::map<jmethodID, Unloadable> unloadable_;
-  size_t copied_size_ = 0;
+  bool MayAskAbout(uintptr_t key) const;
+
+  Describer describe_;
+  bool takes_any_id_ = false;
+  size_t generation_limit_ = SIZE_MAX;
+  int64_t turned_over_ns_ = 0;
+  Shelf current_;
+  Shelf previous_;
+  Shelf prepared_;
+  std::unordered_map<uintptr_t, std::bitset<kIdsInBlock>> permanent_ids_;
 };
 
 }  // namespace candor

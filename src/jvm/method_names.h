@@ -6,8 +6,9 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "src/jvm/name_feed.h"
 
 namespace candor {
 
@@ -20,35 +21,21 @@ struct LineEntry {
 int LineAt(std::span<const LineEntry> lines, int bci);
 
 struct MethodNames {
+  size_t MemorySize() const;
+
   std::string name;  // with its class: java/util/HashMap.put
   std::string signature;
   std::vector<LineEntry> lines;
 };
 
-// Asks the JVM. A stale id crashes JDK 8, 11 and 17, so `weak_holder` must refer to the method's
-// class unless that never unloads.
-std::optional<MethodNames> DescribeMethod(jvmtiEnv* jvmti, JNIEnv* jni, jmethodID method,
-                                          jweak weak_holder);
+// The names in the profile's spelling. Whatever the bytes are, it reads none outside them.
+MethodNames Spell(const NameFeed::Names& names);
 
-// The names of a class's methods, copied while it is alive and packed, as few will ever be read.
-class CopiedNames {
- public:
-  CopiedNames(jvmtiEnv* jvmti, std::string_view class_signature,
-              std::span<const jmethodID> methods);
+// An earlier one can crash on the id of a method whose class has unloaded (JDK-8339725).
+inline constexpr int kFirstJdkToTakeStaleIds = 24;
 
-  MethodNames Unpack(size_t index) const;
-  size_t MemorySize() const;
-
- private:
-  struct Start {
-    uint32_t text;
-    uint32_t lines;
-  };
-
-  std::string class_signature_;
-  std::string text_;  // each method's name and signature, each ended by a NUL
-  std::vector<LineEntry> lines_;
-  std::vector<Start> starts_;  // one more than there are methods
-};
+// Both ask the JVM. The second does nothing if the NameFeed has the names.
+std::optional<MethodNames> DescribeMethod(jvmtiEnv* jvmti, JNIEnv* jni, jmethodID method);
+void FeedNamesOf(jvmtiEnv* jvmti, JNIEnv* jni, jmethodID method);
 
 }  // namespace candor

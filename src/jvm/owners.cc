@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "src/jvm/vm_layout.h"
+
 namespace candor {
 namespace {
 
@@ -34,16 +36,11 @@ void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled) {
         "switch event " + std::to_string(event));
 }
 
-WeakClass WeakReferenceTo(JNIEnv* jni, jclass type) {
-  JavaVM* vm = nullptr;
-  jni->GetJavaVM(&vm);
-  jweak reference = jni->NewWeakGlobalRef(type);
-  CheckNoException(jni, "refer to a class");
-  return {reference, [vm](jweak unwanted) {
-            void* current = nullptr;
-            if (vm->GetEnv(&current, JNI_VERSION_1_6) == JNI_OK)
-              static_cast<JNIEnv*>(current)->DeleteWeakGlobalRef(unwanted);
-          }};
+bool IsCleared(JNIEnv* jni, jweak reference) {
+  if (jni->GetVersion() > JNI_VERSION_1_8) return jni->IsSameObject(reference, nullptr) == JNI_TRUE;
+  // On JDK 8 IsSameObject has G1 mark the referent. A weak reference is its slot's address, plus
+  // one.
+  return Peek<uintptr_t>(reinterpret_cast<uintptr_t>(reference) & ~uintptr_t{1}) == 0;
 }
 
 LocalFrame::LocalFrame(JNIEnv* jni) : jni_(jni) {

@@ -2,7 +2,6 @@
 
 #include <jvmti.h>
 
-#include <memory>
 #include <span>
 #include <string_view>
 
@@ -20,9 +19,8 @@ int JdkVersion(jvmtiEnv* jvmti);
 
 void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled);
 
-// A weak reference, which the last owner deletes if it is a Java thread.
-using WeakClass = std::shared_ptr<_jobject>;
-WeakClass WeakReferenceTo(JNIEnv* jni, jclass type);
+// Whether the referent has been collected. Asking does not keep it alive.
+bool IsCleared(JNIEnv* jni, jweak reference);
 
 // An array or a string that a JVMTI function fills in.
 template <typename T>

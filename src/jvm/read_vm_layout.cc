@@ -152,14 +152,10 @@ void Reader::ReadDebugInfo(VmLayout& layout) const {
 }
 
 void Reader::ReadMethods(VmLayout& layout) const {
-  // The tables leave out _orig_method_idnum, which comes next; the walker checks what it finds.
-  const size_t parameters = tables_.Offset({"ConstMethod"}, {"_num_stack_arg_slots"})
-                                .value_or(Offset({"ConstMethod"}, {"_size_of_parameters"}));
   layout.method = {.const_method = Offset({"Method"}, {"_constMethod"}),
                    .constants = Offset({"ConstMethod"}, {"_constants"}),
                    .code_size = Offset({"ConstMethod"}, {"_code_size"}),
                    .idnum = Offset({"ConstMethod"}, {"_method_idnum"}),
-                   .first_idnum = parameters + sizeof(uint16_t),
                    .name_index = Offset({"ConstMethod"}, {"_name_index"}),
                    .bytecodes = Size({"ConstMethod"}),
                    .pool_holder = Offset({"ConstantPool"}, {"_pool_holder"}),
@@ -167,6 +163,15 @@ void Reader::ReadMethods(VmLayout& layout) const {
                    .jmethod_ids = Offset({"InstanceKlass"}, {"_methods_jmethod_ids"}),
                    .symbol_length = Offset({"Symbol"}, {"_length"}),
                    .symbol_body = Offset({"Symbol"}, {"_body"})};
+  layout.names = {
+      .signature_index = Offset({"ConstMethod"}, {"_signature_index"}),
+      .flags = Offset({"ConstMethod"}, {"_flags", "_flags._flags"}),
+      .const_method_words = Offset({"ConstMethod"}, {"_constMethod_size"}),
+      .class_name = Offset({"Klass"}, {"_name"}),
+      .class_constants = Offset({"InstanceKlass"}, {"_constants"}),
+      .has_lines =
+          tables_.Constant("ConstMethodFlags::_misc_has_linenumber_table")
+              .value_or(tables_.Constant("ConstMethod::_has_linenumber_table").value_or(0))};
   layout.interpreted_frame = {.has_mirror = jdk_ > 8, .may_hold_bci = jdk_ == 8};
 }
 

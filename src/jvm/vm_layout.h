@@ -86,9 +86,13 @@ struct VmLayout {
     size_t size, pc_offset, scope;
   } pc_desc{};
   struct {
-    size_t const_method, constants, code_size, idnum, first_idnum, name_index, bytecodes;
+    size_t const_method, constants, code_size, idnum, name_index, bytecodes;
     size_t pool_holder, pool_entries, jmethod_ids, symbol_length, symbol_body;
   } method{};
+  struct {
+    size_t signature_index, flags, const_method_words, class_name, class_constants;
+    int32_t has_lines;  // among the flags
+  } names{};
   struct {
     size_t jni_env, stack_base, stack_size, state, anchor, deoptimized_frames, pending_monitor;
     int32_t in_java, in_vm, in_native;

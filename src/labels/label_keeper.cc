@@ -87,7 +87,7 @@ bool LabelKeeper::Adopt(JNIEnv* jni, jclass owner, jobject buffer) {
 void LabelKeeper::DropUnloaded(JNIEnv* jni) {
   for (size_t i = 0; i < places_.size(); ++i) {
     Place& place = places_.at(i);
-    if (place.board == nullptr || jni->IsSameObject(place.owner, nullptr) == JNI_FALSE) continue;
+    if (place.board == nullptr || !IsCleared(jni, place.owner)) continue;
     TheLabelReader().SetBoard(i, nullptr);
     if (!AwaitIdleReader()) return;
     jni->DeleteWeakGlobalRef(place.owner);

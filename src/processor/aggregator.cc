@@ -69,9 +69,8 @@ void Aggregator::Forget(const ForgottenObjects& objects) {
   for (const uint32_t number : objects.numbers) watched_.erase(number);
 }
 
-void Aggregator::Advance(int64_t now_ns, const MethodDescriber& describe) {
+void Aggregator::Advance(int64_t now_ns) {
   now_ns_ = std::max(now_ns_, now_ns);
-  stacks_.Frames().NameFleeting(describe);
   Tap& whole = taps_.at(kWholeTap);
   if (window_ns_ && now_ns_ - *window_ns_ > whole.start_ns) {
     whole.recent.MoveTo(whole.earlier, now_ns_ - *window_ns_);
@@ -107,8 +106,7 @@ int64_t Aggregator::StartOfLast(const Tap& whole, int64_t last_ns) const {
   return start_ns;
 }
 
-Aggregator::Exported Aggregator::Export(const Query& query, const MethodDescriber& describe,
-                                        std::span<const Survivor> survivors) {
+Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Survivor> survivors) {
   Tap& tap = taps_.at(query.tap);
   Exporter exporter(stacks_, threads_, labels_, query);
   const int64_t from_ns = query.last ? StartOfLast(tap, query.last->count()) : INT64_MIN;
@@ -131,7 +129,7 @@ Aggregator::Exported Aggregator::Export(const Query& query, const MethodDescribe
                        [&](const GcPause& pause) { return pause.time_ns >= from_ns; });
 
   const int64_t start_ns = span.start_ns;
-  Profile profile = std::move(exporter).Finish(describe, is_timed ? std::move(span) : Timeline());
+  Profile profile = std::move(exporter).Finish(is_timed ? std::move(span) : Timeline());
   profile.ledger.duration_ns = now_ns_ - start_ns;
   if (profile.timeline.IsKnown() && journal.HasLostPauses())
     profile.ledger.warnings.emplace_back("the timeline has only the collector's longer pauses");

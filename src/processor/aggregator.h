@@ -37,7 +37,7 @@ class Aggregator {
   void ForgetMethodIds() { stacks_.ForgetMethodIds(); }
 
   // For calling often while recording, with the time up to which samples have been added.
-  void Advance(int64_t now_ns, const MethodDescriber& describe);
+  void Advance(int64_t now_ns);
 
   // An open tap stays as it is. `step_ns` is a Journal's.
   void Open(TapId tap, int64_t step_ns, int64_t now_ns);
@@ -48,8 +48,7 @@ class Aggregator {
 
   // Times are on the monotonic clock, and the ledger's duration is that of the timeline. Throws if
   // the query reaches further back than the window.
-  Exported Export(const Query& query, const MethodDescriber& describe,
-                  std::span<const Survivor> survivors = {});
+  Exported Export(const Query& query, std::span<const Survivor> survivors = {});
   size_t MemorySize() const;
 
  private:

@@ -85,10 +85,9 @@ StackId Exporter::CopyStack(StackId stack) {
   return copy;
 }
 
-Profile Exporter::Finish(const MethodDescriber& describe, Timeline span) && {
+Profile Exporter::Finish(Timeline span) && {
   stacks_.Frames().Export(
-      describe, std::vector<FrameId>(used_frames_.Values().begin(), used_frames_.Values().end()),
-      profile_);
+      std::vector<FrameId>(used_frames_.Values().begin(), used_frames_.Values().end()), profile_);
   for (const uint64_t thread : used_threads_.Values())
     profile_.threads.push_back(threads_.Sampled()[thread]);
   for (size_t i = 1; i < used_labels_.Size(); ++i)

@@ -2,8 +2,6 @@
 
 #include <tsl/robin_map.h>
 
-#include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,23 +15,20 @@
 
 namespace candor {
 
-// Names a method. The reference is to its class, or null if that never unloads.
-using MethodDescriber = std::function<std::optional<MethodNames>(jmethodID, jweak)>;
-
 // What knows the names of frames.
 struct Symbols {
-  const MethodDirectory& methods;
+  MethodDirectory& methods;
   const StubNames& stubs;
   NativeUnwinder& native;
 };
 
-// Numbers the frames of one recording. It calls the JVM only through a MethodDescriber, since such
-// calls wait at safepoints.
+// Numbers the frames of one recording. A method is named as its first sample is added, so that the
+// ledger knows whether it has a name; native frames only for an export, which reads symbol tables.
 class FrameTable {
  public:
   explicit FrameTable(const Symbols& symbols);
 
-  // Markers that every table has. Java returns the first for a method that was never primed.
+  // Markers that every table has. Java returns the first for a method without a known name.
   enum : FrameId { kUnknownMethod, kWaiting, kBlocked, kFolded, kDropped };
 
   // A method or a stub.
@@ -44,14 +39,11 @@ class FrameTable {
   FrameId Marker(std::string_view name);
   FrameId CopyFrom(const FrameTable& other, FrameId frame);
 
-  // Lets go of method ids, which pile up as classes come and go. Frames keep their numbers.
+  // Lets go of methods' keys, which pile up as classes come and go. Frames keep their numbers.
   void ForgetIds() { by_raw_frame_.clear(); }
 
-  // Names the new methods of classes that can unload, but whose names were not copied.
-  void NameFleeting(const MethodDescriber& describe);
-
   // Gives the profile these frames, in this order, and their functions.
-  void Export(const MethodDescriber& describe, std::span<const FrameId> frames, Profile& profile);
+  void Export(std::span<const FrameId> frames, Profile& profile);
   size_t MemorySize() const;
 
  private:
@@ -59,16 +51,10 @@ class FrameTable {
 
   // A frame, named or yet to be.
   struct Site {
-    uint32_t symbol;  // in `functions_`, or if deferred in `native_frames_` or `method_ids_`
-    int32_t place;    // a line, or if deferred a bytecode index
+    uint32_t symbol;  // in `native_frames_` if it is of that kind, else in `functions_`
+    int32_t line;
     FrameKind kind;
-    bool deferred;
     bool operator==(const Site&) const = default;
-  };
-  struct Method {
-    WeakClass holder;
-    uint32_t function = kUnnamed;
-    std::vector<LineEntry> lines{};
   };
   struct RawKey {
     uintptr_t method;
@@ -83,19 +69,13 @@ class FrameTable {
     size_t operator()(const Function& function) const;
   };
 
-  FrameId Resolve(const RawFrame& frame);
   FrameId Named(const Function& function, int32_t line, FrameKind kind);
   uint32_t FunctionId(const Function& function);
-  uint32_t MethodIndex(uintptr_t id, Method method);
-  const Method& NameMethod(uint32_t index, const MethodDescriber& describe);
   void NameNativeFrames(std::span<const FrameId> frames);
 
   const Symbols symbols_;
   Interner<Site, Hash> sites_;
   Interner<Function, Hash> functions_;
-  Interner<uint64_t, MixBits> method_ids_;
-  std::vector<Method> methods_;
-  std::vector<uint32_t> fleeting_;  // in `methods_`
   Interner<NativeFrame, Hash> native_frames_;
   std::vector<Frame> native_names_;
   tsl::robin_map<RawKey, FrameId, Hash> by_raw_frame_;

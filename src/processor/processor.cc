@@ -4,8 +4,10 @@
 #include <future>
 #include <memory>
 #include <stdexcept>
+#include <string>
 #include <utility>
 
+#include "src/jvm/owners.h"
 #include "src/record/clock.h"
 
 namespace candor {
@@ -17,14 +19,24 @@ using namespace std::chrono_literals;
 constexpr auto kPassEvery = 100ms;
 constexpr auto kAnswerWithin = 20s;
 
+size_t HeapSizeOf(const Processor::Notice& notice) {
+  if (const auto* thread = std::get_if<ThreadNotice>(&notice)) return thread->name.capacity();
+  if (const auto* prepared = std::get_if<PreparedClass>(&notice)) return prepared->MemorySize();
+  const auto* forgotten = std::get_if<ForgottenObjects>(&notice);
+  return forgotten == nullptr ? 0 : std::span(forgotten->numbers).size_bytes();
+}
+
 }  // namespace
 
 Processor::Processor(jvmtiEnv* jvmti, const StubNames& stubs, Host host)
     : jvmti_(jvmti), host_(std::move(host)), symbols_{methods_, stubs, native_} {
   for (const EventInfo& info : kEvents) channels_.emplace_back(info.event, doorbell_);
+  TheNameFeed().Connect(names_);
 }
 
 void Processor::Run(JNIEnv* jni) {
+  methods_.SetDescriber([this, jni](jmethodID id) { return DescribeMethod(jvmti_, jni, id); },
+                        JdkVersion(jvmti_) >= kFirstJdkToTakeStaleIds);
   while (!quitting_) {
     Pass(jni);
     host_.chore();
@@ -35,6 +47,16 @@ void Processor::Run(JNIEnv* jni) {
 void Processor::Quit() {
   quitting_ = true;
   doorbell_.Ring();
+}
+
+void Processor::Post(Notice notice) {
+  // Sets of labels have a limit of their own, and are never sent again.
+  if (std::holds_alternative<LabelsNotice>(notice)) return mailbox_.Post(std::move(notice));
+  constexpr size_t kLeastRoom = 2 << 20;
+  const size_t room = std::max(memory_limit_ / 8, kLeastRoom);
+  const size_t size = HeapSizeOf(notice);
+  mailbox_.Offer(std::move(notice), size, room);
+  if (mailbox_.Used() > room / 8) doorbell_.Ring();
 }
 
 // The order matters. A notice is posted before the samples that need it, so the samples below these
@@ -53,18 +75,27 @@ void Processor::Pass(JNIEnv* jni) {
     }
   }
   if (!idle_ || ChannelOf(Event::kCpu).ring.Used() != 0) native_.Refresh();
+  if (!DrainNames()) return;
   bool drained = true;
   for (size_t i = 0; i < heads.size(); ++i) drained &= Drain(channels_[i], heads.at(i));
   if (!drained) return;
 
   threads_.ForgetEndedBy(pass_start_ns_);
+  if (methods_.TurnOverIfDue(pass_start_ns_)) aggregator_->ForgetMethodIds();
   if (!idle_) {
-    aggregator_->Advance(pass_start_ns_, Describer(jni));
+    aggregator_->Advance(pass_start_ns_);
     if (pass_start_ns_ - shared_out_ns_ >= Journal::kSecond) ShareOutMemory();
   }
   const std::vector<Command> commands(waiting_.begin(), waiting_.begin() + due);
   waiting_.erase(waiting_.begin(), waiting_.begin() + due);
   for (const Command& command : commands) command(jni);
+}
+
+bool Processor::DrainNames() {
+  const bool reached =
+      names_.Drain(names_.Head(), [&](Ring::Bytes record) { methods_.AddFromFeed(record); });
+  names_.Rewind();
+  return reached;
 }
 
 bool Processor::Drain(Channel& channel, uint64_t limit) {
@@ -92,11 +123,6 @@ void Processor::Receive(Notice notice) {
   } else if (auto* forgotten = std::get_if<ForgottenObjects>(&notice)) {
     waiting_.emplace_back(
         [this, gone = std::move(*forgotten)](JNIEnv*) { aggregator_->Forget(gone); });
-  } else {
-    waiting_.emplace_back([this, gone = std::get<UnloadedClasses>(std::move(notice))](JNIEnv*) {
-      methods_.Remove(gone);
-      aggregator_->ForgetMethodIds();
-    });
   }
 }
 
@@ -114,12 +140,14 @@ Result Processor::Ask(std::function<Result(JNIEnv*)> question) {
 
 void Processor::Begin(const Settings& settings) {
   Ask<void>([this, settings](JNIEnv*) {
+    if (!settings.keeps_profile) refused_before_profile_ = mailbox_.Refused();
     if (!settings.keeps_profile) aggregator_.emplace(symbols_, threads_, labels_, pass_start_ns_);
     aggregator_->SetWindow(settings.window_ns);
     aggregator_->Close(kPeriodTap);
     if (settings.period_step_ns)
       aggregator_->Open(kPeriodTap, *settings.period_step_ns, pass_start_ns_);
     memory_limit_ = settings.memory_limit;
+    methods_.SetLimit(settings.memory_limit);
     ShareOutMemory();
     native_.Refresh();
     idle_ = false;
@@ -144,23 +172,24 @@ void Processor::Consume(TapId tap) {
 }
 
 Aggregator::Exported Processor::Snapshot(const Query& query, std::vector<Survivor> survivors) {
-  return Ask<Aggregator::Exported>([this, query, survivors = std::move(survivors)](JNIEnv* jni) {
-    Aggregator::Exported exported = aggregator_->Export(query, Describer(jni), survivors);
+  return Ask<Aggregator::Exported>([this, query, survivors = std::move(survivors)](JNIEnv*) {
+    Aggregator::Exported exported = aggregator_->Export(query, survivors);
     exported.profile.ledger.own_memory_bytes =
         static_cast<int64_t>(FixedMemorySize() + aggregator_->MemorySize());
+    if (const size_t lost = mailbox_.Refused() - refused_before_profile_; lost != 0) {
+      exported.profile.ledger.warnings.push_back(
+          "Candor's own thread was held up and missed " + std::to_string(lost) +
+          " notices, so some threads may have no name or an earlier one, and the timeline may "
+          "lack collections; raising 'memory' gives notices more room");
+    }
     return exported;
   });
 }
 
-MethodDescriber Processor::Describer(JNIEnv* jni) const {
-  return [this, jni](jmethodID method, jweak holder) {
-    return DescribeMethod(jvmti_, jni, method, holder);
-  };
-}
-
 size_t Processor::FixedMemorySize() const {
   size_t size = sizeof(*this) + host_.memory_size() + methods_.MemorySize() + native_.MemorySize() +
-                symbols_.stubs.MemorySize() + labels_size_;
+                symbols_.stubs.MemorySize() + labels_size_ + mailbox_.MemorySize() +
+                sizeof(NameFeed) + names_storage_.ResidentSize();
   for (const Channel& channel : channels_) size += sizeof(channel) + channel.storage.ResidentSize();
   return size;
 }
@@ -168,7 +197,7 @@ size_t Processor::FixedMemorySize() const {
 // The profile gets half of what is left, since a snapshot of it, or folding it, needs the other.
 void Processor::ShareOutMemory() {
   shared_out_ns_ = pass_start_ns_;
-  const size_t left = memory_limit_ - std::min(memory_limit_, FixedMemorySize());
+  const size_t left = memory_limit_ - std::min<size_t>(memory_limit_, FixedMemorySize());
   aggregator_->SetMemoryLimit(std::max(left / 2, memory_limit_ / 16));
 }
 

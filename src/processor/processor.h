@@ -32,8 +32,7 @@ class Processor {
     Ring ring;
     Losses losses;
   };
-  using Notice = std::variant<ThreadNotice, PreparedClass, UnloadedClasses, ForgottenObjects,
-                              LabelsNotice, GcPause>;
+  using Notice = std::variant<ThreadNotice, PreparedClass, ForgottenObjects, LabelsNotice, GcPause>;
 
   // Both run on the processor's thread, and must not call the JVM.
   struct Host {
@@ -56,7 +55,8 @@ class Processor {
   void Run(JNIEnv* jni);
   void Quit();
 
-  void Post(Notice notice) { mailbox_.Post(std::move(notice)); }
+  // If the processor has fallen far behind, the notice is lost, and snapshots say so.
+  void Post(Notice notice);
 
   // Each of the rest comes after every sample written before the call, and throws if the processor
   // does not answer. Between End and Begin it sleeps until it is asked something.
@@ -76,9 +76,9 @@ class Processor {
   template <typename Result>
   Result Ask(std::function<Result(JNIEnv*)> question);
   void Pass(JNIEnv* jni);
+  bool DrainNames();
   bool Drain(Channel& channel, uint64_t limit);
   void Receive(Notice notice);
-  MethodDescriber Describer(JNIEnv* jni) const;
   size_t FixedMemorySize() const;
   void ShareOutMemory();
 
@@ -86,11 +86,14 @@ class Processor {
   const Host host_;
   Doorbell doorbell_;
   std::deque<Channel> channels_;  // by event
+  ZeroedPages names_storage_{Channel::kRingSize};
+  Ring names_{names_storage_.Bytes(), doorbell_};  // of the NameFeed
   Mailbox<Message> mailbox_;
   std::atomic<bool> quitting_{false};
 
   bool idle_ = true;
-  size_t memory_limit_ = 0;
+  std::atomic<size_t> memory_limit_{0};
+  size_t refused_before_profile_ = 0;
   int64_t shared_out_ns_ = 0;
   int64_t pass_start_ns_ = 0;
   MethodDirectory methods_;

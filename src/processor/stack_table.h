@@ -33,7 +33,7 @@ class StackTable {
   // No stack may be worth more than its caller. Returns the new stacks by their old ids.
   std::vector<Built> Prune(std::span<const double> worth, double threshold);
 
-  // Once classes have unloaded, whose methods' ids may come again.
+  // For each new generation of the MethodDirectory.
   void ForgetMethodIds();
 
   const StackTree& Tree() const { return tree_; }

@@ -10,6 +10,7 @@ cc_library(
     ],
     deps = [
         "//src/jvm:layout",
+        "//src/jvm:name_feed",
         "//src/record",
         "@jdk//:jvmti",
     ],

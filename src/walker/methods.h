@@ -6,6 +6,7 @@
 
 #include "src/walker/decode_cache.h"
 #include "src/walker/memory.h"
+#include "src/walker/name_reader.h"
 
 namespace candor {
 
@@ -13,8 +14,9 @@ namespace candor {
 class Methods {
  public:
   struct Method {
-    uintptr_t id;  // zero if it has no jmethodID
+    uintptr_t id;  // its key in the NameFeed
     AddressRange bytecodes;
+    bool is_sent = true;  // false if the NameFeed had no room for its names
   };
 
   Methods(const VmLayout& layout, DecodeCache& cache, Memory& memory)
@@ -28,6 +30,9 @@ class Methods {
 
   bool IsNamed(uintptr_t address, std::string_view name);
 
+  // For caching what holds methods' keys, which is good only while the processor has their names.
+  uint64_t CacheKey(uintptr_t address) const { return address ^ stamp_; }
+
  private:
   uintptr_t Follow(uintptr_t object, size_t field) {
     return object == 0 ? 0 : memory_.Read<uintptr_t>(object + field);
@@ -35,11 +40,12 @@ class Methods {
   uintptr_t HolderOf(uintptr_t const_method) {
     return Follow(Follow(const_method, layout_.method.constants), layout_.method.pool_holder);
   }
-  uintptr_t NameOf(uintptr_t const_method);
 
   const VmLayout& layout_;
   DecodeCache& cache_;
   Memory& memory_;
+  NameReader names_{layout_, memory_};
+  const uint64_t stamp_ = TheNameFeed().Stamp();
 };
 
 }  // namespace candor

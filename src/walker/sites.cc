@@ -18,7 +18,7 @@ RawKind KindOfTier(int32_t tier) {
 
 const Site* Sites::Look(uintptr_t pc) {
   return_address_ = UINTPTR_MAX;
-  const size_t words = cache_.Find(pc, site_.words_);
+  const size_t words = cache_.Find(methods_.CacheKey(pc), site_.words_);
   if (words > Site::kHeadWords) {
     std::memcpy(&site_.head_, site_.words_.data(), sizeof(Site::Head));
     site_.count_ = words - Site::kHeadWords;
@@ -36,8 +36,8 @@ const Site* Sites::Look(uintptr_t pc) {
   }
   site_.head_.role = role;
   std::memcpy(site_.words_.data(), &site_.head_, sizeof(Site::Head));
-  // A method without an id may get one later.
-  if (all_have_ids_) cache_.Add(pc, {site_.words_.data(), Site::kHeadWords + site_.count_});
+  if (are_names_sent_)
+    cache_.Add(methods_.CacheKey(pc), {site_.words_.data(), Site::kHeadWords + site_.count_});
   return_address_ = pc;
   return &site_;
 }
@@ -99,7 +99,7 @@ bool Sites::Decode(const Blob& nmethod, int32_t scope) {
                  static_cast<uint16_t>(nmethod.frame_size / kWord),
                  KindOfTier(fields.tier.In(nmethod.address)), Site::Role::kOther};
   site_.count_ = 0;
-  all_have_ids_ = true;
+  are_names_sent_ = true;
   if (scope != kNoScope) return DecodeScopes(nmethod, scope);
   return AddMethod(Peek<uintptr_t>(nmethod.address + fields.method), -1);
 }
@@ -125,7 +125,7 @@ bool Sites::DecodeScopes(const Blob& nmethod, int32_t scope) {
 bool Sites::AddMethod(uintptr_t address, int32_t bci) {
   const std::optional<Methods::Method> method = methods_.At(address);
   if (!method || site_.count_ == Site::kMostMethods) return false;
-  all_have_ids_ &= method->id != 0;
+  are_names_sent_ &= method->is_sent;
   site_.words_[Site::kHeadWords + site_.count_++] =
       method->id << 16 | (bci < 0 ? UINT16_MAX : static_cast<uint16_t>(bci));
   return true;

@@ -84,7 +84,7 @@ class Sites {
   Memory& memory_;
   Methods& methods_;
   Site site_;
-  bool all_have_ids_ = false;
+  bool are_names_sent_ = false;
   uintptr_t return_address_ = UINTPTR_MAX;  // that `site_` is for, as recursion repeats it
 };
 

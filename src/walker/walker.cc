@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "src/jvm/name_feed.h"
 #include "src/walker/asgct.h"
 #include "src/walker/tables.h"
 
@@ -16,6 +17,16 @@ bool EndsAt(const RawFrame& root, const Walk& walk, std::span<const RawFrame> fr
          frames[walk.frame_count - 1].method == root.method;
 }
 
+bool AreAllNamed(std::span<const RawFrame> frames) {
+  return std::ranges::all_of(frames,
+                             [](const RawFrame& frame) { return TheNameFeed().Has(frame.method); });
+}
+
+bool LacksAnId(std::span<const RawFrame> frames) {
+  return std::ranges::any_of(frames,
+                             [](const RawFrame& frame) { return !NameFeed::IsId(frame.method); });
+}
+
 }  // namespace
 
 Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const {
@@ -23,11 +34,15 @@ Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFram
   if (cache_ == nullptr) return WalkWithAsgct(async_get_call_trace_, jni, context, frames);
   if (choice_ == Choice::kAsgct) return RunAsgctAlone(jni, context, history, frames);
   if (choice_ == Choice::kAuto && !history.was_deep && !history.may_be_carrier &&
-      history.root.method != 0 && IsInCompiledBody(layout_, jni, context)) {
+      !history.needed_names && history.root.method != 0 &&
+      IsInCompiledBody(layout_, jni, context)) {
     const Walk walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
     history.was_deep = walk.frame_count >= kDeepStack;
     history.may_be_carrier = MayHoldCarrier(walk, frames);
-    if (!history.may_be_carrier && EndsAt(history.root, walk, frames)) return walk;
+    if (!history.may_be_carrier && EndsAt(history.root, walk, frames) &&
+        AreAllNamed(frames.first(walk.frame_count))) {
+      return walk;
+    }
   }
   return RunTables(jni, context, history, frames);
 }
@@ -42,7 +57,10 @@ uintptr_t Walker::Identify(JNIEnv* jni) const { return IdentifyWithTables(layout
 
 Walk Walker::RunTables(JNIEnv* jni, void* context, History& history,
                        std::span<RawFrame> frames) const {
+  const uint32_t sent = TheNameFeed().SentCount();
   const Walk walk = WalkWithTables(layout_, *cache_, jni, context, frames);
+  history.needed_names =
+      TheNameFeed().SentCount() != sent || LacksAnId(frames.first(walk.frame_count));
   history.was_deep = walk.frame_count >= kDeepStack || walk.outcome == Outcome::kTruncated;
   if (walk.outcome == Outcome::kWhole && walk.frame_count > 0) {
     history.root = frames[walk.frame_count - 1];
@@ -50,10 +68,16 @@ Walk Walker::RunTables(JNIEnv* jni, void* context, History& history,
   return walk;
 }
 
-// The tables only judge where the stack truly ends.
+// The tables only copy names, judge where the stack truly ends, and stand in where an id is
+// missing.
 Walk Walker::RunAsgctAlone(JNIEnv* jni, void* context, History& history,
                            std::span<RawFrame> frames) const {
   Walk walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+  if (LacksAnId(frames.first(walk.frame_count))) return RunTables(jni, context, history, frames);
+  if (!AreAllNamed(frames.first(walk.frame_count))) {
+    RunTables(jni, context, history, frames);
+    walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+  }
   if (walk.outcome != Outcome::kWhole ||
       (EndsAt(history.root, walk, frames) && !MayHoldCarrier(walk, frames))) {
     return walk;
@@ -61,6 +85,7 @@ Walk Walker::RunAsgctAlone(JNIEnv* jni, void* context, History& history,
   const Walk judged = RunTables(jni, context, history, frames);
   const bool has_end = judged.outcome == Outcome::kWhole || judged.outcome == Outcome::kFrozen;
   const uintptr_t root = judged.frame_count == 0 ? 0 : frames[judged.frame_count - 1].method;
+  if (root >= NameFeed::kMadeUp) return judged;
   walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
   for (uint16_t count = walk.frame_count; has_end && count > 0; --count) {
     if (frames[count - 1].method == root) return {judged.outcome, count};

@@ -19,6 +19,7 @@ class Walker {
   struct History {
     RawFrame root{};  // of its last whole stack
     bool was_deep = false;
+    bool needed_names = false;    // which only the tables can copy
     bool may_be_carrier = false;  // of virtual threads
   };
 

@@ -19,15 +19,14 @@ TEST(Memory, StaysUnderItsCapAmongEndlessClassesThreadsAndStacks) {
   EXPECT_THAT(java.Ledger().Warnings(), Contains(HasSubstr("under [folded]")));
 }
 
-TEST(Memory, ClassesThatStayAreNamedWithoutCopiesAndThenNotAtAll) {
-  const Launch launch{.agent = "event=alloc,depth=2,alloc=64k,memory=8m", .flags = {"-Xcheck:jni"}};
-  Java many(kUsualJdk, {"Endless", "500", "keep"}, launch);
-  EXPECT_EQ(many.Finish().Profile().Under("[unknown_method]"), 0);
-  EXPECT_THAT(many.process.Out(), Not(HasSubstr("WARNING")));
-  Java too_many(kUsualJdk, {"Endless", "1200", "keep"}, launch);
-  EXPECT_GT(too_many.Finish().Profile().Under("[unknown_method]"), 0);
-  EXPECT_LT(too_many.Ledger().Number("/own_memory_bytes"), 9 << 20);
-  EXPECT_THAT(too_many.Ledger().Warnings(), Contains(HasSubstr("three quarters of 'memory'")));
+TEST(Memory, ClassesThatStayAreNamedHoweverManyTheyAre) {
+  Java java(kUsualJdk, {"Endless", "1200", "keep"},
+            {.agent = "event=alloc,depth=2,alloc=64k,memory=8m", .flags = {"-Xcheck:jni"}});
+  const Stacks stacks = java.Finish().Profile();
+  EXPECT_GT(stacks.Under("Endless$Guest.run"), 0);
+  EXPECT_EQ(stacks.Under("[unknown_method]"), 0);
+  EXPECT_THAT(java.process.Out(), Not(HasSubstr("WARNING")));
+  EXPECT_LT(java.Ledger().Number("/own_memory_bytes"), 8 << 20);
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ candor_test(
         "//src/formats",
         "//src/jvm",
         "//src/processor",
+        "//src/record:mailbox",
         "//src/ringbuffer",
         "//src/signal:handler",
         "//src/walker",

@@ -20,7 +20,12 @@ jmethodID Id(uintptr_t number) { return reinterpret_cast<jmethodID>(number); }
 class Aggregation : public testing::Test {
  protected:
   Aggregation() {
-    methods_.Add({{Id(800), Id(808), Id(1600)}, nullptr});
+    methods_.Add({{Id(800), Id(808), Id(1600)}});
+    methods_.SetDescriber([&](jmethodID method) {
+      const auto number = reinterpret_cast<uintptr_t>(method);
+      described_.push_back(number);
+      return MethodNames{"M." + std::to_string(number), "()V", {{5, 21}, {0, 20}}};
+    });
     threads_.Note({Kind::kStarted, 1, 0, "main"});
   }
 
@@ -33,16 +38,7 @@ class Aggregation : public testing::Test {
     aggregator_->Add(Event::kCpu, SampleView(record));
   }
 
-  Profile Export() {
-    return aggregator_
-        ->Export({},
-                 [&](jmethodID method, jweak) {
-                   const auto number = reinterpret_cast<uintptr_t>(method);
-                   described_.push_back(number);
-                   return MethodNames{"M." + std::to_string(number), "()V", {{5, 21}, {0, 20}}};
-                 })
-        .profile;
-  }
+  Profile Export() { return aggregator_->Export({}).profile; }
 
   std::string Text() {
     std::string text;
@@ -86,6 +82,13 @@ TEST_F(Aggregation, NeverGivesTheJvmAnIdThatWasNotPrimed) {
     Add({.weight = 1, .tid = 1}, {{.bci = 0, .method = method}});
   EXPECT_EQ(Text(), "[main tid=1];M.800:20 1\n[main tid=1];[unknown_method] 5\n");
   EXPECT_THAT(described_, ElementsAre(800));
+}
+
+TEST_F(Aggregation, CountsAStackWhoseMethodTheJvmWouldNotName) {
+  methods_.SetDescriber([](jmethodID) { return std::nullopt; });
+  Add({.weight = 1, .tid = 1}, {{.bci = 0, .method = 800}});
+  EXPECT_EQ(Text(), "[main tid=1];[unknown_method] 1\n");
+  EXPECT_THAT(Export().ledger.events.front().incomplete, ElementsAre(Pair("unknown_method", 1)));
 }
 
 TEST_F(Aggregation, TellsApartThreadsThatShareAnId) {

@@ -21,7 +21,10 @@ size_t HeapInUse() { return mallinfo2().uordblks + mallinfo2().hblkhd; }
 // A stack is a list of line numbers in one method, outermost first.
 class Taps : public testing::Test {
  protected:
-  Taps() { methods_.Add({{reinterpret_cast<jmethodID>(800)}}); }
+  Taps() {
+    methods_.Add({{reinterpret_cast<jmethodID>(800)}});
+    methods_.SetDescriber(Describe);
+  }
 
   void Add(int64_t time_ns, const std::vector<int>& lines, pid_t tid = 1,
            ThreadState state = ThreadState::kRunning) {
@@ -39,16 +42,16 @@ class Taps : public testing::Test {
                     SampleView(record));
   }
 
-  static std::optional<MethodNames> Describe(jmethodID, jweak) {
+  static std::optional<MethodNames> Describe(jmethodID) {
     MethodNames names{"M.m", "()V", {}};
     for (uint16_t line = 1; line < 100; ++line) names.lines.push_back({line, line});
     return names;
   }
-  void Advance(int64_t time_ns) { aggregator_.Advance(time_ns, Describe); }
+  void Advance(int64_t time_ns) { aggregator_.Advance(time_ns); }
 
   // Every export must be one that the readers accept.
   Profile Export(const Query& query = {}) {
-    Profile profile = aggregator_.Export(query, Describe).profile;
+    Profile profile = aggregator_.Export(query).profile;
     const Timeline& times = profile.timeline;
     std::vector<int64_t> weights(profile.samples.size());
     for (const Moment& moment : times.moments) weights.at(moment.sample) += moment.weight;

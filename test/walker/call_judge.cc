@@ -99,12 +99,11 @@ void CallJudge::Report(const char* name, jvmtiEnv* jvmti, JNIEnv* jni) const {
   int judged = 0;
   int impossible = 0;
   for (const Call& call : calls_) {
-    if (call.caller == 0 || call.callee == 0) continue;
+    if (!NameFeed::IsId(call.caller) || !NameFeed::IsId(call.callee)) continue;
     auto* const caller = reinterpret_cast<jmethodID>(call.caller);
     const std::string called = NameCalledAt(jvmti, jni, caller, call.bci);
-    const auto callee =
-        DescribeMethod(jvmti, jni, reinterpret_cast<jmethodID>(call.callee), nullptr);
-    const auto from = DescribeMethod(jvmti, jni, caller, nullptr);
+    const auto callee = DescribeMethod(jvmti, jni, reinterpret_cast<jmethodID>(call.callee));
+    const auto from = DescribeMethod(jvmti, jni, caller);
     if (called.empty() || !callee || !from) continue;
     judged += call.samples;
     if (callee->name.ends_with("." + called) || IsCalledByTheJvm(callee->name)) continue;

@@ -113,9 +113,8 @@ void Report(jvmtiEnv* jvmti, JNIEnv* jni) {
   const auto print = [&](const char* walker, size_t size, std::span<const RawFrame> frames) {
     std::printf("  %s, %zu frames:", walker, size);
     for (const RawFrame& frame : frames) {
-      if (frame.method == 0) continue;
-      const auto names =
-          DescribeMethod(jvmti, jni, reinterpret_cast<jmethodID>(frame.method), nullptr);
+      if (!NameFeed::IsId(frame.method)) continue;
+      const auto names = DescribeMethod(jvmti, jni, reinterpret_cast<jmethodID>(frame.method));
       std::printf(" %s@%d/%d", names ? names->name.c_str() : "?", frame.bci,
                   static_cast<int>(frame.kind));
     }

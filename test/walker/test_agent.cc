@@ -36,8 +36,8 @@ void Begin(jvmtiEnv* jvmti, JNIEnv* jni, jthread) {
   walkers = {ReadVmLayout(*tables, *stubs, JdkVersion(jvmti), jni_env), &cache,
              tables->Symbol("AsyncGetCallTrace"), jni};
   const auto ignore = [](auto&&...) {};
-  primer = new ClassPrimer(jvmti, jni, {ignore, ignore, ignore, ignore});
-  primer->SetLimit(size_t{1} << 30);
+  primer = new ClassPrimer(jvmti, jni, {ignore, ignore});
+  primer->Configure(ClassPrimer::Walkers::kMostlyAsgct, size_t{1} << 30);
   for (const auto event : {JVMTI_EVENT_CLASS_LOAD, JVMTI_EVENT_CLASS_PREPARE}) {
     SetEvent(jvmti, event, true);
   }
