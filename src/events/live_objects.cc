@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/jvm/owners.h"
+#include "src/labels/label_reader.h"
 #include "src/record/clock.h"
 
 namespace candor {
@@ -71,7 +72,8 @@ void LiveObjects::Stop(JNIEnv* jni) {
 }
 
 uint32_t LiveObjects::Watch(JNIEnv* jni, jobject object, AllocationWeight weight) {
-  Entry entry{{0, static_cast<double>(weight.bytes), weight.objects}, 0};
+  Entry entry{
+      {0, static_cast<double>(weight.bytes), weight.objects, TheLabelReader().NumberFor(jni)}, 0};
   bool is_full = false;
   {
     const std::lock_guard lock(mutex_);

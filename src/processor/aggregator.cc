@@ -41,17 +41,20 @@ SampleKey Aggregator::KeyOf(Event event, const SampleView& sample) {
   const SampleHeader& header = sample.header;
   const uint32_t thread = threads_.IndexOf(header.tid, header.time_ns);
   const bool repeats = header.state == ThreadState::kAsBefore;
-  if (repeats && last_wait_.contains(thread)) return last_wait_[thread];
+  if (const auto last = last_wait_.find(header.tid); repeats && last != last_wait_.end()) {
+    last->second.thread = thread;  // another thread may have renamed it
+    return last->second;
+  }
   const StackTable::Built built =
       repeats ? stacks_.Marked(Reason::kUnknownState) : stacks_.Build(event, sample);
   const SampleKey key{thread, built.stack, header.labels, event, built.reason};
-  if (header.state != ThreadState::kRunning) last_wait_[thread] = key;
+  if (header.state != ThreadState::kRunning) last_wait_[header.tid] = key;
   return key;
 }
 
 void Aggregator::AddLoss(Event event, const Loss& loss, int64_t now_ns) {
-  const SampleKey key{threads_.IndexOf(loss.tid, INT64_MAX), stacks_.Marked(Reason::kDropped).stack,
-                      0, event, Reason::kDropped};
+  const SampleKey key{threads_.IndexOf(loss.tid, loss.time_ns),
+                      stacks_.Marked(Reason::kDropped).stack, loss.labels, event, Reason::kDropped};
   Add({now_ns, key, loss.samples, loss.weight, loss.objects});
 }
 
@@ -142,8 +145,8 @@ void Aggregator::AddSurvivors(std::span<const Survivor> survivors, Exporter& exp
     const SampleKey key =
         found != watched_.end()
             ? found->second
-            : SampleKey{threads_.IndexOf(0, 0), stacks_.Marked(Reason::kDropped).stack, 0,
-                        Event::kLive, Reason::kDropped};
+            : SampleKey{threads_.IndexOf(0, 0), stacks_.Marked(Reason::kDropped).stack,
+                        survivor.labels, Event::kLive, Reason::kDropped};
     exporter.Add({0, key, 1, std::llround(survivor.bytes), survivor.objects}, false);
   }
 }

@@ -77,7 +77,7 @@ class Aggregator {
   const std::vector<Labels>& labels_;
   StackTable stacks_;
   std::map<TapId, Tap> taps_;
-  std::unordered_map<uint32_t, SampleKey> last_wait_;  // by thread
+  std::unordered_map<uint32_t, SampleKey> last_wait_;  // by tid
   std::unordered_map<uint32_t, SampleKey> watched_;    // by the number of a live object
   std::optional<int64_t> window_ns_;
   int64_t now_ns_;

@@ -104,12 +104,9 @@ void Aggregator::Prune(const Worth& worth, double threshold) {
   };
   for (Journal* const journal : Journals()) journal->Rekey(rekey);
   for (auto& [number, key] : watched_) rekey(key);
-  for (auto [thread, key] : std::exchange(last_wait_, {})) {
-    if (threads[thread] == ThreadTable::kUnsampled) continue;
-    rekey(key);
-    key.thread = threads[thread];
-    last_wait_[key.thread] = key;
-  }
+  std::erase_if(last_wait_,
+                [&](const auto& wait) { return !threads_.Knows(static_cast<pid_t>(wait.first)); });
+  for (auto& [tid, key] : last_wait_) rekey(key);
 }
 
 }  // namespace candor

@@ -14,6 +14,7 @@ enum class Reason : uint8_t {
   kNoJavaFrames,
   kUnknownJava = static_cast<uint8_t>(Outcome::kUnknownJava),
   kUnknownState = static_cast<uint8_t>(Outcome::kUnknownState),
+  kLostSignal = static_cast<uint8_t>(Outcome::kLostSignal),
   kUnknownMethod,
   kUnknownNative,
   kNativeLeftOut,
@@ -25,7 +26,8 @@ enum class Reason : uint8_t {
 inline constexpr std::array kReasonNames = std::to_array<std::string_view>(
     {"", "no_Java_frames", "truncated", "frozen", "broken", "GC_active", "unknown_not_Java",
      "not_walkable_not_Java", "unknown_Java", "not_walkable_Java", "deoptimization",
-     "unknown_state", "unknown_method", "unknown_native", "native_left_out", "folded", "dropped"});
+     "unknown_state", "unsampled", "lost_signal", "unknown_method", "unknown_native",
+     "native_left_out", "folded", "dropped"});
 static_assert(kReasonNames.size() == static_cast<size_t>(Reason::kDropped) + 1);
 
 constexpr Reason ReasonFor(Outcome outcome) { return static_cast<Reason>(outcome); }

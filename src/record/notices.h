@@ -35,6 +35,7 @@ struct Survivor {
   uint32_t number;
   double bytes;
   double objects;
+  uint32_t labels = 0;
 };
 
 // No Survivor will have these numbers.

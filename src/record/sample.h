@@ -28,6 +28,9 @@ enum class Outcome : uint8_t {
   kNotWalkableJava,
   kDeoptimizing,
   kUnknownState,
+  // These two stand for time that a clock showed, and have no frames.
+  kUnsampled,   // no signal found the thread at work
+  kLostSignal,  // the thread blocks the signal, or something else has taken it
 };
 
 enum class RawKind : uint8_t { kJava, kInterpreted, kC1, kC2, kInlined, kStub };

@@ -29,8 +29,8 @@ public class Puppet {
 
     static void oddlyNamed() throws InterruptedException {
         Thread thread = new Thread(() -> {
-            first(100);
             Thread.currentThread().setName("a;b\nc\u001b[31m \0 é😀\ud800 12");
+            first(100);
         });
         thread.start();
         thread.join();

@@ -99,7 +99,26 @@ TEST_F(Aggregation, TellsApartThreadsThatShareAnId) {
   Add({.time_ns = 21, .weight = 2, .tid = 1, .outcome = Outcome::kNoJavaFrames}, {});
   threads_.ForgetEndedBy(30);
   threads_.Note({Kind::kRenamed, 1, 40, "last"});
-  EXPECT_EQ(Text(), "[last tid=1] 2\n[main tid=1] 1\n");
+  Add({.time_ns = 41, .weight = 4, .tid = 1, .outcome = Outcome::kNoJavaFrames}, {});
+  EXPECT_EQ(Text(), "[DestroyJavaVM tid=1] 2\n[last tid=1] 4\n[main tid=1] 1\n");
+}
+
+TEST_F(Aggregation, KeepsTheLabelsOfDroppedSamplesHoweverManyThreadsHaveLostSome) {
+  labels_.push_back({{"route", "/cart"}});
+  Losses losses;
+  for (pid_t tid = 2; tid < 2000; ++tid) {
+    losses.Add({.weight = 1, .tid = tid});
+    losses.Collect([](const Loss&) {});
+  }
+  losses.Add({.weight = 8, .tid = 1, .labels = 1});
+  losses.Add({.weight = 16, .tid = 1});
+  losses.Collect([&](const Loss& loss) { aggregator_->AddLoss(Event::kCpu, loss, 0); });
+  const Profile profile = Export();
+  ASSERT_EQ(profile.samples.size(), 2);
+  for (const Sample& sample : profile.samples) {
+    EXPECT_EQ(profile.labels[sample.labels], sample.weight == 8 ? labels_[1] : Labels());
+    EXPECT_EQ(profile.threads[sample.thread].name, "main");
+  }
 }
 
 TEST(Losses, KeepTheirTotalWhenTooManyThreadsHaveThem) {

@@ -29,6 +29,8 @@ const REASONS = new Map([
   ['native_left_out', 'Without their native frames, as the buffer was over half full'],
   ['deoptimization', 'Taken while the JVM rebuilt frames'],
   ['unknown_state', 'Taken while the thread was on another stack'],
+  ['unsampled', 'Time on a thread’s clock during which no signal found it at work'],
+  ['lost_signal', 'Time during which the sampling signal was blocked or taken'],
   ['not_walkable_Java', REFUSED],
   ['unknown_not_Java', REFUSED],
   ['not_walkable_not_Java', REFUSED],
