@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "src/jvm/owners.h"
+#include "src/jvm/read_vm_layout.h"
 
 namespace candor {
 namespace {
@@ -60,10 +61,9 @@ jclass DefineRegistrar(JNIEnv* jni) {
 
 NativeHook::NativeHook(JNIEnv* jni, const VmTables& tables, int jdk_version, const Method& method)
     : method_(method) {
-  // A native method's function follows its Method, to which a jmethodID points up to JDK 25.
+  // A native method's function follows its Method.
   const std::optional<size_t> method_size = tables.SizeOf({"Method"});
-  if (!method_size || jdk_version > 25)
-    throw std::runtime_error("this JVM's tables are unfamiliar");
+  if (!method_size) throw std::runtime_error("this JVM's tables are unfamiliar");
   function_offset_ = *method_size;
 
   const LocalFrame frame(jni);
@@ -72,10 +72,13 @@ NativeHook::NativeHook(JNIEnv* jni, const VmTables& tables, int jdk_version, con
   id_ = jni->GetMethodID(holder, method.name, method.signature);
   CheckNoException(jni, kReplacing);
   holder_ = static_cast<jclass>(jni->NewGlobalRef(holder));
+  if (!IdsPointToMethods(jdk_version)) finder_.emplace(jni, tables, holder);
 }
 
 void* NativeHook::Current() const {
-  return Peek<void*>(Peek<uintptr_t>(reinterpret_cast<uintptr_t>(id_)) + function_offset_);
+  const uintptr_t method =
+      finder_ ? finder_->Find(id_) : Peek<uintptr_t>(reinterpret_cast<uintptr_t>(id_));
+  return Peek<void*>(method + function_offset_);
 }
 
 void NativeHook::Register(JNIEnv* jni, void* function) const {

@@ -3,7 +3,9 @@
 #include <jni.h>
 
 #include <atomic>
+#include <optional>
 
+#include "src/jvm/method_finder.h"
 #include "src/jvm/vm_tables.h"
 
 namespace candor {
@@ -39,6 +41,7 @@ class NativeHook {
   const Method method_;
   jclass holder_ = nullptr;
   jmethodID id_ = nullptr;
+  std::optional<MethodFinder> finder_;  // if the id does not point to the method
   size_t function_offset_ = 0;
   std::atomic<void*> original_{nullptr};
   void* installed_ = nullptr;

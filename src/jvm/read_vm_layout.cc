@@ -9,9 +9,6 @@ namespace {
 
 using Names = VmTables::Names;
 
-// From JDK 26 a jmethodID is no longer a pointer (JDK-8268406).
-constexpr int kNewestKnownJdk = 25;
-
 class Reader {
  public:
   Reader(const VmTables& tables, int jdk_version) : tables_(tables), jdk_(jdk_version) {}
@@ -21,6 +18,7 @@ class Reader {
   void ReadDebugInfo(VmLayout& layout) const;
   void ReadMethods(VmLayout& layout) const;
   void ReadThreads(VmLayout& layout) const;
+  void ReadThawing(const StubNames& stubs, VmLayout& layout) const;
 
  private:
   template <typename T>
@@ -58,7 +56,7 @@ IntField Reader::Int(Names fields) const {
   // Of an enumeration, such as the tier, the low byte is enough.
   const uint8_t width = type == "int" ? 4 : type == "u2" || type == "int16_t" ? 2 : 1;
   if (width == 1 && type != "CompLevel") Need<int>(std::nullopt, {"nmethod"}, fields);
-  return {static_cast<uint16_t>(InBlob(fields)), width};
+  return {static_cast<uint16_t>(InBlob(fields)), width, type == "u2"};
 }
 
 BlobPart Reader::Part(std::string_view address, Names distance) const {
@@ -126,10 +124,16 @@ void Reader::ReadBlobs(VmLayout& layout) const {
   nmethod.tier = Int({"_comp_level"});
   nmethod.original_pc = Int({"_orig_pc_offset"});
   nmethod.stubs = {.distance = Int({"_stub_offset"})};
-  nmethod.deopt_handler =
-      Part("_deopt_handler_begin", {"_deopt_handler_offset", "_deoptimize_offset"});
-  nmethod.deopt_method_handle_handler =
-      Part("_deopt_mh_handler_begin", {"_deopt_mh_handler_offset", "_deoptimize_mh_offset"});
+  if (BlobHas("_deopt_handler_entry_offset")) {
+    // From JDK 26 calls of method handles have no handler of their own.
+    nmethod.deopt_handler = {.distance = Int({"_deopt_handler_entry_offset"})};
+    nmethod.deopt_method_handle_handler = nmethod.deopt_handler;
+  } else {
+    nmethod.deopt_handler =
+        Part("_deopt_handler_begin", {"_deopt_handler_offset", "_deoptimize_offset"});
+    nmethod.deopt_method_handle_handler =
+        Part("_deopt_mh_handler_begin", {"_deopt_mh_handler_offset", "_deoptimize_mh_offset"});
+  }
 }
 
 void Reader::ReadDebugInfo(VmLayout& layout) const {
@@ -138,8 +142,13 @@ void Reader::ReadDebugInfo(VmLayout& layout) const {
     nmethod.pc_descs = PartOfBlock("_immutable_data", {"_scopes_pcs_offset"});
     nmethod.scopes = nmethod.pc_descs_end = PartOfBlock("_immutable_data", {"_scopes_data_offset"});
     nmethod.scopes_end = PartOfBlock("_immutable_data", {"_immutable_data_size"});
-    nmethod.metadata = PartOfBlock("_mutable_data", {"_relocation_size"});
-    nmethod.metadata_end = PartOfBlock("_mutable_data", {"_mutable_data_size"});
+    if (BlobHas("_mutable_data")) {
+      nmethod.metadata = PartOfBlock("_mutable_data", {"_relocation_size"});
+      nmethod.metadata_end = PartOfBlock("_mutable_data", {"_mutable_data_size"});
+    } else {  // JDK 23 and 24
+      nmethod.metadata = {.distance = Int({"_data_offset"}), .further = Int({"_metadata_offset"})};
+      nmethod.metadata_end = {.distance = Int({"_size"})};
+    }
   } else {
     nmethod.metadata = {.distance = Int({"_metadata_offset"})};
     nmethod.scopes = nmethod.metadata_end = Part("_scopes_data_begin", {"_scopes_data_offset"});
@@ -162,7 +171,11 @@ void Reader::ReadMethods(VmLayout& layout) const {
                    .pool_entries = Size({"ConstantPool"}),
                    .jmethod_ids = Offset({"InstanceKlass"}, {"_methods_jmethod_ids"}),
                    .symbol_length = Offset({"Symbol"}, {"_length"}),
-                   .symbol_body = Offset({"Symbol"}, {"_body"})};
+                   .symbol_body = Offset({"Symbol"}, {"_body"}),
+                   .class_methods = Offset({"InstanceKlass"}, {"_methods"}),
+                   .array_length = Offset({"Array<Klass*>"}, {"_length"}),
+                   .array_items = Offset({"Array<Method*>"}, {"_data"}),
+                   .id_points_to_it = IdsPointToMethods(jdk_)};
   layout.names = {
       .signature_index = Offset({"ConstMethod"}, {"_signature_index"}),
       .flags = Offset({"ConstMethod"}, {"_flags", "_flags._flags"}),
@@ -198,13 +211,19 @@ void Reader::ReadThreads(VmLayout& layout) const {
                                Offset(element, {"_method"}), Offset(element, {"_bci"})};
 }
 
+void Reader::ReadThawing(const StubNames& stubs, VmLayout& layout) const {
+  layout.thaw_stubs = {stubs.Find({"Cont thaw return barrier", "cont_returnBarrier"}),
+                       stubs.Find({"Cont thaw return barrier exception", "cont_returnBarrierExc"}),
+                       stubs.Find({"Cont thaw", "cont_thaw"})};
+  // The tables have it from JDK 27, and outlast a change of the stub's name.
+  const auto listed = tables_.StaticAddress({"StubRoutines"}, {"_cont_returnBarrier"});
+  layout.thaw_return = listed ? Peek<uintptr_t>(*listed) : layout.thaw_stubs[0].begin;
+}
+
 }  // namespace
 
 VmLayout ReadVmLayout(const VmTables& tables, const StubNames& stubs, int jdk_version,
                       size_t jni_env_offset) {
-  if (jdk_version > kNewestKnownJdk) {
-    throw std::runtime_error("it is newer than JDK " + std::to_string(kNewestKnownJdk));
-  }
   const Reader reader(tables, jdk_version);
   VmLayout layout;
   reader.ReadCodeCache(layout);
@@ -212,11 +231,8 @@ VmLayout ReadVmLayout(const VmTables& tables, const StubNames& stubs, int jdk_ve
   reader.ReadDebugInfo(layout);
   reader.ReadMethods(layout);
   reader.ReadThreads(layout);
+  reader.ReadThawing(stubs, layout);
   layout.thread.jni_env = jni_env_offset;
-  layout.thaw_stubs = {stubs.Find({"Cont thaw return barrier", "cont_returnBarrier"}),
-                       stubs.Find({"Cont thaw return barrier exception", "cont_returnBarrierExc"}),
-                       stubs.Find({"Cont thaw", "cont_thaw"})};
-  layout.thaw_return = layout.thaw_stubs[0].begin;
   return layout;
 }
 

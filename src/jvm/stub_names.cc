@@ -7,8 +7,14 @@ namespace {
 
 constexpr size_t kMostNames = 4096;
 
-// Adapters carry their signature and address: `I2C/C2I adapters(0xab)@0x7f01`.
+// Adapters carry their signature and address: `I2C/C2I adapters(0xab)@0x7f01`. What older JDKs call
+// `fence` is `Stub Generator fence_stub` in JDK 26, and `fence_stub (stub gen)` in 27.
 std::string_view WithoutDetails(std::string_view name) {
+  constexpr std::string_view kPrefix = "Stub Generator ";
+  if (name.starts_with(kPrefix) || name.ends_with("(stub gen)")) {
+    if (name.starts_with(kPrefix)) name.remove_prefix(kPrefix.size());
+    name = name.substr(0, name.substr(0, name.find('(')).rfind("_stub"));
+  }
   name = name.substr(0, name.find('('));
   return name.substr(0, name.find_last_not_of(' ') + 1);
 }

@@ -24,24 +24,28 @@ template <typename T>
 struct IntField {
   int32_t In(uintptr_t object) const {
     if (width == 1) return Peek<int8_t>(object + offset);
-    return width == 2 ? Peek<int16_t>(object + offset) : Peek<int32_t>(object + offset);
+    if (width == 4) return Peek<int32_t>(object + offset);
+    return is_unsigned ? Peek<uint16_t>(object + offset) : Peek<int16_t>(object + offset);
   }
 
   uint16_t offset = 0;
   uint8_t width = 0;
+  bool is_unsigned = false;
 };
 
 // A part of a code blob. Versions keep its address, its distance from the blob, or its distance
-// from a block that the blob points to.
+// from another part or from a block that the blob points to.
 struct BlobPart {
   uintptr_t In(uintptr_t blob) const {
     return (base == kBlobItself ? blob : Peek<uintptr_t>(blob + base)) +
-           (distance.width == 0 ? 0 : distance.In(blob));
+           (distance.width == 0 ? 0 : distance.In(blob)) +
+           (further.width == 0 ? 0 : further.In(blob));
   }
 
   static constexpr uint16_t kBlobItself = UINT16_MAX;
   uint16_t base = kBlobItself;
   IntField distance{};
+  IntField further{};
 };
 
 struct AddressRange {
@@ -88,6 +92,8 @@ struct VmLayout {
   struct {
     size_t const_method, constants, code_size, idnum, name_index, bytecodes;
     size_t pool_holder, pool_entries, jmethod_ids, symbol_length, symbol_body;
+    size_t class_methods, array_length, array_items;
+    bool id_points_to_it;  // else a jmethodID is only a number
   } method{};
   struct {
     size_t signature_index, flags, const_method_words, class_name, class_constants;

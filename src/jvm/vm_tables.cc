@@ -36,6 +36,14 @@ void* VmTables::Symbol(const char* name) const {
   return library_ == nullptr ? nullptr : dlsym(library_, name);
 }
 
+jclass VmTables::FindBootClass(JNIEnv* jni, const char* name) const {
+  const auto find =
+      reinterpret_cast<jclass (*)(JNIEnv*, const char*)>(Symbol("JVM_FindClassFromBootLoader"));
+  jclass found = find == nullptr ? nullptr : find(jni, name);
+  jni->ExceptionClear();
+  return found;
+}
+
 uintptr_t VmTables::Exported(const char* name) const {
   const void* const variable = Symbol(name);
   return variable == nullptr ? 0 : *static_cast<const uintptr_t*>(variable);

@@ -25,6 +25,9 @@ class VmTables {
   // Something that libjvm exports, or null.
   void* Symbol(const char* name) const;
 
+  // A local reference, or null. Unlike FindClass, this runs no Java code and initializes nothing.
+  jclass FindBootClass(JNIEnv* jni, const char* name) const;
+
   std::optional<size_t> Offset(Names types, Names fields) const;
   std::optional<uintptr_t> StaticAddress(Names types, Names fields) const;
   std::optional<size_t> SizeOf(Names types) const;

@@ -21,6 +21,10 @@ struct Blob {
 // given back. Async-signal-safe.
 Blob FindBlob(const VmLayout& layout, uintptr_t pc);
 
+// The JIT compilers number their work as it is asked for. This is the highest number that the code
+// cache holds, or zero. It reads all of the cache's map.
+int32_t NewestCompileId(const VmLayout& layout);
+
 inline bool IsInPrologue(const VmLayout& layout, const Blob& nmethod, uintptr_t pc) {
   return pc < nmethod.code.begin + layout.blob.frame_complete.In(nmethod.address);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -34,6 +35,18 @@ class Methods {
   uint64_t CacheKey(uintptr_t address) const { return address ^ stamp_; }
 
  private:
+  // What the cache holds. The last three are only for ids that do not point to their methods.
+  struct Known {
+    uintptr_t id;
+    AddressRange bytecodes;
+    uintptr_t holder;
+    uintptr_t ids;
+    size_t number;
+  };
+  using KnownWords = std::array<uint64_t, sizeof(Known) / kWord>;
+
+  bool StillLivesAt(uintptr_t address, const Known& known);
+  uintptr_t MethodNumbered(uintptr_t holder, size_t number);
   uintptr_t Follow(uintptr_t object, size_t field) {
     return object == 0 ? 0 : memory_.Read<uintptr_t>(object + field);
   }

@@ -24,8 +24,10 @@ class NameReader {
     return Constant(const_method, layout_.method.name_index);
   }
 
- private:
+  // Without the lines.
   NameFeed::Names NamesOf(uintptr_t const_method, uintptr_t holder);
+
+ private:
   Ring::Bytes LinesOf(uintptr_t const_method);
   Ring::Bytes Constant(uintptr_t const_method, size_t index_field);
   Ring::Bytes TextOf(uintptr_t symbol);

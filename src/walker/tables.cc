@@ -73,6 +73,12 @@ bool RunsJavaWithTables(const VmLayout& layout, JNIEnv* jni) {
   return Peek<int32_t>(ThreadOf(layout, jni) + layout.thread.state) == layout.thread.in_java;
 }
 
+int32_t CompileIdAt(const VmLayout& layout, const void* context) {
+  const Blob blob = FindBlob(layout, cpu::Registers(context).Top().pc);
+  const bool is_compiled = blob.IsMethod() && layout.nmethod.tier.In(blob.address) != 0;
+  return is_compiled ? layout.nmethod.compile_id.In(blob.address) : 0;
+}
+
 bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) {
   const cpu::Frame top = cpu::Registers(context).Top();
   const Blob blob = FindBlob(layout, top.pc);

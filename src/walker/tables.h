@@ -22,6 +22,10 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
 uintptr_t IdentifyWithTables(const VmLayout& layout, JNIEnv* jni);
 bool RunsJavaWithTables(const VmLayout& layout, JNIEnv* jni);
 
+// The number of the compilation that the signal landed in, or zero if no JIT compiler made that
+// code.
+int32_t CompileIdAt(const VmLayout& layout, const void* context);
+
 // Whether the thread is in the body of a compiled method. From anywhere else AsyncGetCallTrace
 // fails, skips frames, gives a stale line or crashes.
 bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context);

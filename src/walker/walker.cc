@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "src/jvm/name_feed.h"
+#include "src/record/clock.h"
 #include "src/walker/asgct.h"
 #include "src/walker/tables.h"
 
@@ -32,6 +33,11 @@ bool LacksAnId(std::span<const RawFrame> frames) {
 Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const {
   if (jni == nullptr) return {Outcome::kNoJavaFrames};
   if (cache_ == nullptr) return WalkWithAsgct(async_get_call_trace_, jni, context, frames);
+  if (last_coarse_id_ != 0) {
+    const int32_t id = CompileIdAt(layout_, context);
+    if (id > 0 && id <= last_coarse_id_)
+      in_coarse_code_ns_.store(NowNs(), std::memory_order_relaxed);
+  }
   if (choice_ == Choice::kAsgct) return RunAsgctAlone(jni, context, history, frames);
   if (choice_ == Choice::kAuto && !history.was_deep && !history.may_be_carrier &&
       !history.needed_names && history.root.method != 0 &&

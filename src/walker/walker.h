@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <span>
 
 #include "src/jvm/vm_layout.h"
@@ -32,6 +33,13 @@ class Walker {
   }
   void Choose(Choice choice) { choice_ = choice; }
 
+  // Compilations up to this number are coarse: they tell their methods and lines only at
+  // safepoints. Needs tables, and is not for while a walk can run.
+  void MarkCoarseUpTo(int32_t compile_id) { last_coarse_id_ = compile_id; }
+
+  // When a signal last landed in one of those, by NowNs; zero if never.
+  int64_t LastInCoarseCodeNs() const { return in_coarse_code_ns_; }
+
   // The rest is async-signal-safe. `jni` is the interrupted thread's own, or null if it has none.
   Walk Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const;
 
@@ -55,6 +63,8 @@ class Walker {
   Choice choice_ = Choice::kAuto;
   DecodeCache* cache_ = nullptr;
   VmLayout layout_;
+  int32_t last_coarse_id_ = 0;
+  mutable std::atomic<int64_t> in_coarse_code_ns_{0};
 };
 
 }  // namespace candor
