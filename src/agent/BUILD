@@ -52,6 +52,8 @@ cc_binary(
         "snapshots.cc",
         "thread_watch.cc",
         "thread_watch.h",
+        "walker_check.cc",
+        "walker_check.h",
         "warnings.h",
     ],
     linkopts = [

@@ -44,7 +44,12 @@ void SetCallbacks(jvmtiEnv* jvmti) {
     agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.Threads().OnStart(jni, thread); });
   };
   on.ThreadEnd = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.Threads().OnEnd(jni, thread); });
+    bool must_stop = false;
+    agent->RunAsOwn([&](JvmRecorder& recorder) {
+      recorder.Threads().OnEnd(jni, thread);
+      must_stop = recorder.Traits().MustStopAtEndOf(jni, thread);
+    });
+    if (must_stop) agent->OnVmDeath(jni);
   };
   // The event counts as enabled only if it has a callback.
   on.ClassLoad = [](jvmtiEnv*, JNIEnv*, jthread, jclass) {};

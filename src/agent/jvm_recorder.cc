@@ -84,7 +84,7 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log, Hooks hook
 void JvmRecorder::Prepare(JNIEnv* jni, bool is_attach) {
   if (!is_attach) launching_thread_ = CurrentTid();
   threads_.emplace(jvmti_, jni, traits_.Tables());
-  traits_.Learn(*threads_, is_attach);
+  traits_.Learn(jni, *threads_, is_attach);
   traits_.TheHeap().PrepareForExit(jni);
   labels_.Prepare(*threads_, traits_.Tables());
   thread_watch_.emplace(jvmti_, *threads_, processor_, cpu_, wall_);

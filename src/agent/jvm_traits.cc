@@ -2,13 +2,19 @@
 
 #include <stdexcept>
 
+#include "src/agent/walker_check.h"
+#include "src/jvm/exiting_thread.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
 #include "src/record/clock.h"
+#include "src/walker/code_cache.h"
 #include "src/walker/memory.h"
 
 namespace candor {
 namespace {
+
+// The table walker has to prove itself on any later one.
+constexpr int kNewestTestedJdk = 27;
 
 void* FindAsyncGetCallTrace(const VmTables& tables) {
   void* const function = tables.Symbol("AsyncGetCallTrace");
@@ -27,18 +33,51 @@ JvmTraits::JvmTraits(JavaVM* vm, jvmtiEnv* jvmti)
       debug_info_(EnableDebugNonSafepoints(tables_)),
       walker_(FindAsyncGetCallTrace(tables_)) {}
 
-void JvmTraits::Learn(const JavaThreads& threads, bool is_attach) {
+void JvmTraits::Learn(JNIEnv* jni, const JavaThreads& threads, bool is_attach) {
   is_attached_ = is_attach;
+  threads_ = &threads;
   can_list_threads_ = threads.CanList();
   if (is_attach) ReplayStubs();
+  FindCarrierClass(jni);
   try {
-    if (!can_list_threads_) throw std::runtime_error("its threads are unfamiliar");
-    if (!Memory::CanProbe()) throw std::runtime_error("the kernel does not tell what is readable");
-    walker_.UseTables(ReadVmLayout(tables_, stubs_, jdk_version_, threads.JniEnvOffset()),
-                      *reinterpret_cast<DecodeCache*>(decode_cache_.Bytes().data()));
+    StartTableWalker(jni, threads);
   } catch (const std::runtime_error& error) {
     why_no_tables_ = error.what();
   }
+}
+
+void JvmTraits::StartTableWalker(JNIEnv* jni, const JavaThreads& threads) {
+  if (!can_list_threads_) throw std::runtime_error("its threads are unfamiliar");
+  if (!Memory::CanProbe()) throw std::runtime_error("the kernel does not tell what is readable");
+  const VmLayout layout = ReadVmLayout(tables_, stubs_, jdk_version_, threads.JniEnvOffset());
+  auto& cache = *reinterpret_cast<DecodeCache*>(decode_cache_.Bytes().data());
+  if (jdk_version_ > kNewestTestedJdk) CheckTableWalker(jvmti_, jni, tables_, layout, cache);
+  walker_.UseTables(layout, cache);
+  if (debug_info_ == DebugInfo::kOff) {
+    walker_.MarkCoarseUpTo(INT32_MAX);
+  } else if (debug_info_ == DebugInfo::kFromNowOn && is_attached_) {
+    walker_.MarkCoarseUpTo(NewestCompileId(layout));
+  }
+}
+
+void JvmTraits::FindCarrierClass(JNIEnv* jni) {
+  if (jdk_version_ < 21) return;
+  const LocalFrame frame(jni);
+  jclass found = tables_.FindBootClass(jni, "jdk/internal/misc/CarrierThread");
+  carrier_class_ = static_cast<jclass>(jni->NewGlobalRef(found));
+}
+
+// The first virtual thread to start makes the first carrier. Events that told more would slow every
+// virtual thread.
+bool JvmTraits::HasRunVirtualThreads() const {
+  jint status = 0;
+  if (carrier_class_ != nullptr) jvmti_->GetClassStatus(carrier_class_, &status);
+  return (status & JVMTI_CLASS_STATUS_INITIALIZED) != 0;
+}
+
+bool JvmTraits::MustStopAtEndOf(JNIEnv* jni, jthread thread) const {
+  return jdk_version_ >= 26 && threads_ != nullptr &&
+         IsEndingTheJvm(jvmti_, jni, tables_, threads_->Name(jni, thread));
 }
 
 void JvmTraits::ReplayStubs() {
@@ -75,11 +114,8 @@ std::vector<std::string> JvmTraits::Caveats(const Options& options, bool is_laun
   const auto add_if = [&](bool applies, const char* caveat) {
     if (applies) caveats.emplace_back(caveat);
   };
-  if (options.Has(Event::kCpu) || options.Has(Event::kWall)) AddWalkingCaveats(caveats);
-  add_if(options.Has(Event::kWall) && jdk_version_ >= 21,
-         "'wall' sees a virtual thread only while it is mounted");
-  add_if(options.Has(Event::kLock) && jdk_version_ >= 21,
-         "'lock' does not see the waits of virtual threads");
+  if (options.Has(Event::kCpu) || options.Has(Event::kWall))
+    AddWalkingCaveats(options, is_launch, caveats);
   add_if(options.Has(Event::kLive) && heap_.KeepsWeaklyReachable(),
          "under generational ZGC, 'live' shows only what has outlived a major collection");
   add_if(options.Has(Event::kAlloc) && options.alloc_interval == 0 && !is_launch,
@@ -88,31 +124,49 @@ std::vector<std::string> JvmTraits::Caveats(const Options& options, bool is_laun
   return caveats;
 }
 
-void JvmTraits::AddWalkingCaveats(std::vector<std::string>& caveats) const {
-  if (is_attached_ && debug_info_ == DebugInfo::kFromNowOn) {
-    caveats.emplace_back(
-        "code compiled before the attach is less exact: its time can go to a neighbouring method "
-        "or line. Starting the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
-        "avoids that");
-  } else if (debug_info_ == DebugInfo::kOff) {
-    caveats.emplace_back(
-        "-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong "
-        "method");
-  }
+void JvmTraits::AddWalkingCaveats(const Options& options, bool is_launch,
+                                  std::vector<std::string>& caveats) const {
   if (!why_no_tables_.empty()) {
     caveats.push_back("the table walker is off in this JVM (" + why_no_tables_ +
                       "), so more stacks are incomplete, and some may end early unmarked");
   }
+  // Otherwise the table walker takes over what AsyncGetCallTrace gives up.
+  const bool is_asgct_alone = !why_no_tables_.empty() || options.walker == WalkerChoice::kAsgct;
   const std::optional<VmFlag> limit = FindVmFlag(tables_, "MaxJavaStackTraceDepth");
-  if (limit && *static_cast<const int32_t*>(limit->value) <= 0) {
+  if (is_asgct_alone && limit && *static_cast<const int32_t*>(limit->value) <= 0) {
     caveats.emplace_back(
         "-XX:MaxJavaStackTraceDepth is zero or less, which can make every stack walk fail");
   }
-  if (!can_list_threads_) {
+  if (!can_list_threads_ && !is_launch) {
     caveats.emplace_back(
         "this JVM's tables are unfamiliar, so threads older than the recording show no Java "
         "frames");
   }
+}
+
+std::vector<std::string> JvmTraits::Warnings(const Ledger& ledger, int64_t start_ns) const {
+  std::vector<std::string> warnings;
+  const auto add_if = [&](bool applies, const char* warning) {
+    if (applies) warnings.emplace_back(warning);
+  };
+  const auto has = [&](Event event) { return ledger.Find(event) != nullptr; };
+  // Without the tables nothing tells where the samples landed.
+  if ((has(Event::kCpu) || has(Event::kWall)) &&
+      (!why_no_tables_.empty() || walker_.LastInCoarseCodeNs() > start_ns)) {
+    add_if(
+        is_attached_ && debug_info_ == DebugInfo::kFromNowOn,
+        "code compiled before the attach is less exact: its time can go to a neighbouring method "
+        "or line. Starting the JVM with -XX:+UnlockDiagnosticVMOptions -XX:+DebugNonSafepoints "
+        "avoids that");
+    add_if(debug_info_ == DebugInfo::kOff,
+           "-XX:+DebugNonSafepoints is off, so time in compiled code can be charged to the wrong "
+           "method");
+  }
+  if (HasRunVirtualThreads()) {
+    add_if(has(Event::kWall), "'wall' sees a virtual thread only while it is mounted");
+    add_if(has(Event::kLock), "'lock' does not see the waits of virtual threads");
+  }
+  return warnings;
 }
 
 }  // namespace candor

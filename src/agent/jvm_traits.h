@@ -11,6 +11,7 @@
 #include "src/jvm/java_threads.h"
 #include "src/jvm/stub_names.h"
 #include "src/jvm/vm_flags.h"
+#include "src/profile/ledger.h"
 #include "src/record/zeroed_pages.h"
 #include "src/walker/walker.h"
 
@@ -24,15 +25,26 @@ class JvmTraits {
   JvmTraits(JavaVM* vm, jvmtiEnv* jvmti);
 
   // Once the JVM is live. At a launch DynamicCodeGenerated is on already.
-  void Learn(const JavaThreads& threads, bool is_attach);
+  void Learn(JNIEnv* jni, const JavaThreads& threads, bool is_attach);
   void OnStub(const char* name, uintptr_t start, jint size);
 
   // Empty if this JVM has the event.
   std::string WhyNot(Event event, const Options& options) const;
+
+  // What is sure to touch a recording with these options, and so is said at its start.
   std::vector<std::string> Caveats(const Options& options, bool is_launch) const;
+
+  // What turned out to touch the ledger's events since then, by NowNs. For a Java thread.
+  std::vector<std::string> Warnings(const Ledger& ledger, int64_t start_ns) const;
 
   // From JDK 25 JFR's CPU-time sampler needs SIGPROF, and gives up if it has a handler already.
   bool JfrWantsSigprof() const { return jdk_version_ >= 25; }
+
+  // For the ThreadEnd callback: whether to do now what is otherwise done at VMDeath. From JDK 26
+  // the thread that ends the JVM goes on to switch all events off and wait for the callbacks under
+  // way (JDK-8355631), in a state that holds up safepoints. If a collection is asked for then, the
+  // callbacks wait for it, and the JVM stands still for a minute.
+  bool MustStopAtEndOf(JNIEnv* jni, jthread thread) const;
 
   const VmTables& Tables() const { return tables_; }
   Heap& TheHeap() { return heap_; }
@@ -42,15 +54,21 @@ class JvmTraits {
 
  private:
   void ReplayStubs();
-  void AddWalkingCaveats(std::vector<std::string>& caveats) const;
+  void StartTableWalker(JNIEnv* jni, const JavaThreads& threads);
+  void FindCarrierClass(JNIEnv* jni);
+  bool HasRunVirtualThreads() const;
+  void AddWalkingCaveats(const Options& options, bool is_launch,
+                         std::vector<std::string>& caveats) const;
 
   jvmtiEnv* const jvmti_;
   const int jdk_version_;
   const VmTables tables_;
   Heap heap_;
   const DebugInfo debug_info_;
+  const JavaThreads* threads_ = nullptr;
   bool is_attached_ = false;
   bool can_list_threads_ = false;
+  jclass carrier_class_ = nullptr;  // null if this JVM has no virtual threads
   std::atomic<pid_t> replaying_thread_{0};
   StubNames stubs_;
   ZeroedPages decode_cache_{sizeof(DecodeCache)};

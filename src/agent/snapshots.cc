@@ -64,6 +64,7 @@ void JvmRecorder::Account(Profile& profile, const Query& query, const Meters& el
     std::ranges::move(Doubts(entry), std::back_inserter(warnings));
   }
   ledger.events = std::move(recorded);
+  std::ranges::move(traits_.Warnings(ledger, start_ns), std::back_inserter(warnings));
   if (!options_.only_threads.empty()) {
     // A reader joins the warnings of a recording's pieces.
     const bool has_no_samples =

@@ -46,7 +46,10 @@ RUN_ON_JDKS_FROM(Attach, 8);
 TEST_P(Attach, RecordsOlderThreadsAgainAndAgainEachTimeAfresh) {
   PlainJvm jvm(GetParam());
   const Folder here;
-  int orders = 1;
+  // So that there is code compiled before the attach.
+  jvm.process.Type("first 200");
+  int orders = 2;
+  jvm.process.AwaitOutput("done\n", orders);
   for (const auto& [order, method] : {std::pair{"worker 300", "Puppet.second"},
                                       {"first 300", "Puppet.first"},
                                       {"worker 300", "Puppet.second"}}) {
@@ -71,6 +74,17 @@ TEST_P(Attach, RecordsOlderThreadsAgainAndAgainEachTimeAfresh) {
   EXPECT_THAT(jvm.folder.Names(), IsEmpty());
   EXPECT_THAT(jvm.process.Out() + jvm.process.Err(), Not(HasSubstr("[candor]")));
   EXPECT_FALSE(std::filesystem::exists("/tmp/.candor_pid" + jvm.Pid()));
+}
+
+TEST(AttachToAnyJdk, DoesNotWarnOfOlderCodeThatNoSampleLandsIn) {
+  PlainJvm jvm(kUsualJdk);
+  const Folder here;
+  ASSERT_EQ(Candor(here, {"record", jvm.Pid(), "-d", "0.2", "-e", "wall", "-o", "a.collapsed",
+                          "--ledger", "a.json"})
+                .code,
+            0);
+  EXPECT_THAT(LedgerFile(ReadFile(here / "a.json")).Warnings(),
+              Not(testing::Contains(HasSubstr("compiled before the attach"))));
 }
 
 TEST_P(Attach, KeepsTheProfileOfAJvmThatExitsMeanwhile) {

@@ -146,7 +146,7 @@ TEST(CpuProfileOnAnyJdk, KeepsAnOddThreadNameAsTextAllTheWayIntoTheFlameGraph) {
 }
 
 TEST(CpuProfileOnAnyJdk, RespectsAndReportsTheUsersDebugFlag) {
-  Java java(kUsualJdk, {"Puppet"},
+  Java java(kUsualJdk, {"Puppet", "first 200"},
             {.flags = {"-XX:+UnlockDiagnosticVMOptions", "-XX:-DebugNonSafepoints"}});
   EXPECT_THAT(java.Finish().Ledger().Warnings(),
               testing::Contains(HasSubstr("DebugNonSafepoints")));

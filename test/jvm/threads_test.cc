@@ -38,7 +38,10 @@ TEST_P(OnlyThreads, FollowsNamesInEveryEvent) {
 
 TEST_P(OnlyThreads, ListsEachAllocationOfOneThreadExactly) {
   if (GetParam() < 11) GTEST_SKIP();
-  Java java(GetParam(), {"Chosen", "count"}, {.agent = "event=alloc,alloc=0,onlythreads=hot"});
+  Launch launch{.agent = "event=alloc,alloc=0,onlythreads=hot"};
+  // The sizes below are for the headers that every JDK has.
+  if (GetParam() >= 27) launch.flags = {"-XX:-UseCompactObjectHeaders"};
+  Java java(GetParam(), {"Chosen", "count"}, launch);
   const Stacks stacks = java.Finish().Profile();
   EXPECT_EQ(stacks.Under("Chosen.counted;Chosen$Node"), 5000 * 32);
   EXPECT_EQ(stacks.Under("Chosen.counted;long[]"), 20'000 * 44);

@@ -33,6 +33,14 @@ cc_library(
     ]
 ]
 
+cc_binary(
+    name = "libdisguise.so",
+    srcs = ["disguise/disguise.cc"],
+    linkopts = ["-ldl"],
+    linkshared = True,
+    deps = ["@jdk//:jvmti"],
+)
+
 candor_test(
     name = "walker_test",
     size = "medium",
@@ -40,6 +48,7 @@ candor_test(
     srcs = glob(["*_test.cc"]),
     data = [
         ":libcompare.so",
+        ":libdisguise.so",
         ":libgarbage.so",
         "//test/programs:newer/Foreign.java",
     ],

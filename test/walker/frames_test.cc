@@ -102,14 +102,14 @@ TEST_P(Frames, KeepTheirNamesWhileTheirClassIsRedefined) {
 }
 
 class ForeignCalls : public OnEachJdk {};
-RUN_ON_JDKS_FROM(ForeignCalls, 25);
+RUN_ON_JDKS_FROM(ForeignCalls, 22);
 
 TEST_P(ForeignCalls, AreWholeDownAndUp) {
   Java java(GetParam(), {Runfile("test/programs/newer/Foreign.java")},
             {.agent = "interval=500us,threads"});
   const Stacks stacks = java.Finish().Profile();
   EXPECT_GT(stacks.Under("Foreign.compare"), 0);
-  for (const char* stub : {"nep_invoker_blob", "upcall_stub"}) {
+  for (const char* stub : {"nep_invoker_blob", GetParam() == 22 ? "UpcallStub" : "upcall_stub"}) {
     double under_main = 0;
     for (const Stacks::Line& line : stacks.Lines()) {
       if (line.stack.find(stub) != std::string::npos &&
