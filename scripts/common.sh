@@ -5,6 +5,12 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 TOOLS=${CANDOR_TOOLS:-${XDG_CACHE_HOME:-~/.cache}/candor}
 export ROOT TOOLS
 
+# Every JDK that Candor is tested on, and those that CI installs.
+# shellcheck disable=SC2034
+ALL_JDKS=(8 11 17 21 22 23 24 25 26 27)
+# shellcheck disable=SC2034
+CI_JDKS=(8 11 17 21 25 27)
+
 say() { echo "candor: $*" >&2; }
 
 die() {

@@ -12,7 +12,7 @@ std::vector<std::string> CommandFor(int jdk, const std::vector<std::string>& wor
       JdkHome(jdk) + "/bin/java", "-XX:-UsePerfData", "-Xcheck:jni", "-cp",
       Runfile("java/candor.jar") + ":" + Runfile("test/api/programs.jar") + ":" +
           Runfile("test/programs/programs.jar")};
-  if (jdk >= 25) command.emplace_back("--enable-native-access=ALL-UNNAMED");
+  if (jdk >= 24) command.emplace_back("--enable-native-access=ALL-UNNAMED");
   command.insert(command.end(), words.begin(), words.end());
   return command;
 }

@@ -54,7 +54,7 @@ std::string IdleJvm::Finish() {
 
 std::vector<int> Jdks() {
   std::vector<int> found;
-  for (const int version : {8, 11, 17, 21, 25}) {
+  for (int version = 8; version < 100; ++version) {
     if (!JdkHome(version).empty()) found.push_back(version);
   }
   return found;

@@ -77,8 +77,8 @@ void Java::Do(const std::string& order) {
 
 std::vector<int> Jdks(int oldest) {
   std::vector<int> found;
-  for (const int version : {8, 11, 17, 21, 25}) {
-    if (version >= oldest && !JdkHome(version).empty()) found.push_back(version);
+  for (int version = oldest; version < 100; ++version) {
+    if (!JdkHome(version).empty()) found.push_back(version);
   }
   return found;
 }

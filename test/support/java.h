@@ -64,7 +64,7 @@ class Java {
   int orders_ = 0;
 };
 
-// The versions that scripts/test found, from `oldest` on.
+// The versions that have a CANDOR_JDK_N, as scripts/test sets it, from `oldest` on.
 std::vector<int> Jdks(int oldest = 8);
 std::string JdkHome(int version);
 std::string Runfile(const std::string& path);

@@ -57,7 +57,7 @@ class Run:
 
 
 def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
-    """Scenarios and JDKs take turns, so that 80 runs meet every pair; the rest is drawn."""
+    """Scenarios and JDKs take turns, so that 16 runs for each JDK meet every pair; the rest is drawn."""
     dice = random.Random(f"{seed} {number}")
     scenario = SCENARIOS[number % len(SCENARIOS)]
     jdks = [jdk for jdk in collectors if jdk >= scenario.oldest_jdk]
