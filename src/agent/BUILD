@@ -79,6 +79,7 @@ cc_binary(
         "//src/formats",
         "//src/jvm",
         "//src/labels",
+        "//src/native",
         "//src/processor",
         "//src/ringbuffer",
         "//src/signal",

@@ -16,6 +16,7 @@
 #include "src/formats/safe_text.h"
 #include "src/jvm/attaching_threads.h"
 #include "src/jvm/owners.h"
+#include "src/native/own_exceptions.h"
 
 namespace candor {
 namespace {
@@ -85,6 +86,7 @@ void SetCallbacks(jvmtiEnv* jvmti) {
 }
 
 jvmtiEnv* MakeAgent(JavaVM* vm, const Options& options) {
+  KeepExceptionsFromLoader();
   jvmtiEnv* jvmti = nullptr;
   WhileNoThreadAttaches(vm, [&] {
     if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK)

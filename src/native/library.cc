@@ -50,13 +50,13 @@ uint64_t MappedInode(uintptr_t address) {
 
 }  // namespace
 
-Library Library::Inspect(const dl_phdr_info& info, const LoadedImage& image) {
+Library Library::Inspect(std::string loader_name, uintptr_t bias, const LoadedImage& image) {
   Library library;
-  library.loader_name = info.dlpi_name;
+  library.loader_name = std::move(loader_name);
   library.build_id = image.BuildId();
   library.fingerprint = image.Fingerprint();
   library.unwind_index = image.Segment(PT_GNU_EH_FRAME).start;
-  if (info.dlpi_addr + image.Segment(PT_LOAD).start == getauxval(AT_SYSINFO_EHDR)) {
+  if (bias + image.Segment(PT_LOAD).start == getauxval(AT_SYSINFO_EHDR)) {
     library.name = "[vdso]";
   }
   return library;
@@ -69,16 +69,6 @@ void Library::Locate(uintptr_t code) {
   if (!build_id.empty()) return;
   stamp = FileStamp::Of(path);
   if (stamp && stamp->inode != MappedInode(code)) stamp.reset();
-}
-
-void Library::WithImage(const std::function<void(const LoadedImage&)>& visit) const {
-  ForEachLoaded([&](const dl_phdr_info& info) {
-    if (loader_name != info.dlpi_name) return true;
-    const LoadedImage image(info);
-    if (image.Fingerprint() != fingerprint) return true;
-    visit(image);
-    return false;
-  });
 }
 
 }  // namespace candor

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <compare>
-#include <functional>
 #include <string>
 
 #include "src/native/input_file.h"
@@ -21,14 +20,11 @@ struct Library {
 
   auto operator<=>(const Library&) const = default;  // NOLINT(modernize-use-nullptr)
 
-  // What memory tells. To be called in a visit of ForEachLoaded.
-  static Library Inspect(const dl_phdr_info& info, const LoadedImage& image);
+  // What memory tells.
+  static Library Inspect(std::string loader_name, uintptr_t bias, const LoadedImage& image);
 
-  // Fills in the rest, which is better done without the loader's lock. `code` is an address in it.
+  // Fills in the rest, from the file system. `code` is an address in the library.
   void Locate(uintptr_t code);
-
-  // Calls `visit` under the loader's lock, if this is still loaded and intact.
-  void WithImage(const std::function<void(const LoadedImage&)>& visit) const;
 };
 
 }  // namespace candor

@@ -1,7 +1,5 @@
 #include "src/native/library_map.h"
 
-#include <sys/auxv.h>
-
 #include <algorithm>
 #include <ctime>
 
@@ -20,95 +18,68 @@ int64_t NowNs() {
 
 }  // namespace
 
-LibraryMap::Listing LibraryMap::ListIfChanged() const {
-  Listing listing;
-  ForEachLoaded([&](const dl_phdr_info& info) {
-    if (listing.entries.empty()) {
-      listing.time_ns = NowNs();
-      listing.counts = {info.dlpi_adds, info.dlpi_subs};
-      if (listing.counts == counts_) return false;
-    }
-    const LoadedImage image(info);
-    const Extent code = image.Code();
-    const uintptr_t start = info.dlpi_addr + code.start;
-    listing.entries.push_back(
-        {Library::Inspect(info, image), {start, start + code.size, info.dlpi_addr, kUntracked}});
-    // The list grows at its end, so what precedes the loader or this very code is older than they.
-    if (reinterpret_cast<uintptr_t>(&NowNs) - start < code.size ||
-        info.dlpi_addr == getauxval(AT_BASE)) {
-      listing.permanent = listing.entries.size();
-    }
-    return true;
-  });
-  return listing;
-}
-
 void LibraryMap::Refresh() {
-  Listing listing = ListIfChanged();
-  if (!listing.entries.empty()) Apply(listing);
-  counts_ = listing.counts;
-  refreshed_ns_ = listing.time_ns;
-}
+  const int64_t begin_ns = NowNs();
+  Look look{begin_ns, begin_ns, loader_.Count()};
+  if (look.counts && look.counts == refreshed_.counts) {
+    refreshed_ = look;
+    return;
+  }
+  const OwnMemory memory;
+  const std::vector<Load> loads = loader_.List(memory);
+  if (loads.empty()) return;
 
-// The present mapping that `entry` continues, if any. Otherwise it numbers the entry's library.
-std::vector<LibraryMap::Mapping>::iterator LibraryMap::FindSame(Listed& entry, bool may_be_new) {
-  Mapping& mapping = entry.mapping;
-  const auto same = std::ranges::find_if(present_, [&](const Mapping& old) {
-    return old.bias == mapping.bias &&
-           (old.library == kUntracked ||
-            libraries_[old.library]->loader_name == entry.library.loader_name);
-  });
-  // An old library keeps its identity, whatever has become of its file.
-  if (same != present_.end() && !may_be_new) return same;
-  entry.library.Locate(mapping.start);
-  mapping.library = Number(entry.library);
-  return same != present_.end() && same->library == mapping.library ? same : present_.end();
-}
-
-void LibraryMap::Apply(Listing& listing) {
-  const int64_t now_ns = listing.time_ns;
-  const uint64_t loads = listing.counts.loads - counts_.loads;
-  const size_t size = listing.entries.size();
-
-  std::vector<Mapping> stayed;
-  std::vector<Mapping> maybe_reloaded;
   std::vector<Mapping> came;
-  size_t came_before_us = 0;
-  for (size_t i = 0; i < size; ++i) {
-    const bool may_be_new = i >= listing.permanent && size - i <= loads;
-    const auto same = FindSame(listing.entries[i], may_be_new);
-    if (same == present_.end()) {
-      came.push_back(listing.entries[i].mapping);
-      if (i < listing.permanent) came_before_us = came.size();
-      continue;
+  std::vector<Mapping> went = present_;
+  std::vector<Mapping> stayed;
+  for (const Load& load : loads) {
+    if (const auto same = std::ranges::find(went, load, &Mapping::load); same != went.end()) {
+      stayed.push_back(*same);
+      went.erase(same);
+    } else if (!look.counts || load.serial < look.counts->loads) {
+      if (const std::optional<Mapping> mapping = Inspect(memory, load)) came.push_back(*mapping);
     }
-    (may_be_new ? maybe_reloaded : stayed).push_back(*same);
-    present_.erase(same);
   }
-  std::vector<Mapping> went = std::move(present_);
-
-  // Misnaming a library that seems to have stayed takes two loads: a stranger's, then its own.
-  const uint64_t unseen = loads - std::min<uint64_t>(loads, came.size());
-  for (Mapping& mapping : maybe_reloaded) {
-    if (unseen >= 2) {
-      Retire(mapping, refreshed_ns_, now_ns);
-      mapping.certain_from_ns = now_ns;
-    }
-    stayed.push_back(mapping);
-  }
-
-  const auto contested = [&](const Mapping& mapping, const std::vector<Mapping>& others) {
-    return unseen > 0 || std::ranges::any_of(others, [&](const Mapping& other) {
-             return other.start < mapping.end && mapping.start < other.end;
-           });
-  };
-  for (const Mapping& mapping : went) {
-    Retire(mapping, contested(mapping, came) ? refreshed_ns_ : now_ns, now_ns);
-  }
-  for (size_t i = came_before_us; i < came.size(); ++i) {
-    came[i].certain_from_ns = contested(came[i], went) ? now_ns : refreshed_ns_;
-  }
+  look.end_ns = NowNs();
   present_ = std::move(stayed);
+  Apply(std::move(came), went, look);
+  refreshed_ = look;
+}
+
+std::optional<LibraryMap::Mapping> LibraryMap::Inspect(const OwnMemory& memory, const Load& load) {
+  const LoadedImage image(memory, load);
+  const Extent code = image.Code();
+  const uintptr_t start = load.bias + code.start;
+  Library library = Library::Inspect(Loader::NameOf(memory, load), load.bias, image);
+  library.Locate(start);
+  if (library.fingerprint == 0 || !loader_.IsCurrent(memory, load)) return std::nullopt;
+  return Mapping{start, start + code.size, load, Number(library)};
+}
+
+void LibraryMap::Apply(std::vector<Mapping> came, const std::vector<Mapping>& went,
+                       const Look& look) {
+  // Serials count the loads, so a gap in them is a library that came and went unseen.
+  const uint64_t first_serial = refreshed_.counts ? refreshed_.counts->loads : 0;
+  const auto has_gap_before = [&](uint64_t serial) {
+    const uint64_t seen = std::ranges::count_if(came, [&](const Mapping& mapping) {
+      return mapping.load.serial >= first_serial && mapping.load.serial < serial;
+    });
+    return look.counts && first_serial + seen < serial;
+  };
+  const auto overlaps = [](const Mapping& mapping, const std::vector<Mapping>& others) {
+    return std::ranges::any_of(others, [&](const Mapping& other) {
+      return other.start < mapping.end && mapping.start < other.end;
+    });
+  };
+  const bool has_gap = look.counts && has_gap_before(look.counts->loads);
+  for (const Mapping& mapping : went) {
+    const bool is_contested = has_gap || overlaps(mapping, came);
+    Retire(mapping, is_contested ? refreshed_.begin_ns : look.begin_ns, look.end_ns);
+  }
+  for (Mapping& mapping : came) {
+    const bool is_contested = has_gap_before(mapping.load.serial) || overlaps(mapping, went);
+    mapping.certain_from_ns = is_contested ? look.end_ns : refreshed_.end_ns;
+  }
   present_.insert(present_.end(), came.begin(), came.end());
   std::ranges::sort(present_, {}, &Mapping::start);
 }
@@ -134,6 +105,7 @@ uint32_t LibraryMap::Number(const Library& library) {
 }
 
 LibraryMap::Owner LibraryMap::Find(uintptr_t address, int64_t time_ns) const {
+  if (time_ns > refreshed_.begin_ns) return {Owner::Kind::kUncertain};
   bool claimed = time_ns <= forgotten_until_ns_;
   const auto owns = [&](const Mapping& mapping) {
     if (address < mapping.start || address >= mapping.end) return false;
@@ -142,7 +114,7 @@ LibraryMap::Owner LibraryMap::Find(uintptr_t address, int64_t time_ns) const {
            time_ns <= mapping.certain_until_ns;
   };
   const auto owner = [](const Mapping& mapping) {
-    return Owner{Owner::Kind::kLibrary, mapping.library, mapping.bias};
+    return Owner{Owner::Kind::kLibrary, mapping.library, mapping.load.bias};
   };
 
   const auto after = std::ranges::upper_bound(present_, address, {}, &Mapping::start);
@@ -151,6 +123,17 @@ LibraryMap::Owner LibraryMap::Find(uintptr_t address, int64_t time_ns) const {
     if (owns(*old)) return owner(*old);
   }
   return {claimed ? Owner::Kind::kUncertain : Owner::Kind::kNone};
+}
+
+bool LibraryMap::WithImage(uint32_t library,
+                           const std::function<void(const LoadedImage&)>& visit) const {
+  const auto mapping = std::ranges::find(present_, library, &Mapping::library);
+  if (mapping == present_.end()) return false;
+  const OwnMemory memory;
+  const LoadedImage image(memory, mapping->load);
+  visit(image);
+  return image.Fingerprint() == libraries_[library]->fingerprint &&
+         loader_.IsCurrent(memory, mapping->load);
 }
 
 size_t LibraryMap::MemorySize() const {

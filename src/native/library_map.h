@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -10,9 +11,9 @@ namespace candor {
 
 // Which library owned an address at a recent time.
 //
-// The loader's list is seen only at each refresh. If one library left an address and another took
-// it between two refreshes, or if some came and went unseen, a sample from that window could
-// belong to either, and its owner is uncertain.
+// The loader's list is seen only at each refresh. A library that stayed between two is certain,
+// whatever others did. For one that came or went, a sample from that window is uncertain if another
+// library, seen or unseen, could have had the address.
 class LibraryMap {
  public:
   struct Owner {
@@ -22,9 +23,13 @@ class LibraryMap {
   };
 
   void Refresh();
-  int64_t RefreshedAtNs() const { return refreshed_ns_; }
+  int64_t RefreshedAtNs() const { return refreshed_.begin_ns; }
 
   Owner Find(uintptr_t address, int64_t time_ns) const;
+
+  // Calls `visit` if the library is loaded. What that read is to be believed only if this returns
+  // true: the library was still loaded, and intact, afterwards.
+  bool WithImage(uint32_t library, const std::function<void(const LoadedImage&)>& visit) const;
 
   // Numbers are never reused.
   size_t Size() const { return libraries_.size(); }
@@ -39,34 +44,25 @@ class LibraryMap {
   struct Mapping {
     uintptr_t start;
     uintptr_t end;
-    uintptr_t bias;
+    Load load;
     uint32_t library;
     int64_t certain_from_ns = INT64_MIN;
     int64_t certain_until_ns = INT64_MAX;
     int64_t gone_by_ns = INT64_MAX;
   };
-  struct Counts {
-    uint64_t loads = 0;
-    uint64_t unloads = 0;
-    bool operator==(const Counts&) const = default;
-  };
-  struct Listed {
-    Library library;
-    Mapping mapping;
-  };
-  struct Listing {
-    std::vector<Listed> entries;
-    size_t permanent = 0;  // so many of the first entries cannot have been unloaded
-    Counts counts;
-    int64_t time_ns = 0;
+  // Libraries go on coming and going during a look at the list.
+  struct Look {
+    int64_t begin_ns = INT64_MIN;
+    int64_t end_ns = INT64_MIN;
+    std::optional<Loader::Counts> counts{};
   };
 
-  Listing ListIfChanged() const;
-  void Apply(Listing& listing);
-  std::vector<Mapping>::iterator FindSame(Listed& entry, bool may_be_new);
+  std::optional<Mapping> Inspect(const OwnMemory& memory, const Load& load);
+  void Apply(std::vector<Mapping> came, const std::vector<Mapping>& went, const Look& look);
   void Retire(Mapping mapping, int64_t certain_until_ns, int64_t now_ns);
   uint32_t Number(const Library& library);
 
+  const Loader loader_;
   std::map<Library, uint32_t> numbers_;
   std::vector<const Library*> libraries_;
   size_t text_size_ = 0;
@@ -74,8 +70,7 @@ class LibraryMap {
   std::vector<Mapping> present_;  // by address
   std::deque<Mapping> gone_;      // by the time they went
   int64_t forgotten_until_ns_ = INT64_MIN;
-  Counts counts_;
-  int64_t refreshed_ns_ = INT64_MIN;
+  Look refreshed_;
 };
 
 }  // namespace candor

@@ -1,54 +1,17 @@
 #include "src/native/loaded_image.h"
 
 #include <algorithm>
-#include <cstring>
-#include <exception>
 
 #include "src/native/elf_file.h"
 
 namespace candor {
-
-void ForEachLoaded(const std::function<bool(const dl_phdr_info&)>& visit) {
-  struct Call {
-    decltype(visit) function;
-    std::exception_ptr failure;
-  } call{visit, nullptr};
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, size_t, void* argument) {
-        Call& current = *static_cast<Call*>(argument);
-        // An exception that crossed the loader might leave it locked.
-        try {
-          return current.function(*info) ? 0 : 1;
-        } catch (...) {
-          current.failure = std::current_exception();
-          return 1;
-        }
-      },
-      &call);
-  if (call.failure) std::rethrow_exception(call.failure);
-}
-
-LoadedImage::LoadedImage(const dl_phdr_info& info)
-    : bias_(info.dlpi_addr), segments_(info.dlpi_phnum) {
-  if (!ReadAddress(reinterpret_cast<uintptr_t>(info.dlpi_phdr), segments_.data(),
-                   segments_.size() * sizeof(Elf64_Phdr))) {
-    segments_.clear();
-  }
-}
-
-bool LoadedImage::ReadAddress(uintptr_t address, void* into, size_t size) const {
-  if (memory_.IsOpen()) return memory_.Read(address, into, size);
-  // A process that was given capabilities may not open its own memory.
-  std::memcpy(into, reinterpret_cast<const void*>(address), size);
-  return true;
-}
 
 bool LoadedImage::Read(uint64_t at, void* into, size_t size) const {
   for (const Elf64_Phdr& segment : segments_) {
     if (segment.p_type != PT_LOAD || (segment.p_flags & PF_R) == 0) continue;
     const uint64_t start = segment.p_vaddr & -kPageSize;
     const uint64_t end = (segment.p_vaddr + segment.p_memsz + kPageSize - 1) & -kPageSize;
-    if (at >= start && at < end && size <= end - at) return ReadAddress(bias_ + at, into, size);
+    if (at >= start && at < end && size <= end - at) return memory_.Read(bias_ + at, into, size);
   }
   return false;
 }

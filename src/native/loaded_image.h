@@ -1,28 +1,21 @@
 #pragma once
 
 #include <elf.h>
-#include <link.h>
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "src/native/byte_source.h"
-#include "src/native/input_file.h"
+#include "src/native/loader.h"
 
 namespace candor {
 
-inline constexpr size_t kPageSize = 4096;
-
-// Visits the executable and its libraries in the order of their loading, until `visit` returns
-// false. It holds the loader's lock, so none can be unmapped meanwhile.
-void ForEachLoaded(const std::function<bool(const dl_phdr_info&)>& visit);
-
-// A library's memory, addressed as its symbol table counts. It must not outlive the visit of
-// ForEachLoaded that it was made in.
+// A library's memory, addressed as its symbol table counts. If the library is unloaded meanwhile,
+// reads fail or give other bytes.
 class LoadedImage final : public ByteSource {
  public:
-  explicit LoadedImage(const dl_phdr_info& info);
+  LoadedImage(const OwnMemory& memory, const Load& load)
+      : memory_(memory), bias_(load.bias), segments_(Loader::SegmentsOf(memory, load)) {}
 
   // Anywhere in the pages of one readable segment.
   bool Read(uint64_t at, void* into, size_t size) const override;
@@ -33,17 +26,15 @@ class LoadedImage final : public ByteSource {
   std::string BuildId() const;
   std::optional<SymbolTable> ExportedSymbols() const;
 
-  // A hash of the first page, which holds the headers and the build id.
+  // A hash of the first page, which holds the headers and the build id. Zero if that is unreadable.
   uint64_t Fingerprint() const;
 
  private:
-  bool ReadAddress(uintptr_t address, void* into, size_t size) const;
   uint64_t DynamicEntry(int64_t tag) const;
   uint64_t DynamicPointer(int64_t tag) const;
   uint64_t CountExportedSymbols() const;
 
-  // Through this file, a page of a truncated library is a failed read rather than SIGBUS.
-  InputFile memory_{"/proc/self/mem"};
+  const OwnMemory& memory_;
   uintptr_t bias_;
   std::vector<Elf64_Phdr> segments_;
 };

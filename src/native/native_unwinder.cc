@@ -88,7 +88,7 @@ std::vector<NativeUnwinder::Name> NativeUnwinder::Describe(std::span<const Nativ
     }
     const Library& library = parts_->libraries[number];
     SymbolSearch search(group);
-    SearchSymbolSources(library, parts_->debug_folder, search);
+    SearchSymbolSources(parts_->libraries, number, parts_->debug_folder, search);
     for (size_t i = 0; i < group.size(); ++i) {
       names[order[first + i]] = {FunctionName(search.Symbol(i)), library.name};
     }

@@ -12,7 +12,8 @@ namespace candor {
 // Turns copies of this process's stacks into frames, and frames into names. It follows the
 // libraries' unwind information and stops where that ends: no frame is guessed.
 //
-// For one thread at a time, and never for a signal handler: it takes the loader's lock.
+// For one thread at a time, and never for a signal handler. Once made, it takes no lock of the
+// loader's.
 class NativeUnwinder {
  public:
   static constexpr size_t kMaxFrames = 1024;
@@ -32,7 +33,7 @@ class NativeUnwinder {
   };
   using Name = NativeName;
 
-  // Reads nothing. Separate debug files are sought under `debug_folder`.
+  // Reads no file. Separate debug files are sought under `debug_folder`.
   explicit NativeUnwinder(std::string debug_folder = "/usr/lib/debug");
   ~NativeUnwinder();
 

@@ -12,9 +12,11 @@ const std::byte* PageCache::Load(uint32_t library, uint64_t offset) {
     page.valid = false;
     page.library = library;
     page.offset = offset;
-    libraries_[library].WithImage([&](const LoadedImage& image) {
-      page.valid = image.Read(offset, page.bytes.data(), page.bytes.size());
+    bool was_read = false;
+    const bool is_intact = libraries_.WithImage(library, [&](const LoadedImage& image) {
+      was_read = image.Read(offset, page.bytes.data(), page.bytes.size());
     });
+    page.valid = was_read && is_intact;
   }
   return page.valid ? page.bytes.data() : nullptr;
 }

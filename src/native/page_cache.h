@@ -8,8 +8,7 @@
 
 namespace candor {
 
-// Copies of a few pages of the libraries' memory, which is safe to read only under the loader's
-// lock.
+// Copies of a few pages of the libraries' memory, which can be unmapped at any moment.
 class PageCache {
  public:
   explicit PageCache(const LibraryMap& libraries) : libraries_(libraries) {}

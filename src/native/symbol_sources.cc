@@ -49,8 +49,9 @@ void ScanByDebugLink(const Library& library, const ElfFile::DebugLink& link,
 
 }  // namespace
 
-void SearchSymbolSources(const Library& library, const std::string& debug_folder,
-                         SymbolSearch& search) {
+void SearchSymbolSources(const LibraryMap& libraries, uint32_t number,
+                         const std::string& debug_folder, SymbolSearch& search) {
+  const Library& library = libraries[number];
   std::optional<ElfFile::DebugLink> link;
   if (const ElfFile file(library.path);
       HasBuildIdOf(file, library) || library.stamp == file.File().Stamp()) {
@@ -62,7 +63,9 @@ void SearchSymbolSources(const Library& library, const std::string& debug_folder
     ScanByDebugLink(library, *link, debug_folder, search);
   }
   if (search.IsComplete()) return;
-  library.WithImage([&](const LoadedImage& image) { search.Scan(image, image.ExportedSymbols()); });
+  SymbolSearch further = search;
+  const auto scan = [&](const LoadedImage& image) { further.Scan(image, image.ExportedSymbols()); };
+  if (libraries.WithImage(number, scan)) search = std::move(further);
 }
 
 }  // namespace candor

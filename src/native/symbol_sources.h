@@ -2,14 +2,14 @@
 
 #include <string>
 
-#include "src/native/library.h"
+#include "src/native/library_map.h"
 #include "src/native/symbol_search.h"
 
 namespace candor {
 
-// Shows `search` the symbol tables that provably belong to `library`, until it is complete: those
+// Shows `search` the symbol tables that provably belong to the library, until it is complete: those
 // of its file, of a separate debug file, and the exported symbols in its memory.
-void SearchSymbolSources(const Library& library, const std::string& debug_folder,
-                         SymbolSearch& search);
+void SearchSymbolSources(const LibraryMap& libraries, uint32_t number,
+                         const std::string& debug_folder, SymbolSearch& search);
 
 }  // namespace candor

@@ -18,9 +18,9 @@ PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 $(OUT)/options: $(OPTIONS)
 $(OUT)/commands: $(OPTIONS) $(call objects,src/control/command.cc src/control/http.cc)
 $(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr: $(PROFILES)
-$(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc src/native/*.cc)
+$(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
+  $(filter-out %/loader.cc,$(wildcard src/native/*.cc)))
 
-$(OUT)/objects/src/native/loaded_image.o: CXXFLAGS += -Ddl_iterate_phdr=ListOnlyLibrary
 # Tracing each comparison of the edit distance takes most of the time, and finds nothing.
 $(OUT)/objects/src/control/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
 

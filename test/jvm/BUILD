@@ -7,6 +7,7 @@ candor_test(
     srcs = glob(["*_test.cc"]),
     data = [
         "//:scripts",
+        "//test/programs:libloader_guest.so",
         "//test/programs:libother_profiler.so",
     ],
     # The sandbox's user namespace would deny perf events.

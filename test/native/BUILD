@@ -32,6 +32,18 @@ PLUGINS = {
     for name, (hidden, build_id) in PLUGINS.items()
 ]
 
+cc_binary(
+    name = "red_placed.so",
+    srcs = ["plugin.cc"],
+    copts = OPTIMIZED + ["-DHIDDEN=Red"],
+    features = ["-supports_start_end_lib"],
+    linkopts = [
+        "-fuse-ld=bfd",
+        "-Wl,-Ttext-segment=0x10000000",
+    ],
+    linkshared = True,
+)
+
 # NAME.bare links to its symbols, NAME.debug.
 [
     genrule(
@@ -57,7 +69,7 @@ candor_test(
         "snapshot.cc",
         "snapshot.h",
     ],
-    data = PLUGINS.keys() + [name + "_split" for name in PLUGINS],
+    data = PLUGINS.keys() + [name + "_split" for name in PLUGINS] + ["red_placed.so"],
     features = ["-supports_start_end_lib"],
     # lld, which Bazel prefers, gives PLT stubs no unwind information.
     linkopts = ["-fuse-ld=bfd"],

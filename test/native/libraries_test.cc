@@ -1,8 +1,10 @@
 // Libraries that come and go while samples wait to be unwound.
 
 #include <gmock/gmock.h>
+#include <link.h>
 
 #include <atomic>
+#include <future>
 #include <optional>
 #include <thread>
 
@@ -88,6 +90,44 @@ TEST_F(Libraries, OneThatCameAndWentUnseenIsNotTakenForOneThatSeemsToHaveStayed)
   const Snapshot tan = plugin_->Sample();
   Load("red.so");
   ExpectUncertain(tan);
+}
+
+TEST_F(Libraries, OneThatStaysKeepsItsNamesWhileOthersComeAndGo) {
+  Load("red.so");
+  unwinder_.Refresh();
+  const Snapshot red = plugin_->Sample();
+  for (int i = 0; i < 5; ++i) const Plugin passing(folder_ / "tan.so", "tan.so");
+  EXPECT_THAT(TraceOf(unwinder_, red).In("red.so"), ElementsAre("Red", "Exported"));
+}
+
+TEST_F(Libraries, OneThatCameBeforeOthersCameAndWentIsUnwound) {
+  Load("red.so");
+  const Snapshot red = plugin_->Sample();
+  for (int i = 0; i < 5; ++i) const Plugin passing(folder_ / "tan.so", "tan.so");
+  EXPECT_THAT(TraceOf(unwinder_, red).In("red.so"), ElementsAre("Red", "Exported"));
+}
+
+TEST_F(Libraries, OneThatIsLinkedForAnAddressOfItsOwnIsUnwound) {
+  Load("red_placed.so");
+  EXPECT_THAT(TraceOf(unwinder_, plugin_->Sample()).In("red_placed.so"),
+              ElementsAre("Red", "Exported"));
+}
+
+TEST_F(Libraries, AreUnwoundAndNamedWhileAnotherThreadHoldsTheLoadersLock) {
+  Load("red.so");
+  const Snapshot red = plugin_->Sample();
+  std::future<Trace> trace;
+  auto while_locked = [&] {
+    trace = std::async(std::launch::async, [&] { return TraceOf(unwinder_, red); });
+    EXPECT_EQ(trace.wait_for(std::chrono::seconds(20)), std::future_status::ready);
+  };
+  dl_iterate_phdr(
+      [](dl_phdr_info*, size_t, void* action) {
+        (*static_cast<decltype(while_locked)*>(action))();
+        return 1;
+      },
+      &while_locked);
+  EXPECT_THAT(trace.get().In("red.so"), ElementsAre("Red", "Exported"));
 }
 
 TEST_F(Libraries, ReloadingTakesNoMoreMemory) {

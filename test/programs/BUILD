@@ -37,3 +37,14 @@ cc_binary(
     linkshared = True,
     deps = ["@jdk//:jvmti"],
 )
+
+cc_binary(
+    name = "libloader_guest.so",
+    srcs = ["loader_guest.cc"],
+    linkopts = [
+        "-ldl",
+        "-pthread",
+    ],
+    linkshared = True,
+    deps = ["@jdk//:jvmti"],
+)

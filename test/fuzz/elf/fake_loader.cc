@@ -1,12 +1,10 @@
 #include "test/fuzz/elf/fake_loader.h"
 
-#include <link.h>
-
 #include <array>
 #include <cstring>
 #include <vector>
 
-#include "src/native/loaded_image.h"
+#include "src/native/loader.h"
 
 namespace candor {
 namespace {
@@ -41,15 +39,20 @@ std::span<const char> LoadAsOnlyLibrary(std::string_view file) {
   return memory;
 }
 
-extern "C" int ListOnlyLibrary(int (*visit)(dl_phdr_info*, size_t, void*), void* argument) {
-  dl_phdr_info info{};
-  info.dlpi_addr = reinterpret_cast<uintptr_t>(memory.data());
-  // Candor opens no library under /proc, and so no file that a debug link names.
-  info.dlpi_name = "/proc/input.so";
-  info.dlpi_phdr = segments.data();
-  info.dlpi_phnum = segments.size();
-  info.dlpi_adds = 1;
-  return visit(&info, sizeof info, argument);
+Loader::Loader() = default;
+
+std::optional<Loader::Counts> Loader::Count() const { return Counts{1, 1}; }
+
+std::vector<Load> Loader::List(const OwnMemory&) const {
+  return {
+      {.record = 0, .serial = 0, .bias = reinterpret_cast<uintptr_t>(memory.data()), .dynamic = 0}};
 }
+
+bool Loader::IsCurrent(const OwnMemory&, const Load&) const { return true; }
+
+// Candor opens no library under /proc, and so no file that a debug link names.
+std::string Loader::NameOf(const OwnMemory&, const Load&) { return "/proc/input.so"; }
+
+std::vector<Elf64_Phdr> Loader::SegmentsOf(const OwnMemory&, const Load&) { return segments; }
 
 }  // namespace candor

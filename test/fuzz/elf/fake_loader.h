@@ -4,8 +4,8 @@
 #include <span>
 #include <string_view>
 
-// Stands in for the dynamic loader, which would run the input's code. The Makefile has src/native
-// call this one, and so see the input as the only library.
+// Stands in for the dynamic loader, which would run the input's code. The Makefile links this in
+// place of src/native/loader.cc, so that the input is the only library.
 namespace candor {
 
 // Copies the file's segments to where its headers say, and returns the memory that they are in.

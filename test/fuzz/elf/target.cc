@@ -51,11 +51,8 @@ void ReadAsFile(std::string_view bytes) {
 }
 
 void ReadAsLoaded(std::span<const char> memory) {
-  Extent code;
-  ForEachLoaded([&](const dl_phdr_info& info) {
-    code = LoadedImage(info).Code();
-    return false;
-  });
+  const OwnMemory own_memory;
+  const Extent code = LoadedImage(own_memory, Loader().List(own_memory).front()).Code();
   // Return addresses all over the code, so that a walk goes on whatever a frame's size.
   std::array<uintptr_t, kPlacesInCode> words;
   for (uint64_t i = 0; i < words.size(); ++i) {
