@@ -26,10 +26,7 @@ Walker::Choice WalkerFor(const Options& options) {
 ClassPrimer::Walkers WalkersFor(const Options& options, const Walker& walker) {
   using enum ClassPrimer::Walkers;
   if (walker.CodeCache().end == 0) return kOnlyAsgct;
-  const Walker::Choice choice = WalkerFor(options);
-  return choice == Walker::Choice::kAsgct  ? kMostlyAsgct
-         : choice == Walker::Choice::kAuto ? kEither
-                                           : kTables;
+  return options.walker == WalkerChoice::kAsgct ? kMostlyAsgct : kMostlyTables;
 }
 
 Processor::Settings ProcessorSettings(const Options& options, bool resume) {

@@ -27,11 +27,17 @@ ClassPrimer::ClassPrimer(jvmtiEnv* jvmti, JNIEnv* jni, Listener listener)
 }
 
 void ClassPrimer::Configure(Walkers walkers, size_t memory) {
-  // JDK 8 goes through all the ids of a loader to make one more (JDK-8062116).
-  walkers_ = walkers == Walkers::kEither && jdk_version_ == 8 ? Walkers::kTables : walkers;
-  most_id_bytes_ = jdk_version_ > 25             ? SIZE_MAX
-                   : walkers == Walkers::kEither ? memory / 16
-                                                 : memory * 2;
+  walkers_ = walkers;
+  budget_ = BudgetFor(walkers, memory);
+}
+
+// Up to JDK 25 the JVM never frees an id, so those of classes that can unload add up. JDK 8 also
+// goes through all the ids of a loader to make one more (JDK-8062116), so there every class counts.
+size_t ClassPrimer::BudgetFor(Walkers walkers, size_t memory) const {
+  if (jdk_version_ > 25) return SIZE_MAX;
+  if (walkers == Walkers::kOnlyAsgct) return memory * 2;
+  if (jdk_version_ == 8) return walkers == Walkers::kMostlyAsgct ? memory / 256 : 0;
+  return memory / 16;
 }
 
 void ClassPrimer::Prime(JNIEnv* jni, jclass prepared, bool is_new) {
@@ -41,27 +47,27 @@ void ClassPrimer::Prime(JNIEnv* jni, jclass prepared, bool is_new) {
     return;
   }
   listener_.seen(jni, {prepared, signature.Text(), is_new});
-  const Walkers walkers = walkers_;
-  if (walkers == Walkers::kTables) return;
   const bool can_unload = IsHiddenClass(signature.Text()) || !HasPermanentLoader(jni, prepared);
-  if (can_unload && id_bytes_ >= most_id_bytes_) return;
+  const bool counts = can_unload || jdk_version_ == 8;
+  if (counts && spent_ >= budget_) return;
   // A class that is not prepared yet will have its event.
   JvmtiArray<jmethodID> methods(jvmti_);
   if (jvmti_->GetClassMethods(prepared, methods.CountOut(), methods.Out()) != JVMTI_ERROR_NONE ||
       methods.Items().empty()) {
     return;
   }
-  if (!can_unload) return listener_.prepared({{methods.Items().begin(), methods.Items().end()}});
+  // Each recording sweeps the same classes again, which must not use up what names depend on.
+  constexpr size_t kBytesOfClass = 128;
+  const Walkers walkers = walkers_;
+  if (counts && (is_new || walkers != Walkers::kOnlyAsgct))
+    spent_ += kBytesOfClass + methods.Items().size_bytes();
 
-  // Each recording sweeps the same classes again, which must not use up what the names depend on.
-  constexpr size_t kIdBytesOfClass = 128;
-  if (is_new || walkers == Walkers::kEither)
-    id_bytes_ += kIdBytesOfClass + methods.Items().size_bytes();
-  if (walkers == Walkers::kOnlyAsgct && jdk_version_ < kFirstJdkToTakeStaleIds)
-    CopyNames(jni, methods.Items());
+  if (walkers != Walkers::kOnlyAsgct || jdk_version_ >= kFirstJdkToTakeStaleIds) return;
+  if (can_unload) return CopyNames(jni, methods.Items());
+  listener_.prepared({{methods.Items().begin(), methods.Items().end()}});
 }
 
-// Nobody else can, while the class is certainly alive.
+// Without the table walker, nobody else can while the class is certainly alive.
 void ClassPrimer::CopyNames(JNIEnv* jni, std::span<const jmethodID> methods) const {
   PreparedClass notice;
   for (jmethodID method : methods) {

@@ -12,13 +12,14 @@
 namespace candor {
 
 // Gives methods their jmethodIDs before they run, since AsyncGetCallTrace shows no other methods
-// and a signal handler cannot make one. The table walker needs none. Refers to no class.
+// and a signal handler cannot make one. The table walker needs none, though it is faster with them.
+// Refers to no class.
 //
 // Callable from any Java thread, several at once.
 class ClassPrimer {
  public:
   // Which walkers will run.
-  enum class Walkers : uint8_t { kTables, kEither, kMostlyAsgct, kOnlyAsgct };
+  enum class Walkers : uint8_t { kMostlyTables, kMostlyAsgct, kOnlyAsgct };
 
   struct Seen {
     jclass reference;
@@ -32,8 +33,8 @@ class ClassPrimer {
 
   ClassPrimer(jvmtiEnv* jvmti, JNIEnv* jni, Listener listener);
 
-  // Up to JDK 25 the JVM never frees an id. So those of classes that can unload stop at a sixteenth
-  // of `memory`, or at twice `memory` if they are needed for more than a choice of walkers.
+  // Ids are made only while they are cheap, in proportion to `memory`, and the more so the less
+  // depends on them.
   void Configure(Walkers walkers, size_t memory);
 
   void Prime(JNIEnv* jni, jclass prepared, bool is_new = true);
@@ -42,6 +43,7 @@ class ClassPrimer {
   void PrimeLoadedClasses(JNIEnv* jni);
 
  private:
+  size_t BudgetFor(Walkers walkers, size_t memory) const;
   bool HasPermanentLoader(JNIEnv* jni, jclass prepared) const;
   void CopyNames(JNIEnv* jni, std::span<const jmethodID> methods) const;
 
@@ -50,9 +52,9 @@ class ClassPrimer {
   const Listener listener_;
   std::vector<jobject> permanent_loaders_;  // the system loader and its parents; never released
 
-  std::atomic<Walkers> walkers_{Walkers::kTables};
-  std::atomic<size_t> most_id_bytes_{0};
-  std::atomic<size_t> id_bytes_{0};  // of classes that can unload
+  std::atomic<Walkers> walkers_{Walkers::kMostlyTables};
+  std::atomic<size_t> budget_{0};  // in bytes of the JVM's
+  std::atomic<size_t> spent_{0};
 };
 
 }  // namespace candor

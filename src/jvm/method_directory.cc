@@ -32,7 +32,7 @@ void MethodDirectory::Add(PreparedClass prepared) {
     const auto id = reinterpret_cast<uintptr_t>(prepared.methods[i]);
     if (!prepared.names.empty()) {
       if (prepared_.size < generation_limit_) prepared_.Put(id, std::move(prepared.names[i]));
-    } else if (!takes_any_id_) {
+    } else {
       permanent_ids_[id / kIdsInBlock].set(id % kIdsInBlock);
     }
   }

@@ -52,12 +52,19 @@ TEST(MethodNamesOnJdk8, NeedNoIdsWhichTakeLongerWithEachThatALoaderHas) {
   EXPECT_EQ(stacks.Under("JvmtiEnv::GetClassMethods"), 0);
 }
 
+TEST(MethodNamesOnJdk8, ComeFromTheTablesOnceIdsForAsgctWouldTakeTooLong) {
+  if (!HasJdk8()) GTEST_SKIP() << "needs JDK 8";
+  Java java(8, {"Generated", "keep 3000 25", "run-last 30"},
+            {.agent = "interval=1ms,walker=asgct"});
+  EXPECT_GT(java.Finish().Profile().Under("Kept2999.run;Generated.work"), 0);
+}
+
 TEST(MethodNamesOnJdk8, LetConcurrentCyclesOfG1UnloadClasses) {
   if (!HasJdk8()) GTEST_SKIP() << "needs JDK 8";
-  Java java(8, {"Generated", "collect 8"},
-            {.flags = {"-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent"}});
-  const auto truth = java.Finish().Truth();
-  EXPECT_GT(truth.at("unloaded"), 0.4 * truth.at("made"));
+  Java java(8, {"Generated", "collect 500"},
+            {.flags = {"-XX:+UseG1GC", "-XX:+ExplicitGCInvokesConcurrent",
+                       "-XX:MaxTenuringThreshold=0", "-Xms512m", "-Xmn32m"}});
+  EXPECT_GT(java.Finish().Truth().at("unloaded"), 450);
 }
 
 }  // namespace

@@ -86,12 +86,20 @@ public class Generated {
         }
     }
 
-    /** Classes are loaded all through each of the collector's cycles. */
-    static void throwAwayWhileCollecting(int cycles) throws Exception {
-        for (int i = 0; i < 1_000_000; i++) KEPT.add(new int[1]);
-        Thread collector = new Thread(() -> { for (int i = 0; i < cycles; i++) System.gc(); });
+    static long youngCollections() { return ManagementFactory.getGarbageCollectorMXBeans().get(0).getCollectionCount(); }
+
+    /** Throws so many classes away, and loads others all through the one concurrent cycle that follows. */
+    static void collectWhileLoading(int classes) throws Exception {
+        Object[] slowToMark = null;
+        for (int i = 0; i < 4_000_000; i++) slowToMark = new Object[] {slowToMark};
+        KEPT.add(slowToMark);
+        for (int i = 0; i < classes; i++) new Loader().make("Unused", 0);
+        // A cycle takes whatever is young for alive.
+        for (long young = youngCollections(); youngCollections() == young; ) garbage = new byte[16 << 10];
+        Thread collector = new Thread(System::gc);
         collector.start();
-        for (; collector.isAlive(); Meter.add("made", 1)) new Loader().make("Unused", 1);
+        Loader loader = new Loader();
+        for (int i = 0; collector.isAlive(); i++) loader.make("Kept" + i, 0);
         Meter.add("unloaded", ManagementFactory.getClassLoadingMXBean().getUnloadedClassCount());
     }
 
@@ -105,7 +113,7 @@ public class Generated {
                 case "throw-away": throwAway(count, Integer.parseInt(words[2])); break;
                 case "run-last": for (int i = 0; i < count; i++) ((Runnable) KEPT.get(KEPT.size() - 1)).run(); break;
                 case "run-briefly": runBriefly(count); break;
-                case "collect": throwAwayWhileCollecting(count); break;
+                case "collect": collectWhileLoading(count); break;
                 default: throw new IllegalArgumentException(order);
             }
             Meter.add(words[0], Meter.cpu() - start);
