@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <chrono>
-#include <future>
 #include <memory>
 #include <stdexcept>
 
+#include "src/agent/connection.h"
 #include "src/control/files.h"
 #include "src/control/listeners.h"
 #include "src/control/text.h"
@@ -46,7 +46,7 @@ void Agent::Listen(Origin origin, int port, const char* what) {
   Descriptor listener = ListenOnTcp(options_.host, port, !token_.empty());
   log_.Write(LogLevel::kInfo,
              what + (" listens on " + options_.host) + " port " + std::to_string(PortOf(listener)));
-  if (!server_) server_.emplace();
+  if (!server_) server_.emplace(token_.empty());
   server_->Listen(origin, std::move(listener));
 }
 
@@ -110,14 +110,10 @@ void Agent::StartControlThread(JNIEnv* jni) {
 
 // An attach can come before the control thread has begun, and then waits for it.
 void Agent::OnControlThread(std::function<void()> action) {
-  const auto errand = std::make_shared<std::packaged_task<void()>>(std::move(action));
-  std::future<void> done = errand->get_future();
-  errands_.Post([errand] { (*errand)(); });
+  const auto errand = std::make_shared<Errand>(std::move(action));
+  errands_.Post(errand);
   Wake();
-  if (done.wait_for(kLongestExitDelay) != std::future_status::ready) {
-    throw std::runtime_error("the control thread does not answer");
-  }
-  done.get();
+  errand->Await(kLongestExitDelay);
 }
 
 void Agent::Wake() {
@@ -131,7 +127,7 @@ void Agent::OpenLocalSocket() {
   if (access(socket_path_.c_str(), F_OK) == 0) return;
   const std::string path = "/tmp/" + LocalSocketName(pid_);
   const std::lock_guard lock(server_mutex_);
-  if (!server_) server_.emplace();
+  if (!server_) server_.emplace(token_.empty());
   server_->Listen(Origin::kOwner, ListenLocally(path));
   socket_path_ = path;
 }
@@ -167,13 +163,21 @@ void Agent::EndThreads(std::chrono::seconds patience) {
 
 void Agent::RunControlThread() {
   while (!exiting_) {
-    for (std::function<void()> errand; errands_.Take(errand);) errand();
-    if (is_dump_requested_.exchange(false)) RunAsOwn([&](JvmRecorder&) { session_.Checkpoint(); });
+    for (std::shared_ptr<Errand> errand; errands_.Take(errand);)
+      RunAsOwn([&](JvmRecorder&) { errand->Run(); });
+    if (is_dump_requested_.exchange(false)) RunAsOwn([&](JvmRecorder&) { session_.WriteNow(); });
     Tick();
     if (!exiting_) RunAsOwn([&](JvmRecorder&) { AwaitWork(); });
   }
-  log_.Guard([&] { session_.StopForExit(); });
   if (!socket_path_.empty()) unlink(socket_path_.c_str());
+  log_.Guard([&] { StopForExit(); });
+}
+
+void Agent::StopForExit() {
+  constexpr std::chrono::seconds kLongestFarewell(2);
+  session_.StopForExit();
+  if (endpoints_) endpoints_->EndAll();
+  if (server_) server_->FinishReplies(Server::Clock::now() + kLongestFarewell);
 }
 
 void Agent::Tick() {
@@ -194,11 +198,20 @@ void Agent::AwaitWork() {
 }
 
 std::optional<std::string> Agent::Answer(const Server::Request& request) {
+  if (request.is_from_stranger && !std::exchange(has_refused_stranger_, true)) {
+    log_.Write(
+        LogLevel::kWarning,
+        "refused a client that is another user's, or that hung up before its user was known: " +
+            std::string(kNotForStrangers));
+  }
   if (request.origin == Origin::kWeb) return endpoints_->Answer(request);
   try {
+    if (request.is_from_stranger) throw std::runtime_error(std::string(kNotForStrangers));
     Command command = ParseCommand(request.text, request.origin == Origin::kOwner ? "" : token_);
     command.origin = request.origin;
-    return session_.Execute(command);
+    if (command.verb != Command::Verb::kRecord) return session_.Execute(command);
+    session_.Subscribe(command, std::make_unique<Connection>(*server_, request.client));
+    return std::nullopt;
   } catch (const std::exception& error) {
     log_.Write(LogLevel::kDebug, std::string("refused a request: ") + error.what());
     return "error: " + SafeText(error.what()) + '\n';

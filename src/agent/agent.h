@@ -3,7 +3,6 @@
 #include <jvmti.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <functional>
@@ -12,7 +11,9 @@
 #include <string>
 #include <string_view>
 
+#include "src/agent/callback_timer.h"
 #include "src/agent/endpoints.h"
+#include "src/agent/errand.h"
 #include "src/agent/jvm_recorder.h"
 #include "src/agent/log.h"
 #include "src/agent/session.h"
@@ -71,14 +72,10 @@ class Agent {
     recorder_.AddOwnCpuTime(ReadClockNs(CLOCK_THREAD_CPUTIME_ID) - start_ns);
   }
 
-  // The same for a thread that may hold a lock of the program's. Reading its CPU clock would invite
-  // the scheduler to switch threads, so the wall clock stands in.
+  // The same for a thread that may hold a lock of the program's.
   template <typename Action>
   void RunBriefly(Action&& action) noexcept {
-    constexpr int64_t kLongestNs = 100'000;
-    const int64_t start_ns = NowNs();
-    log_.Guard([&] { action(recorder_); });
-    recorder_.AddOwnCpuTime(std::min(NowNs() - start_ns, kLongestNs));
+    recorder_.AddOwnCpuTime(callback_timer_.Time([&] { log_.Guard([&] { action(recorder_); }); }));
   }
 
  private:
@@ -92,6 +89,7 @@ class Agent {
   std::optional<std::string> Answer(const Server::Request& request);
   void Listen(Origin origin, int port, const char* what);
   void Tick();
+  void StopForExit();
 
   const pid_t pid_ = getpid();
   jvmtiEnv* const jvmti_;
@@ -104,7 +102,9 @@ class Agent {
   std::optional<Server> server_;
   std::optional<Endpoints> endpoints_;
   std::string socket_path_;
-  Mailbox<std::function<void()>> errands_;
+  Mailbox<std::shared_ptr<Errand>> errands_;
+  CallbackTimer callback_timer_;
+  bool has_refused_stranger_ = false;
   Doorbell doorbell_;  // wakes the control thread where there is no server
   std::atomic<bool> is_dump_requested_{false};
   std::atomic<bool> exiting_{false};

@@ -55,16 +55,15 @@ std::optional<std::string> OrRefusal(Action action) {
 }  // namespace
 
 std::optional<std::string> Endpoints::Answer(const Server::Request& request) {
-  return OrRefusal([&] { return Route(AdmitHttp(request.text, token_), request.client); });
+  return OrRefusal([&] {
+    if (request.is_from_stranger) throw HttpRefusal(403, std::string(kNotForStrangers));
+    return Route(AdmitHttp(request.text, token_), request.client);
+  });
 }
 
 std::optional<std::string> Endpoints::Route(const HttpRequest& request, Server::ClientId client) {
   if (request.path == "/") return Page(request);
-  if (request.path == "/metrics") {
-    return HttpReply(
-        "text/plain; version=0.0.4; charset=utf-8",
-        LedgerMetrics(session_.CurrentLedger(), session_.IsRecording(), session_.FailsToWrite()));
-  }
+  if (request.path == "/metrics") return Metrics();
   for (const auto& [name, event] : kProfiles) {
     if (request.path == std::string(kPprofFolder).append(name))
       return Pprof(request, event, client);
@@ -75,11 +74,21 @@ std::optional<std::string> Endpoints::Route(const HttpRequest& request, Server::
                     "there is no " + Quoted(request.path) + "; /debug/pprof/ lists what there is");
 }
 
+std::string Endpoints::Metrics() {
+  Recording* const recording = session_.Started();
+  return HttpReply("text/plain; version=0.0.4; charset=utf-8",
+                   recording == nullptr
+                       ? LedgerMetrics({}, false, false)
+                       : LedgerMetrics(recording->TheLedger(), recording->IsRunning(),
+                                       recording->FailsToWrite()));
+}
+
 std::string Endpoints::Page(const HttpRequest& request) {
   Query query{.last = Parameter(request, "last", ParseDuration)};
-  const Options& options = session_.HeldOptions();
+  Recording& recording = session_.StartedWith({});
+  const Options& options = recording.TheOptions();
   if (!query.last) query.last = options.window;
-  const Profile profile = session_.Snapshot(query);
+  const Profile profile = recording.Samples().Snapshot(query);
   return HttpReply("text/html; charset=utf-8", ProfileAsReply(profile, {Format::kHtml, options.view,
                                                                         EventsOf(profile.ledger)}));
 }
@@ -94,11 +103,13 @@ std::optional<std::string> Endpoints::Pprof(const HttpRequest& request, Event ev
   // As in Go, those of time take 30 s unless told, and the others are of all the time so far.
   if (!last && !seconds && (event == Event::kCpu || event == Event::kWall)) seconds = 30;
   if (!seconds) {
-    Order order = OrderFor(request, event);
+    Recording& recording = session_.StartedWith({event});
+    Order order = OrderFor(request, event, recording);
     order.is_cumulative = !last;
     return Deliver(order,
-                   session_.Snapshot(
-                       {.detail = Query::Detail::kStacks, .events = order.events, .last = last}));
+                   recording.Samples().Snapshot(
+                       {.detail = Query::Detail::kStacks, .events = order.events, .last = last}),
+                   recording);
   }
   if (request.may_be_foreign) {
     throw HttpRefusal(403,
@@ -107,30 +118,31 @@ std::optional<std::string> Endpoints::Pprof(const HttpRequest& request, Event ev
   }
   if (timed_.size() >= kMostTimedRequests)
     throw HttpRefusal(429, "16 profiles are being taken already");
-  const Session::Watch watch = session_.BeginWatch(event);
-  timed_.push_back({client, OrderFor(request, event), watch,
+  std::unique_ptr<Session::Watch> watch = session_.BeginWatch(event);
+  timed_.push_back({client, OrderFor(request, event, watch->Watched()), std::move(watch),
                     Session::Clock::now() + std::chrono::seconds(*seconds)});
   return std::nullopt;
 }
 
-Endpoints::Order Endpoints::OrderFor(const HttpRequest& request, Event event) const {
+Endpoints::Order Endpoints::OrderFor(const HttpRequest& request, Event event,
+                                     const Recording& recording) {
   const auto is_on = [&](const char* name) {
     return request.query.contains(name) && request.query.at(name) != "0";
   };
   Order order{{event}, is_on("threads"), is_on("debug")};
   const Event other = event == Event::kAlloc ? Event::kLive : Event::kAlloc;
-  if (InfoOf(event).CountsBytes() && session_.Holds(other)) order.events.push_back(other);
+  if (InfoOf(event).CountsBytes() && recording.Holds(other)) order.events.push_back(other);
   return order;
 }
 
-std::string Endpoints::Deliver(const Order& order, Profile profile) const {
+std::string Endpoints::Deliver(const Order& order, Profile profile, const Recording& recording) {
   if (order.is_text)
     return HttpReply(kPlainText, ProfileAsReply(profile, {Format::kText, {}, order.events}));
   // Collectors make a series of each label's value.
   if (!order.keeps_threads) profile = WithoutThreads(profile);
   // As Go gives them. Parca takes a profile that has a duration for a difference.
   if (order.is_cumulative) profile.ledger.duration_ns = 0;
-  const std::chrono::nanoseconds end = session_.HeldUntil().time_since_epoch();
+  const std::chrono::nanoseconds end = recording.Until().time_since_epoch();
   profile.timeline.start_ns = end.count() - profile.ledger.duration_ns;
   std::string body;
   const Sink out = [&](std::string_view part) { body += part; };
@@ -145,22 +157,19 @@ std::string Endpoints::Deliver(const Order& order, Profile profile) const {
 void Endpoints::Tick(Session::Clock::time_point now) {
   timed_.remove_if([&](const Timed& timed) {
     const bool is_awaited = server_.IsWaiting(timed.client);
-    if (is_awaited && now < timed.due && session_.IsRunning(timed.watch)) return false;
-    if (is_awaited) {
-      server_.Answer(timed.client, OrRefusal([&] {
-                                     return Deliver(
-                                         timed.order,
-                                         session_.Snapshot(timed.watch, timed.order.events));
-                                   }).value_or(""));
-    }
-    session_.EndWatch(timed.watch);
+    const Recording& recording = timed.watch->Watched();
+    if (is_awaited && now < timed.due && recording.IsRunning()) return false;
+    const auto deliver = [&] {
+      return Deliver(timed.order, timed.watch->Snapshot(timed.order.events), recording);
+    };
+    if (is_awaited) server_.Answer(timed.client, OrRefusal(deliver).value_or(""));
     return true;
   });
 }
 
 std::optional<Session::Clock::time_point> Endpoints::NextDue() const {
   if (timed_.empty()) return std::nullopt;
-  return std::ranges::min(timed_, {}, &Timed::due).due;
+  return std::ranges::min_element(timed_, {}, &Timed::due)->due;
 }
 
 }  // namespace candor

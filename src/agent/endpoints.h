@@ -27,6 +27,9 @@ class Endpoints {
   void Tick(Session::Clock::time_point now);
   std::optional<Session::Clock::time_point> NextDue() const;
 
+  // Answers the requests that take time with what there is so far.
+  void EndAll() { Tick(Session::Clock::time_point::max()); }
+
  private:
   // What a request asks for.
   struct Order {
@@ -38,7 +41,7 @@ class Endpoints {
   struct Timed {
     Server::ClientId client;
     Order order;
-    Session::Watch watch;
+    std::unique_ptr<Session::Watch> watch;
     Session::Clock::time_point due;
   };
 
@@ -46,8 +49,9 @@ class Endpoints {
   std::optional<std::string> Pprof(const HttpRequest& request, Event event,
                                    Server::ClientId client);
   std::string Page(const HttpRequest& request);
-  Order OrderFor(const HttpRequest& request, Event event) const;
-  std::string Deliver(const Order& order, Profile profile) const;
+  std::string Metrics();
+  static Order OrderFor(const HttpRequest& request, Event event, const Recording& recording);
+  static std::string Deliver(const Order& order, Profile profile, const Recording& recording);
 
   Session& session_;
   Server& server_;

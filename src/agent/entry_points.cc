@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "src/agent/first_copy.h"
 #include "src/formats/safe_text.h"
 #include "src/jvm/attaching_threads.h"
 #include "src/jvm/owners.h"
@@ -148,7 +149,9 @@ void LoadForProgram(JavaVM* vm, JNIEnv* jni) {
 
 }  // namespace candor
 
-extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* /*reserved*/) {
+extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* reserved) {
+  if (auto* const earlier = candor::InEarlierCopy<decltype(Agent_OnLoad)>("Agent_OnLoad"))
+    return earlier(vm, options, reserved);
   bool is_optional = false;
   try {
     const candor::Options parsed =
@@ -164,7 +167,9 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void* 
   }
 }
 
-extern "C" JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* /*reserved*/) {
+extern "C" JNIEXPORT jint JNICALL Agent_OnAttach(JavaVM* vm, char* options, void* reserved) {
+  if (auto* const earlier = candor::InEarlierCopy<decltype(Agent_OnAttach)>("Agent_OnAttach"))
+    return earlier(vm, options, reserved);
   try {
     candor::Attach(vm, options == nullptr ? "" : options);
     return JNI_OK;

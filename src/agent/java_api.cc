@@ -1,7 +1,5 @@
 #include "src/agent/java_api.h"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <array>
 #include <future>
@@ -10,6 +8,7 @@
 #include <string>
 
 #include "src/agent/entry_points.h"
+#include "src/agent/first_copy.h"
 #include "src/formats/safe_text.h"
 
 extern "C" JNIEXPORT void JNICALL Java_candor_Bridge_bind(JNIEnv* jni, jclass bridge);
@@ -114,14 +113,6 @@ void Bind(JNIEnv* jni, jclass bridge) {
   if (jni->RegisterNatives(bridge, methods.data(), methods.size()) != JNI_OK) jni->ExceptionClear();
 }
 
-// That of the copy which was loaded first, should this be a second.
-auto* FirstBind() {
-  void* const first = dlopen("libcandor.so", RTLD_NOW | RTLD_NOLOAD);
-  return first == nullptr
-             ? nullptr
-             : reinterpret_cast<decltype(&Bind)>(dlsym(first, "Java_candor_Bridge_bind"));
-}
-
 }  // namespace
 
 void BindJavaApi(JNIEnv* jni, jclass bridge) { Bind(jni, bridge); }
@@ -148,7 +139,7 @@ extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   JNIEnv* jni = nullptr;
   vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
   jclass bridge = jni->FindClass("candor/Bridge");
-  if (auto* const bind = candor::FirstBind(); bridge != nullptr && bind != nullptr)
-    bind(jni, bridge);
+  auto* const bind = candor::InFirstCopy<void(JNIEnv*, jclass)>("Java_candor_Bridge_bind");
+  if (bridge != nullptr && bind != nullptr) bind(jni, bridge);
   return JNI_ERR;
 }

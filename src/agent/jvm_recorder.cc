@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/agent/java_api.h"
+#include "src/agent/jvm_capture.h"
 #include "src/jvm/heap_dump.h"
 #include "src/jvm/owners.h"
 #include "src/record/clock.h"
@@ -17,28 +18,6 @@ SignalHandler::Outlet OutletOf(Processor& processor, Event event) {
   return {processor.ChannelOf(event).ring, processor.ChannelOf(event).losses};
 }
 
-Walker::Choice WalkerFor(const Options& options) {
-  if (options.walker == WalkerChoice::kAsgct) return Walker::Choice::kAsgct;
-  return options.walker == WalkerChoice::kTables || options.view.kinds ? Walker::Choice::kTables
-                                                                       : Walker::Choice::kAuto;
-}
-
-ClassPrimer::Walkers WalkersFor(const Options& options, const Walker& walker) {
-  using enum ClassPrimer::Walkers;
-  if (walker.CodeCache().end == 0) return kOnlyAsgct;
-  return options.walker == WalkerChoice::kAsgct ? kMostlyAsgct : kMostlyTables;
-}
-
-Processor::Settings ProcessorSettings(const Options& options, bool resume) {
-  Processor::Settings settings{resume, static_cast<size_t>(options.memory), {}, {}};
-  if (options.window) settings.window_ns = options.window->count();
-  if (options.WritesInPieces()) {
-    const bool needs_times = DetailFor(options.FileFormat()) == Query::Detail::kTimes;
-    settings.period_step_ns = needs_times ? Journal::kExact : Journal::kTimeless;
-  }
-  return settings;
-}
-
 }  // namespace
 
 JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log, Hooks hooks)
@@ -46,23 +25,25 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log, Hooks hook
       jvmti_(jvmti),
       log_(log),
       hooks_(hooks),
-      warnings_(log),
+      timer_warnings_(log),
+      lock_warnings_(log),
+      thread_warnings_(log),
       traits_(vm, jvmti),
       processor_(jvmti, traits_.Stubs(),
                  {.chore =
                       [this] {
                         cpu_.ScanIfDue();
-                        if (meters_.WantsReading(NowNs())) meters_.Note(ReadClocks());
+                        NoteMeters();
                       },
                   .memory_size =
                       [this] {
                         return cpu_.MemorySize() + traits_.MemorySize() + live_.MemorySize() +
-                               meters_.MemorySize();
+                               MetersMemorySize();
                       }}),
       cpu_(traits_.TheWalker(), OutletOf(processor_, Event::kCpu),
            OutletOf(processor_, Event::kWall),
            {.thread = [this](ThreadNotice notice) { processor_.Post(std::move(notice)); },
-            .warning = [this](const std::string& warning) { warnings_.Add(warning); }}),
+            .warning = [this](const std::string& warning) { timer_warnings_.Add(warning); }}),
       wall_(traits_.TheWalker(), cpu_, processor_.ChannelOf(Event::kWall).ring,
             processor_.ChannelOf(Event::kWall).losses),
       live_({.forgotten = [this](ForgottenObjects notice) { processor_.Post(std::move(notice)); },
@@ -103,110 +84,54 @@ void JvmRecorder::Shutdown() {
   if (processor_thread_) processor_thread_->AwaitEnd(std::chrono::seconds(1));
 }
 
-std::vector<Recorder::Refusal> JvmRecorder::Start(const Options& options, bool resume) {
-  std::vector<Refusal> refusals;
-  Options granted = options;
-  std::erase_if(granted.events, [&](Event event) {
-    std::string why = traits_.WhyNot(event, options);
-    if (why.empty() && InfoOf(event).CountsBytes() && !allocations_.Acquire()) {
-      why.append("'").append(InfoOf(event).name);
-      why += "' cannot run, as another agent holds the JVM's allocation sampler";
-    }
-    if (!why.empty()) refusals.push_back({event, why});
-    return !why.empty();
-  });
-  if (granted.events.empty()) return refusals;
-
-  try {
-    processor_.Begin(ProcessorSettings(options, resume));
-    if (!resume) warnings_.Clear();
-    options_ = std::move(granted);
-    will_dump_heap_ = options_.dumps_heap;
-    for (const Refusal& refusal : refusals) warnings_.Add(refusal.why + "; the other events go on");
-    for (const std::string& caveat : traits_.Caveats(options_, CurrentTid() == launching_thread_))
-      warnings_.Add(caveat);
-    StartSamplers(CurrentJni(), resume);
-  } catch (const std::exception&) {
-    Stop();
-    throw;
-  }
-  return refusals;
+std::unique_ptr<Capture> JvmRecorder::NewCapture() {
+  return std::make_unique<JvmCapture>(*this, ++last_id_, log_);
 }
 
-// Methods get their ids before any sample can need them, and each event is on before the sweep over
-// what came before it.
-void JvmRecorder::StartSamplers(JNIEnv* jni, bool resume) {
-  primer_->Configure(WalkersFor(options_, traits_.TheWalker()), options_.memory);
-  SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
-  primer_->PrimeLoadedClasses(jni);
-  StartTimers(resume);
-  const std::string why =
-      thread_watch_->Start(jni, traits_.Tables(), hooks_.rename, {options_.only_threads});
-  if (!why.empty())
-    warnings_.Add("'onlythreads' sees a new name only after a moment (" + why + ")");
-  labels_.Start(jni);
-  cpu_.Scan();
-  StartJvmtiSamplers(jni);
-  for (const jvmtiEvent event :
-       {JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, JVMTI_EVENT_GARBAGE_COLLECTION_START,
-        JVMTI_EVENT_DATA_DUMP_REQUEST}) {
-    SetEvent(jvmti_, event, true);
+std::string JvmRecorder::Admit(Event event, const Options& options) {
+  std::string why = traits_.WhyNot(event, options);
+  if (why.empty() && InfoOf(event).CountsBytes() && !allocations_.Acquire()) {
+    why.append("'").append(InfoOf(event).name);
+    why += "' cannot run, as another agent holds the JVM's allocation sampler";
   }
-  meters_.Start(ReadMeters(), resume, options_.window ? options_.window->count() : 0);
+  return why;
 }
 
-void JvmRecorder::StartTimers(bool resume) {
-  if (!options_.Has(Event::kCpu) && !options_.Has(Event::kWall)) return;
-  // AsyncGetCallTrace refuses to walk without it.
-  SetEvent(jvmti_, JVMTI_EVENT_CLASS_LOAD, true);
-  traits_.TheWalker().Choose(WalkerFor(options_));
-  cpu_.Start({PeriodRange::Between(options_.interval_min.count(), options_.interval_max.count()),
-              options_.depth,
-              options_.native_frames,
-              options_.engine != Engine::kTimer,
-              resume,
-              options_.Has(Event::kCpu),
-              {options_.only_threads}});
-  if (options_.Has(Event::kWall)) wall_.Start(options_.WallInterval().count(), options_.depth);
+std::vector<std::string> JvmRecorder::Caveats(const Options& options) const {
+  return traits_.Caveats(options, CurrentTid() == launching_thread_);
 }
 
-void JvmRecorder::StartJvmtiSamplers(JNIEnv* jni) {
-  const bool has_live = options_.Has(Event::kLive);
-  if (has_live) live_.Start();
-  if (has_live || options_.Has(Event::kAlloc)) {
-    allocations_.Start(jni, *threads_,
-                       {options_.alloc_interval, options_.depth, options_.Has(Event::kAlloc),
-                        has_live ? &live_ : nullptr});
-  }
-  if (!options_.Has(Event::kLock)) return;
-  const std::string why = locks_.Start(jni, traits_.Tables(), hooks_.park,
-                                       options_.lock_threshold.count(), options_.depth);
-  if (!why.empty())
-    warnings_.Add("'lock' sees only monitors, not java.util.concurrent (" + why + ")");
+Meters JvmRecorder::ReadClocks() const {
+  return {NowNs(), ReadClockNs(CLOCK_PROCESS_CPUTIME_ID),
+          cpu_.HandlerTimeNs() + wall_.CpuTimeNs() + processor_thread_->CpuTimeNs() +
+              other_own_cpu_ns_};
 }
 
-void JvmRecorder::Stop() {
-  JNIEnv* const jni = CurrentJni();
-  wall_.Stop();
-  cpu_.Stop();
-  if (traits_.JfrWantsSigprof()) cpu_.ReleaseSignal();
-  allocations_.Stop();
-  log_.Guard([&] { live_.Stop(jni); });
-  log_.Guard([&] { locks_.Stop(jni); });
-  log_.Guard([&] { meters_.Stop(ReadMeters()); });
-  log_.Guard([&] { thread_watch_->Stop(jni); });
-  labels_.Stop();
-  for (const jvmtiEvent event :
-       {JVMTI_EVENT_CLASS_LOAD, JVMTI_EVENT_CLASS_PREPARE, JVMTI_EVENT_GARBAGE_COLLECTION_START,
-        JVMTI_EVENT_GARBAGE_COLLECTION_FINISH, JVMTI_EVENT_DATA_DUMP_REQUEST}) {
-    SetEvent(jvmti_, event, false);
+Meters JvmRecorder::ReadMeters(const Options& options) {
+  Meters meters = ReadClocks();
+  if (!options.Has(Event::kAlloc)) return meters;
+  if (const auto bytes = threads_->AllocatedBytes(CurrentJni()))
+    meters.allocated_bytes = *bytes - live_.WitnessBytes();
+  return meters;
+}
+
+void JvmRecorder::NoteMeters() {
+  const std::lock_guard lock(captures_mutex_);
+  for (JvmCapture* const capture : captures_) {
+    if (capture->TheMeters().WantsReading(NowNs())) capture->TheMeters().Note(ReadClocks());
   }
-  processor_.End();
+}
+
+size_t JvmRecorder::MetersMemorySize() {
+  const std::lock_guard lock(captures_mutex_);
+  size_t size = 0;
+  for (JvmCapture* const capture : captures_) size += capture->TheMeters().MemorySize();
+  return size;
 }
 
 // Nothing tells when one thread renames another.
 std::optional<std::chrono::nanoseconds> JvmRecorder::Tick() {
-  if (options_.only_threads.empty()) return std::nullopt;
+  if (sampling_.only_threads.empty()) return std::nullopt;
   constexpr int64_t kRestForEachNsSpent = 200;
   const int64_t start_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
   thread_watch_->Refresh(CurrentJni());

@@ -3,10 +3,13 @@
 #include <jvmti.h>
 
 #include <atomic>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "src/agent/combined_options.h"
 #include "src/agent/jvm_traits.h"
 #include "src/agent/meter_book.h"
 #include "src/agent/recorder.h"
@@ -20,8 +23,10 @@
 
 namespace candor {
 
-// Wires the samplers to the processor, and switches the JVM's events on for a recording and off
-// after it. Never destroyed: callbacks and signals can come late.
+class JvmCapture;
+
+// Wires the samplers to the processor, and runs each for as long as some capture wants it. Never
+// destroyed: callbacks and signals can come late.
 class JvmRecorder : public Recorder {
  public:
   // What stands in for native methods of the JDK, as the samplers want them.
@@ -40,14 +45,27 @@ class JvmRecorder : public Recorder {
   void Shutdown();
 
   // For a Java thread.
-  std::vector<Refusal> Start(const Options& options, bool resume) override;
-  void Stop() override;
+  std::unique_ptr<Capture> NewCapture() override;
   std::optional<std::chrono::nanoseconds> Tick() override;
-  Profile Snapshot(const Query& query) override;
-  void ConsumePeriod() override;
-  TapId OpenTap() override;
-  void CloseTap(TapId tap) override;
   void DumpHeap(const std::string& path) override;
+
+  // For captures. Admit says why the event cannot be had, if so.
+  std::string Admit(Event event, const Options& options);
+  std::vector<std::string> Caveats(const Options& options) const;
+
+  // Join returns the time from which the capture gets samples. `at_end` runs after its last one.
+  int64_t Join(JvmCapture& capture, const Processor::Settings& settings);
+  void Leave(JvmCapture& capture, const std::function<void()>& at_end);
+
+  // All that the captures want, together.
+  const Options& Sampling() const { return sampling_; }
+  std::vector<std::string> WarningsFor(const Options& options) const;
+  void Describe(EventLedger& entry) const;  // its engine and its peak interval
+  Meters ReadMeters(const Options& options);
+  bool CanMeterAllocations() const { return threads_->CanList(); }
+  std::vector<Survivor> Survivors() { return live_.Survivors(CurrentJni()); }
+  void RefreshThreadNames() { thread_watch_->Refresh(CurrentJni()); }
+  Processor& TheProcessor() { return processor_; }
 
   // For the JVM's callbacks.
   JvmTraits& Traits() { return traits_; }
@@ -66,26 +84,30 @@ class JvmRecorder : public Recorder {
   void AddOwnCpuTime(int64_t nanoseconds) { other_own_cpu_ns_ += nanoseconds; }
 
  private:
-  JNIEnv* CurrentJni() const;
-  void StartSamplers(JNIEnv* jni, bool resume);
-  void OnClassSeen(JNIEnv* jni, const ClassPrimer::Seen& type);
-  void StartTimers(bool resume);
-  void StartJvmtiSamplers(JNIEnv* jni);
+  // Which samplers must stop, if they run, and start anew, if they are wanted.
+  struct Changes {
+    bool timers, wall, heap, live;
+  };
 
-  // In snapshots.cc.
-  void Account(Profile& profile, const Query& query, const Meters& elapsed, int64_t start_ns);
-  void Describe(EventLedger& entry) const;
-  void DateTimeline(Timeline& timeline);
+  JNIEnv* CurrentJni() const;
+  void OnClassSeen(JNIEnv* jni, const ClassPrimer::Seen& type);
   Meters ReadClocks() const;
-  Meters ReadMeters();
-  Meters Elapsed();
+  void NoteMeters();
+  size_t MetersMemorySize();
+
+  // In samplers.cc.
+  Changes ChangesTo(const Options& wanted, const JvmCapture& cause) const;
+  void StopSamplers(const Changes& changes, const Options& wanted);
+  void StartSamplers(const Changes& changes, Options wanted);
+  void StartTimers(JNIEnv* jni, const Changes& changes, bool is_first);
+  void StartJvmtiSamplers(JNIEnv* jni, const Changes& changes);
+  void StopWatchingJvm(JNIEnv* jni);
 
   JavaVM* const vm_;
   jvmtiEnv* const jvmti_;
   const Log& log_;
   const Hooks hooks_;
-  Warnings warnings_;
-  MeterBook meters_;
+  Warnings timer_warnings_, lock_warnings_, thread_warnings_;
   JvmTraits traits_;
   Processor processor_;
   CpuSampler cpu_;
@@ -104,10 +126,12 @@ class JvmRecorder : public Recorder {
   std::atomic<bool> is_past_heap_dumps_{false};
   std::atomic<bool> is_dumping_heap_{false};
   pid_t launching_thread_ = 0;
-  TapId last_tap_ = kPeriodTap;
-  int64_t epoch_offset_ns_ = 0;
+  Processor::ProfileId last_id_ = 0;
 
-  Options options_;  // of the profile that the processor holds, with only the events the JVM gave
+  Options sampling_ = CombinedOptions({});
+  bool is_unsettled_ = false;
+  std::mutex captures_mutex_;          // for changing them, and for the processor's thread
+  std::vector<JvmCapture*> captures_;  // that run, oldest first
 };
 
 }  // namespace candor

@@ -19,14 +19,9 @@ Meters Meters::operator-(const Meters& other) const {
          Meters{-other.wall_ns, -other.process_cpu_ns, -other.own_cpu_ns, -other.allocated_bytes};
 }
 
-void MeterBook::Start(const Meters& now, bool resumes, int64_t window_ns) {
+void MeterBook::Start(const Meters& now, int64_t window_ns) {
   const std::lock_guard lock(mutex_);
-  if (!resumes) {
-    earlier_runs_ = {};
-    opened_at_.clear();
-    readings_.clear();
-    gaps_.clear();
-  } else {
+  if (stopped_ns_ != 0) {
     constexpr size_t kMostGaps = 4096;
     gaps_.push_back({stopped_ns_, now.wall_ns});
     if (gaps_.size() > kMostGaps) gaps_.pop_front();
@@ -42,11 +37,6 @@ void MeterBook::Stop(const Meters& now) {
   earlier_runs_ = elapsed;
   at_start_.reset();
   stopped_ns_ = now.wall_ns;
-}
-
-bool MeterBook::IsRunning() const {
-  const std::lock_guard lock(mutex_);
-  return at_start_.has_value();
 }
 
 Meters MeterBook::Elapsed(const Meters& now) const {

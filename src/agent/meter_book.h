@@ -24,9 +24,8 @@ struct Meters {
 // What the meters counted during each stretch of a recording. Thread-safe.
 class MeterBook {
  public:
-  void Start(const Meters& now, bool resumes, int64_t window_ns);
+  void Start(const Meters& now, int64_t window_ns);
   void Stop(const Meters& now);
-  bool IsRunning() const;
 
   // While recording, all runs so far added up; `now` is not read otherwise.
   Meters Elapsed(const Meters& now) const;

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "src/agent/log.h"
 #include "src/control/command.h"
+#include "src/control/file_claim.h"
 #include "src/control/files.h"
 
 namespace candor {
@@ -14,6 +17,7 @@ namespace candor {
 struct Paths {
   std::string profile;
   std::string ledger;
+  std::shared_ptr<FileClaim> profile_claim{}, ledger_claim{};
 };
 
 // Names the agent's files, and says which of them may be written. Methods throw std::exception,
@@ -27,6 +31,11 @@ class OutputRules {
   Paths PathsFor(const Options& options) const;
   void Advance() { ++sequence_; }
 
+  // Adds the pid to a name under which another JVM is recording, and logs that. For as long as a
+  // claim is held, the same name leads to the same file.
+  void Claim(const Options& options, Paths& paths);
+  void ClaimProfile(const Options& options, Paths& paths);
+
   // Every file that those options write for that path.
   static std::vector<std::string> FilesOf(const Options& options, const std::string& profile);
 
@@ -37,19 +46,22 @@ class OutputRules {
   // Throws if they could not be written, or would replace each other or the log.
   void Check(const Options& options, const Paths& paths) const;
 
-  // Any local user can reach the port, and must not write wherever the JVM's user can.
+  // A client of the port may be anyone with the token, and must not write wherever the JVM can.
   void Confine(Options& options, const Options& before, Origin origin) const;
 
-  // Before each write, as a link may have appeared since a client named these.
+  // Before each write, as a link or a file may have appeared since a client named these.
   void CheckConfined(const Options& options, const Paths& paths) const;
 
  private:
   PathFields Fields() const;
-  void CheckClientPath(const std::string& path) const;
+  std::shared_ptr<FileClaim> ClaimFile(const Options& options, const std::string& wanted);
+  void CheckClientProfile(const Options& options, const std::string& path) const;
+  void CheckClientFile(const std::string& path) const;
 
   const Log& log_;
   int sequence_ = 0;
-  std::filesystem::path launch_folder_pattern_;  // empty for the working directory
+  std::map<std::string, std::weak_ptr<FileClaim>> claims_;  // by the name that was wanted
+  std::filesystem::path launch_folder_pattern_;             // empty for the working directory
   std::filesystem::path client_folder_;
 };
 

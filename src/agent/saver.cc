@@ -22,8 +22,11 @@ class WholeSaver : public Saver {
  private:
   std::string Write(Occasion /*occasion*/) override {
     if (setting_.paths.profile == kDiscard) return setting_.paths.profile;
-    return WriteFiles(
-        setting_.recorder.Snapshot({.detail = DetailFor(setting_.options.FileFormat())}));
+    return WriteFiles(setting_.capture.Snapshot(AtRisk().value()));
+  }
+
+  std::optional<Query> AtRisk() const override {
+    return Query{.detail = DetailFor(setting_.options.FileFormat())};
   }
 };
 
@@ -35,8 +38,17 @@ class JfrSaver : public Saver {
   std::optional<std::chrono::nanoseconds> Period() const override {
     return std::chrono::seconds(5);
   }
+  std::optional<std::chrono::nanoseconds> FirstPeriod() const override {
+    return std::chrono::seconds(1);
+  }
 
  private:
+  std::optional<Query> AtRisk() const override {
+    if (!setting_.options.Has(Event::kLive)) return std::nullopt;
+    return Query{.events = {Event::kLive}};
+  }
+  bool SavesAllAtRisk(Occasion occasion) const override { return occasion != Occasion::kPeriod; }
+
   std::string Write(Occasion occasion) override {
     const std::string& path = setting_.paths.profile;
     Query query{.tap = kPeriodTap, .events = setting_.options.events};
@@ -45,15 +57,15 @@ class JfrSaver : public Saver {
     if (query.events.empty()) return path;
     std::string chunk;
     JfrWriter writer = writer_;
-    writer.WriteChunk(setting_.recorder.Snapshot(query),
+    writer.WriteChunk(setting_.capture.Snapshot(query),
                       [&](std::string_view part) { chunk += part; });
-    if (setting_.owns_files) {
+    if (owns_files_) {
       AppendWhole(path, chunk);
     } else {
       WriteWholeFile(path, [&](const Sink& out) { out(chunk); });
     }
     writer_ = writer;
-    setting_.recorder.ConsumePeriod();
+    setting_.capture.ConsumePeriod();
     return path;
   }
 
@@ -71,13 +83,20 @@ class RotatingSaver : public Saver {
   std::optional<std::chrono::nanoseconds> Period() const override { return setting_.options.loop; }
 
  private:
+  Query PeriodSoFar() const {
+    return {.tap = kPeriodTap, .detail = DetailFor(setting_.options.FileFormat())};
+  }
+
+  std::optional<Query> AtRisk() const override {
+    return Period() > std::chrono::seconds(10) ? std::optional(PeriodSoFar()) : std::nullopt;
+  }
+
   std::string Write(Occasion occasion) override {
     const Options& options = setting_.options;
-    const Profile profile =
-        setting_.recorder.Snapshot({.tap = kPeriodTap, .detail = DetailFor(options.FileFormat())});
+    const Profile profile = setting_.capture.Snapshot(PeriodSoFar());
     setting_.paths.profile = OutputRules::Unused(options, setting_.paths.profile);
     std::string names = WriteMakingRoom(profile);
-    setting_.recorder.ConsumePeriod();
+    setting_.capture.ConsumePeriod();
 
     std::vector<OwnFile> files;
     for (const std::string& path :
@@ -88,6 +107,7 @@ class RotatingSaver : public Saver {
     if (occasion != Occasion::kStop) {
       setting_.paths.profile = setting_.rules.PathsFor(options).profile;
       setting_.rules.Advance();
+      setting_.rules.ClaimProfile(options, setting_.paths);
     }
     return names;
   }
@@ -124,22 +144,90 @@ class RotatingSaver : public Saver {
   }
 };
 
-}  // namespace
+// Hands the `candor` command a part each second, and now and then the whole in their place.
+class PieceSaver : public Saver {
+ public:
+  explicit PieceSaver(Setting setting) : Saver(std::move(setting)) {}
 
-std::unique_ptr<Saver> Saver::For(Setting setting) {
+  std::optional<std::chrono::nanoseconds> Period() const override {
+    return std::chrono::seconds(1);
+  }
+
+ private:
+  std::optional<Query> AtRisk() const override { return std::nullopt; }
+
+  std::string Write(Occasion occasion) override {
+    constexpr int kPartsPerWhole = 60;
+    const std::string& path = setting_.paths.profile;
+    if (occasion == Occasion::kStop) {
+      Deliver(Whole(Piece::Kind::kLast), true);
+    } else if (setting_.subscriber == nullptr || !setting_.subscriber->IsBehind()) {
+      // The whole is taken first, so that the next part repeats nothing of it.
+      const std::string whole = ++parts_ % kPartsPerWhole == 0 ? Whole(Piece::Kind::kWhole) : "";
+      Deliver(ProfileAsPiece(setting_.capture.Snapshot({.tap = kPeriodTap}), Piece::Kind::kPart),
+              false);
+      setting_.capture.ConsumePeriod();
+      if (!whole.empty()) Deliver(whole, true);
+    }
+    return path;
+  }
+
+  std::string Whole(Piece::Kind kind) {
+    return ProfileAsPiece(setting_.capture.Snapshot({}), kind);
+  }
+
+  void Deliver(const std::string& piece, bool replaces) {
+    if (setting_.subscriber != nullptr) {
+      setting_.subscriber->Send(piece);
+    } else if (replaces) {
+      WriteWholeFile(setting_.paths.profile, [&](const Sink& out) { out(piece); });
+    } else {
+      AppendWhole(setting_.paths.profile, piece);
+    }
+  }
+
+  int parts_ = 0;
+};
+
+std::unique_ptr<Saver> NewSaver(Saver::Setting setting) {
+  if (setting.options.streams) return std::make_unique<PieceSaver>(std::move(setting));
   if (setting.options.loop) return std::make_unique<RotatingSaver>(std::move(setting));
   if (setting.options.WritesInPieces()) return std::make_unique<JfrSaver>(std::move(setting));
   return std::make_unique<WholeSaver>(std::move(setting));
 }
 
+}  // namespace
+
+std::unique_ptr<Saver> Saver::For(Setting setting, Saver* earlier) {
+  std::unique_ptr<Saver> saver = NewSaver(std::move(setting));
+  if (earlier != nullptr) {
+    saver->owns_files_ = earlier->owns_files_;
+    saver->checkpoint_ = earlier->checkpoint_;
+  }
+  return saver;
+}
+
 std::string Saver::Save(Occasion occasion) {
-  // Another JVM with the same options may have taken the name meanwhile.
-  if (!setting_.options.replaces_files && !setting_.owns_files)
+  // Another program may have taken the name meanwhile.
+  if (!setting_.options.replaces_files && !owns_files_)
     setting_.paths.profile = OutputRules::Unused(setting_.options, setting_.paths.profile);
   setting_.rules.CheckConfined(setting_.options, setting_.paths);
   std::string names = Write(occasion);
-  setting_.owns_files |= access(setting_.paths.profile.c_str(), F_OK) == 0;
+  owns_files_ |= access(setting_.paths.profile.c_str(), F_OK) == 0;
+  if (SavesAllAtRisk(occasion)) checkpoint_.Remove();
   return names;
+}
+
+bool Saver::NeedsCheckpoints() const {
+  return setting_.paths.profile != kDiscard && setting_.options.dumps_on_exit && AtRisk();
+}
+
+void Saver::SaveCheckpoint() {
+  const Options& options = setting_.options;
+  setting_.rules.CheckConfined(options, setting_.paths);
+  Profile profile = setting_.capture.Snapshot(AtRisk().value());
+  const Output output{options.FileFormat(), options.view, EventsOf(profile.ledger)};
+  checkpoint_.Write(std::move(profile), output, setting_.paths.profile, setting_.log);
 }
 
 std::string Saver::WriteFiles(const Profile& profile) const {

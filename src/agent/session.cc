@@ -8,12 +8,28 @@
 #include "src/control/output.h"
 #include "src/control/text.h"
 #include "src/formats/ledger_json.h"
-#include "src/formats/ledger_text.h"
 
 namespace candor {
+namespace {
+
+Recording& NeedEvents(Recording* recording, const std::vector<Event>& events) {
+  if (recording == nullptr) throw std::runtime_error("nothing has been recorded yet; start first");
+  for (const Event event : events) {
+    if (recording->Holds(event)) continue;
+    throw std::runtime_error("the profile holds no " + Quoted(InfoOf(event).name) +
+                             " event; add it to the agent's options");
+  }
+  return *recording;
+}
+
+}  // namespace
 
 Session::Session(Options launch, Recorder& recorder, const Log& log)
-    : recorder_(recorder), log_(log), options_(std::move(launch)), rules_(options_, log) {}
+    : recorder_(recorder), log_(log), options_(std::move(launch)), rules_(options_, log) {
+  if (options_.start) return;
+  for (const std::string& sentence : std::exchange(options_.unheeded, {}))
+    log_.Write(LogLevel::kWarning, sentence);
+}
 
 std::string Session::Execute(const Command& command) {
   switch (command.verb) {
@@ -27,39 +43,46 @@ std::string Session::Execute(const Command& command) {
       Set(command);
       break;
     case Command::Verb::kStatus:
-      return (IsRecording() ? "started," : "stopped,") +
-             (command.origin == Origin::kOwner && held_ ? held_->saver->Where().profile
-                                                        : CurrentPath()) +
-             '\n';
+      return Status(command.origin);
     case Command::Verb::kGet:
       return GetSetting(command.argument, options_, CurrentPath()) + '\n';
     case Command::Verb::kDump:
       return Dump(command);
     case Command::Verb::kStats:
-      return LedgerJson(CurrentLedger());
+      return LedgerJson(Addressed() != nullptr ? Addressed()->TheLedger() : Ledger());
+    case Command::Verb::kFetch:
+      return Fetch(command);
+    case Command::Verb::kRecord:
+      throw std::invalid_argument("'record' needs a connection");
     case Command::Verb::kHelp:
       return std::string(CommandsHelp());
   }
   return "";
 }
 
+// What `stop`, `status` and `dump` mean: whatever runs, or else what was started last.
+Recording* Session::Addressed() const {
+  return IsRecording() || subscribed_.empty() ? Started() : subscribed_.back().get();
+}
+
+Recording& Session::StartedWith(const std::vector<Event>& events) const {
+  return NeedEvents(Started(), events);
+}
+
 void Session::StartWith(const Command& command) {
-  Options before = IsRecording() ? held_->options : options_;
+  Options before = IsRecording() ? Started()->TheOptions() : options_;
   before.one_off = false;
   Options options = ParseOptions(command.argument, Scope::kStart, before);
   if (options.one_off) {
     if (IsRecording())
       throw std::runtime_error("already recording; dump that profile, or stop first");
-    if (IsOnlyInMemory()) {
-      throw std::runtime_error(
-          "the last recording has no file and was never dumped; 'candor stop' or 'dump' gets it");
-    }
     before = Options{};
     before.file = kDiscard;
     options = ParseOptions(command.argument, Scope::kStart, before);
   }
   rules_.Confine(options, before, command.origin);
   if (IsRecording()) {
+    options.unheeded.clear();
     if (options == before) return;
     throw std::runtime_error("already recording with other options; stop first");
   }
@@ -68,127 +91,83 @@ void Session::StartWith(const Command& command) {
     throw std::runtime_error(refusals + "; the other events are being recorded");
 }
 
-std::string Session::Start() { return Start(options_); }
-
 std::string Session::Start(Options options) {
-  const Paths paths = rules_.PathsFor(options);
+  Paths paths = rules_.PathsFor(options);
   rules_.Check(options, paths);
-  const bool resume = CanResume(options, paths);
-  const bool adds_to_unsaved = resume && !options.WritesInPieces();
-  if (held_ && !adds_to_unsaved && !log_.Guard([&] { Stop(); })) {
-    log_.Write(LogLevel::kWarning, "a new recording replaces the one that could not be written");
-  }
+  rules_.Claim(options, paths);
+  const bool resumes = !options.one_off && standing_ && standing_->CanResume(options, paths);
+  MakeWayFor(options, resumes);
 
-  std::string why;
-  Options granted = options;
-  for (const Recorder::Refusal& refusal : recorder_.Start(options, resume)) {
-    why.append(why.empty() ? "" : "; ").append(refusal.why);
-    std::erase(granted.events, refusal.event);
-  }
-  if (granted.events.empty()) throw std::runtime_error(why);
-
-  recording_ = true;
-  ++starts_;
+  const auto recording =
+      resumes ? standing_
+              : std::make_shared<Recording>(Recording::Surroundings{
+                    recorder_, rules_, options.one_off ? one_off_history_ : history_, log_});
+  const std::string why = recording->Start(options, paths);
+  tick_at_ = Clock::now();
   if (paths.profile != kDiscard) rules_.Advance();
-  const bool owns_files = resume && held_->saver->OwnsFiles();
-  held_ = Held{options, granted.events,
-               Saver::For({recorder_, rules_, history_, granted, paths, owns_files})};
-  const Clock::time_point now = Clock::now();
-  tick_at_ = now;
-  if (const auto period = held_->saver->Period()) save_at_ = now + *period;
-  if (options.duration) stop_at_ = now + *options.duration;
-  if (!options.one_off) options_ = std::move(options);
+  one_off_ = options.one_off ? recording : nullptr;
+  if (options.one_off) return why;
+  standing_ = recording;
+  options_ = std::move(options);
   options_.duration.reset();  // it was for this start alone
-  options_.one_off = false;
-  log_.Write(LogLevel::kDebug, "recording to " + paths.profile);
+  options_.unheeded.clear();
   return why;
 }
 
-bool Session::CanResume(const Options& options, const Paths& paths) const {
-  if (!held_) return false;
-  const Options& before = held_->options;
-  return !before.one_off && !options.one_off && !before.loop && !options.loop &&
-         held_->saver->Where().profile == paths.profile && before.events == options.events &&
-         before.only_threads == options.only_threads &&
-         before.WritesInPieces() == options.WritesInPieces();
-}
-
-bool Session::StopRecorder() {
-  stop_at_ = save_at_ = tick_at_ = std::nullopt;
-  if (!std::exchange(recording_, false)) return false;
-  stopped_at_ = std::chrono::system_clock::now();
-  recorder_.Stop();
-  return true;
+// A new recording puts the earlier ones out of a client's reach.
+void Session::MakeWayFor(const Options& options, bool resumes) {
+  if (options.one_off && one_off_ && one_off_->Path() == kDiscard && !one_off_->WasFetched()) {
+    throw std::runtime_error(
+        "the last recording has no file and was never dumped; 'candor stop' or 'dump' gets it");
+  }
+  const bool adds_to_unsaved = resumes && !options.WritesInPieces();
+  for (Recording* const earlier : {one_off_.get(), adds_to_unsaved ? nullptr : standing_.get()}) {
+    try {
+      if (earlier != nullptr) earlier->Stop();
+    } catch (const std::exception& error) {
+      if (earlier->WasFetchedWhole()) continue;
+      throw std::runtime_error("the last recording is still unwritten (" +
+                               std::string(error.what()) +
+                               "); mend that, or get it with 'candor dump' or 'dump file=NAME'");
+    }
+  }
 }
 
 void Session::Stop() {
-  const bool was_recording = StopRecorder();
-  if (!held_ || held_->saved) return;
-  const Ledger ledger = CurrentLedger();
-  for (const EventLedger& entry : was_recording ? ledger.events : std::vector<EventLedger>()) {
-    log_.Write(LogLevel::kInfo, EventSummary(entry));
-    for (const std::string& doubt : Doubts(entry)) log_.Write(LogLevel::kWarning, doubt);
+  if (Addressed() != Started()) {
+    for (const auto& recording : std::exchange(subscribed_, {})) recording->Stop();
+  } else if (Started() != nullptr) {
+    Started()->Stop();
   }
-  log_.Write(LogLevel::kInfo,
-             "wrote " + SaveAll(Saver::Occasion::kStop) + "; " + CostSummary(ledger));
 }
 
 void Session::StopForExit() {
-  if (held_ && !held_->options.dumps_on_exit) {
-    StopRecorder();
-  } else {
-    Stop();
+  std::list<std::shared_ptr<Recording>> all = std::exchange(subscribed_, {});
+  all.insert(all.begin(), {one_off_, standing_});
+  for (const auto& recording : all) {
+    if (recording) log_.Guard([&] { recording->StopForExit(); });
   }
 }
 
-void Session::Checkpoint() {
-  if (recording_ && held_->saver->Where().profile != kDiscard)
-    log_.Write(LogLevel::kInfo,
-               "wrote " + SaveAll(Saver::Occasion::kRequest) + "; recording goes on");
-}
-
-std::string Session::SaveAll(Saver::Occasion occasion) {
-  Saver& saver = *held_->saver;
-  const std::string files = saver.Save(occasion);
-  if (!saver.Where().ledger.empty()) SaveLedger(CurrentLedger(), saver.Where().ledger);
-  held_->saved = occasion == Saver::Occasion::kStop;
-  const std::string heap = saver.SaveHeap();
-  return heap.empty() ? files : files + " and " + heap;
+void Session::WriteNow() {
+  if (Started() != nullptr) Started()->WriteNow();
 }
 
 std::optional<Session::Clock::time_point> Session::NextDue() const {
-  std::optional<Clock::time_point> next;
-  for (const auto& due : {stop_at_, save_at_, tick_at_}) {
-    if (due && (!next || *due < *next)) next = due;
-  }
+  auto next = Earlier(tick_at_, Started() != nullptr ? Started()->NextDue() : std::nullopt);
+  for (const auto& recording : subscribed_) next = Earlier(next, recording->NextDue());
   return next;
 }
 
 void Session::Tick(Clock::time_point now) {
-  if (stop_at_ && now >= *stop_at_) return Stop();
-  if (save_at_ && now >= *save_at_) {
-    // On the same beat, however late this one is.
-    const auto period = held_->saver->Period().value();
-    *save_at_ += period * ((now - *save_at_) / period + 1);
-    SavePeriod();
-  }
+  if (Started() != nullptr) log_.Guard([&] { Started()->Tick(now); });
+  subscribed_.remove_if([&](const auto& recording) {
+    log_.Guard([&] { recording->Tick(now); });
+    return !recording->IsRunning();
+  });
   if (tick_at_ && now >= *tick_at_) {
     tick_at_.reset();
     if (const auto rest = recorder_.Tick()) tick_at_ = now + *rest;
-  }
-}
-
-void Session::SavePeriod() {
-  try {
-    const std::string files = held_->saver->Save(Saver::Occasion::kPeriod);
-    const bool resumes = std::exchange(held_->is_failing, false);
-    log_.Write(resumes ? LogLevel::kInfo : LogLevel::kDebug,
-               "wrote " + files + (resumes ? ", with all that could not be written before" : ""));
-  } catch (const std::exception& error) {
-    if (std::exchange(held_->is_failing, true)) return;
-    log_.Write(
-        LogLevel::kWarning,
-        std::string(error.what()) + "; recording goes on, and its samples wait for the next try");
   }
 }
 
@@ -198,58 +177,73 @@ void Session::Set(const Command& command) {
   if (options.one_off) throw std::invalid_argument("give 'oneoff' to start");
   rules_.Confine(options, options_, command.origin);
   options_ = std::move(options);
+  options_.unheeded.clear();  // another `set` may follow
+}
+
+std::string Session::Status(Origin origin) const {
+  if (Addressed() != Started()) return "started," + std::string(kClientsOwn) + '\n';
+  return (IsRecording() ? "started," : "stopped,") +
+         (origin == Origin::kOwner && Started() != nullptr ? Started()->Path() : CurrentPath()) +
+         '\n';
 }
 
 std::string Session::Dump(const Command& command) {
-  Options base = HeldOptions();
+  Options base = Addressed() != nullptr ? Addressed()->TheOptions() : options_;
   base.events.clear();
   base.file.clear();
   base.format.reset();
   base.ledger.clear();
   base.loop.reset();
   base.keep.reset();
-  base.dumps_heap = false;
+  base.dumps_heap = base.streams = false;
   Options options = ParseOptions(command.argument, Scope::kDump, base);
   rules_.Confine(options, base, command.origin);
-  for (const Event event : options.events) NeedEvent(event);
   const Format format = options.FileFormat();
   const bool is_reply = options.file.empty();
-  if (!held_ && (!is_reply || format != Format::kCollapsed))
-    throw std::runtime_error("nothing has been recorded yet; start first");
-  if (!held_) return "";
+  if (Addressed() == nullptr && is_reply && format == Format::kCollapsed && options.events.empty())
+    return "";
+  Recording& recording = NeedEvents(Addressed(), options.events);
   const bool takes_one = is_reply && InfoOf(format).holds_one_event;
   if (takes_one && options.events.size() > 1)
     throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");
-  if (options.events.empty()) options.events = held_->events;
+  if (options.events.empty()) options.events = recording.Events();
   if (takes_one) options.events.resize(1);
 
   const Paths paths = rules_.PathsFor(options);
   rules_.Check(options, paths);
-  const Profile profile = recorder_.Snapshot(
+  Profile profile = recording.Samples().Snapshot(
       {.detail = DetailFor(format), .events = options.events, .last = options.last});
-  if (!recording_) held_->fetched = true;
+  for (const std::string& sentence : options.unheeded) {
+    log_.Write(LogLevel::kWarning, sentence);
+    profile.ledger.warnings.push_back(sentence);
+  }
   const Output output{format, options.view, options.events};
   SaveLedger(profile.ledger, paths.ledger);
-  if (is_reply) return ProfileAsReply(profile, output);
-  SaveProfile(profile, output, paths.profile);
-  rules_.Advance();
-  return "";
+  std::string reply;
+  if (is_reply) {
+    reply = ProfileAsReply(profile, output);
+  } else {
+    SaveProfile(profile, output, paths.profile);
+    rules_.Advance();
+  }
+  recording.NoteFetched(options.events);
+  return reply;
+}
+
+std::string Session::Fetch(const Command& command) {
+  const Options options = ParseOptions(command.argument, Scope::kDump);
+  Recording& recording = NeedEvents(Addressed(), {});
+  std::string reply =
+      ProfileAsPiece(recording.Samples().Snapshot({.last = options.last}), Piece::Kind::kLast);
+  recording.NoteFetched(recording.Events());
+  return reply;
 }
 
 // The last recording's file, until another is set.
 std::string Session::CurrentPath() const {
-  return held_ && (IsRecording() || held_->options.file == options_.file)
-             ? held_->saver->Where().profile
+  return Started() != nullptr && (IsRecording() || Started()->TheOptions().file == options_.file)
+             ? Started()->Path()
              : rules_.PathsFor(options_).profile;
-}
-
-bool Session::IsOnlyInMemory() const {
-  return held_ && held_->options.one_off && held_->saver->Where().profile == kDiscard &&
-         !held_->fetched;
-}
-
-Ledger Session::CurrentLedger() {
-  return held_ ? recorder_.Snapshot({.detail = Query::Detail::kLedger}).ledger : Ledger();
 }
 
 }  // namespace candor

@@ -1,102 +1,96 @@
 #pragma once
 
 #include <chrono>
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
+#include <vector>
 
-#include "src/agent/log.h"
-#include "src/agent/saver.h"
+#include "src/agent/recording.h"
 
 namespace candor {
 
-// The recording's state machine: what each command does, and when files are written. For one thread
-// at a time. Methods throw std::exception, with one line for the user.
+// What each command does, and to which recording. For one thread at a time. Methods throw
+// std::exception, with one line for the user.
+//
+// `start` and `stop` run either the standing recording, whose options last and whose stretches add
+// up, or a one-off. Beside those run the recordings of subscribers and of watches, which change
+// nothing of them and end with their clients.
 class Session {
  public:
-  using Clock = std::chrono::steady_clock;
+  using Clock = Recording::Clock;
 
-  // A stretch of the recording that someone is waiting for.
-  struct Watch {
-    TapId tap;
-    uint64_t start;
+  // A stretch of some recording that someone is waiting for. It ends with this.
+  class Watch {
+   public:
+    explicit Watch(std::shared_ptr<Recording> recording)
+        : recording_(std::move(recording)), tap_(recording_->Samples().OpenTap()) {}
+    ~Watch() { recording_->Samples().CloseTap(tap_); }
+    Watch(const Watch&) = delete;
+    Watch& operator=(const Watch&) = delete;
+
+    const Recording& Watched() const { return *recording_; }
+    Profile Snapshot(const std::vector<Event>& events) const;
+
+   private:
+    const std::shared_ptr<Recording> recording_;
+    const TapId tap_;
   };
+
+  static constexpr size_t kMostSubscribers = 8;
 
   // Throws if the launch's files could not be written.
   Session(Options launch, Recorder& recorder, const Log& log);
 
-  // Returns the reply.
+  // Returns the reply. `record` needs Subscribe.
   std::string Execute(const Command& command);
+  void Subscribe(const Command& command, std::unique_ptr<Subscriber> subscriber);
 
   // Starts with the options as they stand. Returns why some event is left out, if one is.
-  std::string Start();
+  std::string Start() { return Start(options_); }
 
-  // Writes the profile unless it is saved already. If that fails it stays, for a later try.
-  void Stop();
   void StopForExit();
 
-  // Writes the files now, and goes on recording.
-  void Checkpoint();
+  // Writes the files, and goes on recording.
+  void WriteNow();
 
-  // Does what the time asks for: `duration`, the next period, the recorder's chores.
+  // For calling after anything that a client has done, and when due.
   std::optional<Clock::time_point> NextDue() const;
   void Tick(Clock::time_point now);
 
-  // Not counting a recording that runs only for watches.
-  bool IsRecording() const { return recording_ && !held_->is_for_watches; }
-  bool FailsToWrite() const { return held_ && held_->is_failing; }
-  bool Holds(Event event) const;
-  const Options& HeldOptions() const { return held_ ? held_->options : options_; }
-  Ledger CurrentLedger();
-  // The time that the held profile reaches to.
-  std::chrono::system_clock::time_point HeldUntil() const {
-    return recording_ ? std::chrono::system_clock::now() : stopped_at_;
-  }
-  Profile Snapshot(const Query& query);
+  // The one-off, or else the standing recording; null before the first start.
+  Recording* Started() const { return one_off_ ? one_off_.get() : standing_.get(); }
 
-  // If nothing is being recorded, and no profile would be lost, a recording runs for as long as
-  // there are watches. A start takes its place. Each watch must be ended.
-  Watch BeginWatch(Event event);
-  bool IsRunning(const Watch& watch) const;
-  Profile Snapshot(const Watch& watch, const std::vector<Event>& events);
-  void EndWatch(const Watch& watch);
+  // The same, but throws unless there is one that has these events.
+  Recording& StartedWith(const std::vector<Event>& events) const;
+
+  std::unique_ptr<Watch> BeginWatch(Event event);
 
  private:
-  // The profile that the recorder holds.
-  struct Held {
-    Options options;
-    std::vector<Event> events;  // that the JVM gave
-    std::unique_ptr<Saver> saver;
-    bool saved = false;
-    bool fetched = false;
-    bool is_failing = false;  // to write its periods
-    bool is_for_watches = false;
-    int watches = 0;
-  };
-
+  bool IsRecording() const { return Started() != nullptr && Started()->IsRunning(); }
+  Recording* Addressed() const;
   void StartWith(const Command& command);
   std::string Start(Options options);
-  bool CanResume(const Options& options, const Paths& paths) const;
-  bool StopRecorder();
-  std::string SaveAll(Saver::Occasion occasion);
-  void SavePeriod();
+  void MakeWayFor(const Options& options, bool resumes);
+  std::shared_ptr<Recording> NewGuest(std::unique_ptr<Subscriber> subscriber = nullptr);
+  void Stop();
   void Set(const Command& command);
+  std::string Status(Origin origin) const;
   std::string Dump(const Command& command);
+  std::string Fetch(const Command& command);
   std::string CurrentPath() const;
-  bool IsOnlyInMemory() const;
-  void NeedEvent(Event event) const;
 
   Recorder& recorder_;
   const Log& log_;
   Options options_;  // for the next start
   OutputRules rules_;
-  Saver::History history_;
-  uint64_t starts_ = 0;
-  bool recording_ = false;
-  std::optional<Clock::time_point> stop_at_, save_at_, tick_at_;
-  std::chrono::system_clock::time_point stopped_at_;
-  std::optional<Held> held_;
+  Saver::History history_, one_off_history_;
+  std::optional<Clock::time_point> tick_at_;
+
+  std::shared_ptr<Recording> standing_, one_off_;  // at most one of them runs
+  std::list<std::shared_ptr<Recording>> subscribed_;
+  std::vector<std::weak_ptr<Recording>> watched_;
 };
 
 }  // namespace candor

@@ -1,10 +1,11 @@
-// How a JvmRecorder makes profiles, and sets them beside the JVM's meters.
+// How a JvmCapture makes profiles, and sets them beside the JVM's meters.
 
 #include <algorithm>
 #include <cstdlib>
 
+#include "src/agent/combined_options.h"
 #include "src/agent/idle_workers.h"
-#include "src/agent/jvm_recorder.h"
+#include "src/agent/jvm_capture.h"
 #include "src/control/text.h"
 #include "src/formats/ledger_text.h"
 #include "src/record/clock.h"
@@ -22,14 +23,13 @@ std::string ChoiceWarning(const std::vector<std::string>& globs, bool has_no_sam
 
 }  // namespace
 
-Profile JvmRecorder::Snapshot(const Query& query) {
-  if (meters_.IsRunning() && query.detail != Query::Detail::kLedger)
-    thread_watch_->Refresh(CurrentJni());
+Profile JvmCapture::Snapshot(const Query& query) {
+  if (is_running_ && query.detail != Query::Detail::kLedger) recorder_.RefreshThreadNames();
   std::vector<Survivor> survivors;
-  if (options_.Has(Event::kLive) && query.Wants(Event::kLive))
-    survivors = live_.Survivors(CurrentJni());
+  if (query.Wants(Event::kLive)) survivors = is_running_ ? OwnSurvivors() : survivors_at_stop_;
+  if (is_running_) HearSamplers();
   const Meters elapsed = Elapsed();
-  auto [profile, start_ns] = processor_.Snapshot(query, std::move(survivors));
+  auto [profile, start_ns] = recorder_.TheProcessor().Snapshot(id_, query, std::move(survivors));
   Account(profile, query, elapsed, start_ns);
   DateTimeline(profile.timeline);
   if (profile.ledger.Find(Event::kWall) != nullptr && !options_.idle_workers)
@@ -37,8 +37,8 @@ Profile JvmRecorder::Snapshot(const Query& query) {
   return std::move(profile);
 }
 
-void JvmRecorder::Account(Profile& profile, const Query& query, const Meters& elapsed,
-                          int64_t start_ns) {
+void JvmCapture::Account(Profile& profile, const Query& query, const Meters& elapsed,
+                         int64_t start_ns) {
   Ledger& ledger = profile.ledger;
   const std::optional<Meters> meters =
       query.last ? meters_.Since(start_ns, elapsed) : meters_.Read(query.tap, elapsed);
@@ -49,22 +49,25 @@ void JvmRecorder::Account(Profile& profile, const Query& query, const Meters& el
 
   std::vector<std::string> warnings = warnings_.All();
   warnings.insert(warnings.end(), ledger.warnings.begin(), ledger.warnings.end());
-  std::ranges::move(labels_.Warnings(), std::back_inserter(warnings));
+  std::ranges::move(recorder_.Labels().Warnings(), std::back_inserter(warnings));
   std::vector<EventLedger> recorded;
   for (const Event event : options_.events) {
     if (!query.Wants(event)) continue;
     EventLedger& entry = recorded.emplace_back(*ledger.Find(event));
-    Describe(entry);
+    entry.engine = descriptions_.at(event).engine;
+    entry.interval = IntervalOf(event, options_);
+    if (const int64_t peak = descriptions_.at(event).peak_interval; peak > entry.interval)
+      entry.peak_interval = peak;
     // The meters are those of all threads.
     if (meters && options_.only_threads.empty()) {
       if (event == Event::kCpu) entry.metered_total = meters->process_cpu_ns;
-      if (event == Event::kAlloc && threads_->CanList() && !query.last)
+      if (event == Event::kAlloc && recorder_.CanMeterAllocations() && !query.last)
         entry.metered_total = meters->allocated_bytes;
     }
     std::ranges::move(Doubts(entry), std::back_inserter(warnings));
   }
   ledger.events = std::move(recorded);
-  std::ranges::move(traits_.Warnings(ledger, start_ns), std::back_inserter(warnings));
+  std::ranges::move(recorder_.Traits().Warnings(ledger, start_ns), std::back_inserter(warnings));
   if (!options_.only_threads.empty()) {
     // A reader joins the warnings of a recording's pieces.
     const bool has_no_samples =
@@ -75,24 +78,8 @@ void JvmRecorder::Account(Profile& profile, const Query& query, const Meters& el
   ledger.warnings = std::move(warnings);
 }
 
-void JvmRecorder::Describe(EventLedger& entry) const {
-  entry.engine = "jvmti";
-  entry.interval = options_.alloc_interval;
-  if (entry.event == Event::kCpu) {
-    const bool timer = cpu_.Used(TimerKind::kTick);
-    entry.engine =
-        cpu_.Used(TimerKind::kPerf) ? (timer ? "perf+timer" : "perf") : (timer ? "timer" : "none");
-    entry.interval = options_.MeanInterval().count();
-  } else if (entry.event == Event::kWall) {
-    entry.engine = "clock";
-    entry.interval = options_.WallInterval().count();
-  } else if (entry.event == Event::kLock) {
-    entry.interval = options_.lock_threshold.count();
-  }
-}
-
 // The offset stays unless the clock has been set, so that two snapshots agree on a sample's time.
-void JvmRecorder::DateTimeline(Timeline& timeline) {
+void JvmCapture::DateTimeline(Timeline& timeline) {
   constexpr int64_t kSetIfOverNs = 100'000'000;
   if (!timeline.IsKnown()) return;
   const int64_t offset_ns = ReadClockNs(CLOCK_REALTIME) - NowNs();
@@ -101,42 +88,6 @@ void JvmRecorder::DateTimeline(Timeline& timeline) {
   timeline.end_ns += epoch_offset_ns_;
   for (Moment& moment : timeline.moments) moment.time_ns += epoch_offset_ns_;
   for (GcPause& pause : timeline.pauses) pause.time_ns += epoch_offset_ns_;
-}
-
-void JvmRecorder::ConsumePeriod() {
-  processor_.Consume(kPeriodTap);
-  meters_.ConsumePeriod();
-}
-
-TapId JvmRecorder::OpenTap() {
-  const TapId tap = ++last_tap_;
-  const Meters elapsed = Elapsed();
-  processor_.Open(tap);
-  meters_.Open(tap, elapsed);
-  return tap;
-}
-
-void JvmRecorder::CloseTap(TapId tap) {
-  processor_.Close(tap);
-  meters_.Close(tap);
-}
-
-Meters JvmRecorder::ReadClocks() const {
-  return {NowNs(), ReadClockNs(CLOCK_PROCESS_CPUTIME_ID),
-          cpu_.HandlerTimeNs() + wall_.CpuTimeNs() + processor_thread_->CpuTimeNs() +
-              other_own_cpu_ns_};
-}
-
-Meters JvmRecorder::ReadMeters() {
-  Meters meters = ReadClocks();
-  if (!options_.Has(Event::kAlloc)) return meters;
-  if (const auto bytes = threads_->AllocatedBytes(CurrentJni()))
-    meters.allocated_bytes = *bytes - live_.WitnessBytes();
-  return meters;
-}
-
-Meters JvmRecorder::Elapsed() {
-  return meters_.Elapsed(meters_.IsRunning() ? ReadMeters() : Meters());
 }
 
 }  // namespace candor

@@ -10,7 +10,7 @@
 #include "src/cli/attach/jvm_list.h"
 #include "src/cli/commands.h"
 #include "src/cli/destinations.h"
-#include "src/cli/own_recording.h"
+#include "src/cli/target.h"
 #include "src/cli/terminal.h"
 #include "src/control/files.h"
 #include "src/control/text.h"
@@ -78,18 +78,15 @@ int Start(const Arguments& arguments) {
   }
   const std::string options = AllOptions(absolute);
   const Target::State state = target.AskState();
-  if (state.is_recording && OwnRecording::IsItsFile(state.path)) {
-    throw std::runtime_error("another candor command is recording " + target.Name() +
-                             "; wait for it, or use 'candor stop'");
-  }
+  const bool is_started = state.is_recording && !state.IsOfAnotherCommand();
   // With no file of its own the agent would add every recording to the last.
   const bool has_file = !arguments.outputs.empty() || Trim(target.Ask("get logPath")) != kDiscard;
   if (!has_file && (view.threads || view.lines || view.signatures || view.total)) {
     throw std::runtime_error("say how to show the profile to 'candor stop' or 'candor dump'");
   }
-  const bool is_one_off = !state.is_recording && (!has_file || !arguments.outputs.empty());
+  const bool is_one_off = !is_started && (!has_file || !arguments.outputs.empty());
   target.Ask((is_one_off ? "start oneoff," : "start ") + options);
-  Say((state.is_recording ? "already recording " : "recording ") + target.Name() +
+  Say((is_started ? "already recording " : "recording ") + target.Name() +
       (has_file ? (is_one_off ? " for " : ", adding to its profile for ") + target.AskState().path
                 : "") +
       "; 'candor stop' ends it");
@@ -99,23 +96,26 @@ int Start(const Arguments& arguments) {
 int Stop(const Arguments& arguments) {
   Target target(arguments);
   NeedAgent(target);
-  const std::string path = target.AskState().path;
+  const Target::State state = target.AskState();
   if (arguments.outputs.empty() && arguments.agent_options.empty() && arguments.last.empty() &&
-      path != kDiscard && !OwnRecording::IsItsFile(path)) {
+      state.path != kDiscard && !state.IsOfAnotherCommand()) {
     target.Ask("stop");
-    Say("stopped; " + target.Name() + " has its profile in " + path);
+    Say("stopped; " + target.Name() + " has its profile in " + state.path);
     return 0;
   }
   if (!arguments.last.empty()) SetOption("last", arguments.last, Scope::kDump, {});
   const Destinations destinations(arguments, Destinations::kUsualPage, target.PidOrPort());
+  // That command takes its profile with it.
+  std::optional<Profile> profile;
+  if (state.IsOfAnotherCommand()) profile = target.AskProfile(arguments.last);
   try {
     target.Ask("stop");
   } catch (const Target::Refusal& refusal) {
     // It has stopped, but could not write its own file.
     Say(refusal.what());
   }
-  const Profile profile = target.AskProfile(arguments.last);
-  destinations.Write(profile, ChosenEvents(arguments, profile), target.Name());
+  if (!profile) profile = target.AskProfile(arguments.last);
+  destinations.Write(*profile, ChosenEvents(arguments, *profile), target.Name());
   return 0;
 }
 
@@ -124,9 +124,7 @@ int Status(const Arguments& arguments) {
   const Target::State state =
       target.HasAgent() ? target.AskState() : Target::State{false, std::string(kDiscard)};
   Print((state.is_recording ? "started" : "stopped") +
-        (state.path == kDiscard || OwnRecording::IsItsFile(state.path)
-             ? ""
-             : "," + SafeText(state.path)) +
+        (state.path == kDiscard || state.IsOfAnotherCommand() ? "" : "," + SafeText(state.path)) +
         '\n');
   return 0;
 }

@@ -80,7 +80,7 @@ void Destinations::Present(const Profile& profile, const std::string& title,
     Write(profile, events, title);
   } catch (const std::exception&) {
     Say("saved instead as " + SaveProfile(profile, {Format::kPprof, {}, events},
-                                          MakeTemporaryFolder() + "/profile.pb.gz"));
+                                          MakeTemporaryFolder("candor-") + "/profile.pb.gz"));
     throw;
   }
   const bool is_taken = std::ranges::count(destinations_, kStandardOutput, &Destination::path) > 0;
@@ -96,9 +96,9 @@ void Destinations::Present(const Profile& profile, const std::string& title,
   }
 }
 
-std::string MakeTemporaryFolder() {
+std::string MakeTemporaryFolder(const std::string& prefix) {
   std::string path =
-      std::filesystem::absolute(std::filesystem::temp_directory_path() / "candor-XXXXXX");
+      std::filesystem::absolute(std::filesystem::temp_directory_path() / (prefix + "XXXXXX"));
   if (mkdtemp(path.data()) == nullptr) {
     throw std::system_error(errno, std::generic_category(),
                             "cannot make " + Quoted(path) + "; set TMPDIR");

@@ -39,6 +39,6 @@ class Destinations {
 };
 
 // A new private folder there.
-std::string MakeTemporaryFolder();
+std::string MakeTemporaryFolder(const std::string& prefix);
 
 }  // namespace candor

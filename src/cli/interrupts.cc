@@ -1,7 +1,7 @@
 #include "src/cli/interrupts.h"
 
 #include <csignal>
-#include <ctime>
+#include <initializer_list>
 
 namespace candor {
 namespace {
@@ -24,10 +24,5 @@ void CatchInterrupts() {
 }
 
 bool WasInterrupted() { return interrupted != 0; }
-
-void Pause(std::chrono::nanoseconds time) {
-  const timespec span{time.count() / 1'000'000'000, time.count() % 1'000'000'000};
-  if (!WasInterrupted()) nanosleep(&span, nullptr);
-}
 
 }  // namespace candor

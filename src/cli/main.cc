@@ -1,5 +1,6 @@
 #include <exception>
 
+#include "src/cli/agent_options.h"
 #include "src/cli/arguments.h"
 #include "src/cli/terminal.h"
 
@@ -8,6 +9,7 @@ int main(int count, char** words) {
     candor::Arguments arguments;
     if (const std::optional<int> code = candor::ParseArguments(count, words, arguments))
       return *code;
+    for (const std::string& sentence : candor::OptionsOf(arguments).unheeded) candor::Say(sentence);
     const int code = arguments.command(arguments);
     candor::FlushOutput();
     return code;

@@ -1,89 +1,67 @@
 #include "src/cli/own_recording.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <poll.h>
+#include <sys/socket.h>
 
-#include <random>
+#include <stdexcept>
 
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
-#include "src/control/files.h"
-#include "src/control/output.h"
-#include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
+#include "src/control/text.h"
 
 namespace candor {
 
 OwnRecording::OwnRecording(Target& target, const Arguments& arguments, const std::string& longest)
-    : target_(target) {
-  std::string request = "start oneoff,duration=" + longest + "," + RecordingOptions(arguments);
-  if (target.Process() != nullptr) {
-    names_ = FilesFor(".candor-" + std::to_string(std::random_device()()) + ".pb.gz",
-                      Format::kPprof, OptionsOf(arguments).events);
-    request += OptionText("file", "/tmp/" + names_[0]);
+    : target_(target),
+      connection_(target.Send("record duration=" + longest + "," + RecordingOptions(arguments))),
+      failure_(target.Name() + " closed the connection"),
+      pieces_(target.Name()) {
+  while (unread_.find('\n') == std::string::npos && target.Receive(connection_, unread_)) continue;
+  target.CheckReply(unread_);
+  const std::string line = unread_.substr(0, unread_.find('\n'));
+  const auto [word, refusals] = Cut(line, ",");
+  if (word != "started") {
+    throw std::runtime_error(target.Name() + " is not Candor's controller; it answers " +
+                             Quoted(line));
   }
+  if (!refusals.empty()) Say(std::string(refusals) + "; the other events are being recorded");
+  pieces_.TakeFrom(unread_.erase(0, line.size() + 1));
+}
+
+void OwnRecording::Receive() {
   try {
-    target.Ask(request);
-  } catch (const Target::Refusal& refusal) {
-    if (!std::string_view(refusal.what()).ends_with("are being recorded")) throw;
-    Say(refusal.what());
+    is_connected_ = target_.Receive(connection_, unread_);
+    pieces_.TakeFrom(unread_);
+  } catch (const std::runtime_error& error) {
+    is_connected_ = false;
+    failure_ = error.what();
   }
 }
 
-OwnRecording::~OwnRecording() {
-  for (const std::string& name : names_) unlinkat(target_.Process()->Tmp().Get(), name.c_str(), 0);
+void OwnRecording::Listen(std::chrono::nanoseconds patience) {
+  pollfd input{connection_.Get(), POLLIN, 0};
+  auto wait = std::chrono::ceil<std::chrono::milliseconds>(patience).count();
+  while (IsRunning() && poll(&input, 1, static_cast<int>(std::exchange(wait, 0))) == 1) Receive();
 }
 
-bool OwnRecording::IsItsFile(std::string_view path) { return path.starts_with("/tmp/.candor-"); }
-
-bool OwnRecording::IsOurs(const Target::State& state) const {
-  return names_.empty() ? !state.is_recording || state.path == kDiscard
-                        : state.path == "/tmp/" + names_[0];
-}
-
-bool OwnRecording::IsRunning() {
-  try {
-    const Target::State state = target_.AskState();
-    return state.is_recording && IsOurs(state);
-  } catch (const std::exception&) {
-    return target_.Process() != nullptr && target_.Process()->IsAlive();
-  }
+Profile OwnRecording::Recent(int seconds) {
+  Listen({});
+  while (IsRunning() && pieces_.IsEmpty()) Receive();
+  if (!is_connected_ && !pieces_.IsComplete()) throw std::runtime_error(failure_);
+  return pieces_.Recent(seconds);
 }
 
 Profile OwnRecording::Finish() {
-  std::string why = "someone has started another recording of " + target_.Name();
-  try {
-    if (IsOurs(target_.AskState())) {
-      try {
-        target_.Ask("stop");
-      } catch (const Target::Refusal&) {
-        // It has stopped, and its own file is not needed.
-      }
-      return target_.AskProfile();
-    }
-  } catch (const std::exception& error) {
-    if (target_.Process() == nullptr) throw;
-    for (int tries = 0; tries < 100 && target_.Process()->IsAlive(); ++tries) usleep(20'000);
-    why = target_.Process()->IsAlive() ? error.what()
-                                       : target_.Name() + " ended during the recording";
-  }
-  Profile profile = ReadFiles();
-  if (profile.ledger.events.empty()) throw std::runtime_error(why + ", and it saved no profile");
-  Say(why + "; this is what it saved");
-  return profile;
-}
-
-Profile OwnRecording::ReadFiles() const {
-  Profile profile;
-  for (const std::string& name : names_) {
-    const Descriptor file(openat(target_.Process()->Tmp().Get(), name.c_str(),
-                                 O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
-    struct stat status {};
-    if (fstat(file.Get(), &status) != 0 || !S_ISREG(status.st_mode)) continue;
-    Merge(profile, ReadProfile("/proc/self/fd/" + std::to_string(file.Get())));
-  }
-  return profile;
+  Listen({});
+  constexpr std::string_view kStop = "stop\n";
+  if (IsRunning()) send(connection_.Get(), kStop.data(), kStop.size(), MSG_NOSIGNAL);
+  while (IsRunning()) Receive();
+  if (pieces_.IsComplete()) return pieces_.All();
+  const std::string why =
+      target_.HasEnded() ? target_.Name() + " died during the recording" : failure_;
+  if (pieces_.IsEmpty()) throw std::runtime_error(why + ", before it had sent any of its profile");
+  Say(why + "; this is what it had sent");
+  return pieces_.All();
 }
 
 }  // namespace candor

@@ -1,41 +1,44 @@
 #pragma once
 
+#include <chrono>
 #include <string>
-#include <string_view>
-#include <vector>
 
+#include "src/cli/piece_stack.h"
 #include "src/cli/target.h"
 
 namespace candor {
 
-// A one-off recording that this command starts and ends.
-//
-// In a local JVM it has a file in the JVM's /tmp, which the agent writes when it stops. That keeps
-// the profile if the JVM exits or someone else stops it, and its name tells it from other
-// recordings.
+// A recording that runs in the JVM for as long as this command stays connected, beside any other.
+// It arrives a second at a time, so little is lost if the JVM dies.
 class OwnRecording {
  public:
-  // The agent has a duration too, `longest` or that of the flags, in case this program is killed.
+  // The agent has a duration too, `longest` or that of the flags, in case this program is
+  // suspended.
   OwnRecording(Target& target, const Arguments& arguments, const std::string& longest);
-  ~OwnRecording();
-  OwnRecording(const OwnRecording&) = delete;
-  OwnRecording& operator=(const OwnRecording&) = delete;
 
-  // Whether the path that `status` gives is that of such a recording.
-  static bool IsItsFile(std::string_view path);
+  // False once it has ended, or the JVM has gone.
+  bool IsRunning() const { return is_connected_ && !pieces_.IsComplete(); }
 
-  // False too if the JVM has gone.
-  bool IsRunning();
+  bool HasFinished() const { return pieces_.IsComplete(); }
+
+  // Takes what has arrived, after waiting that long for something. An interrupt ends the wait.
+  void Listen(std::chrono::nanoseconds patience);
+
+  // The last few seconds. Throws if the JVM has gone.
+  Profile Recent(int seconds);
 
   // Stops it, unless something else has.
   Profile Finish();
 
  private:
-  bool IsOurs(const Target::State& state) const;
-  Profile ReadFiles() const;
+  void Receive();
 
   Target& target_;
-  std::vector<std::string> names_;
+  const Descriptor connection_;
+  bool is_connected_ = true;
+  std::string failure_;
+  std::string unread_;
+  PieceStack pieces_;
 };
 
 }  // namespace candor

@@ -5,6 +5,7 @@
 #include "src/cli/destinations.h"
 #include "src/cli/interrupts.h"
 #include "src/cli/own_recording.h"
+#include "src/cli/run_folder.h"
 #include "src/cli/terminal.h"
 
 namespace candor {
@@ -27,7 +28,12 @@ void AwaitEnd(OwnRecording& recording, const std::string& name, Clock::duration 
     bar.resize(kBarWidth, '.');
     progress.Show(std::string("recording ").append(name).append(" [").append(bar).append("] ") +
                   Seconds(passed) + " of " + Seconds(duration) + " s; Ctrl-C ends early");
-    Pause(std::min<Clock::duration>(500ms, duration - passed));
+    recording.Listen(std::min<Clock::duration>(500ms, duration - passed));
+  }
+  const Clock::duration passed = Clock::now() - start;
+  if (recording.HasFinished() && passed + 1s < duration) {
+    progress.Show("");
+    Say(name + " exited or was stopped after " + Seconds(passed) + " s");
   }
 }
 
@@ -38,11 +44,7 @@ int Record(const Arguments& arguments) {
   Target target(arguments);
   const Destinations destinations(arguments, Destinations::kUsualPage, target.PidOrPort());
   CatchInterrupts();
-  if (target.AskState().is_recording) {
-    throw std::runtime_error(
-        target.Name() +
-        " is being recorded already; 'candor dump' gives that profile, and 'candor stop' ends it");
-  }
+  RunFolder::RemoveAbandoned();
   OwnRecording recording(target, arguments, "30s");
   AwaitEnd(recording, target.Name(), duration);
   destinations.Present(recording.Finish(), arguments.target, true);

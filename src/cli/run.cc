@@ -7,17 +7,18 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <map>
+#include <iterator>
+#include <set>
 #include <system_error>
 
 #include "src/cli/agent_options.h"
 #include "src/cli/commands.h"
 #include "src/cli/destinations.h"
+#include "src/cli/piece_stack.h"
+#include "src/cli/run_folder.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
 #include "src/control/text.h"
-#include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 
 namespace candor {
 namespace {
@@ -28,8 +29,8 @@ namespace fs = std::filesystem;
 void PutAgentInEnvironment(const Arguments& arguments, const std::string& folder) {
   const std::string library = AgentLibrary();
   const std::string agent = "-agentpath:" + library + "=" + RecordingOptions(arguments) +
-                            OptionText("file", WithoutFields(folder) + "/%p-%t.pb.gz") +
-                            "optional,loglevel=error";
+                            OptionText("file", WithoutFields(folder) + "/%p-%t.pieces") +
+                            "stream,optional,loglevel=error";
   if (library.find('=') != std::string::npos || agent.find('"') != std::string::npos) {
     throw std::runtime_error("a JVM cannot be given " + Quoted(agent) + ", with = or \" in a path");
   }
@@ -82,19 +83,6 @@ int RunToEnd(std::vector<std::string> program) {
   return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-// The processes that the command left running, such as Gradle's daemon.
-std::vector<std::string> Survivors(const std::string& folder) {
-  std::vector<std::string> pids;
-  for (const fs::directory_entry& entry : fs::directory_iterator("/proc")) {
-    std::ifstream environment(entry.path() / "environ");
-    for (std::string variable; std::getline(environment, variable, '\0');) {
-      if (variable.find(WithoutFields(folder)) != std::string::npos)
-        pids.push_back(entry.path().filename());
-    }
-  }
-  return pids;
-}
-
 void StopIfRecorded(const std::string& pid) {
   Arguments survivor;
   survivor.target = pid;
@@ -111,58 +99,73 @@ void StopIfRecorded(const std::string& pid) {
 }
 
 std::optional<Profile> ReadAll(const std::string& folder) {
-  // A JVM's first file has the shortest name.
-  std::map<std::string, std::multimap<size_t, fs::path>> files_of_jvm;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    if (name.ends_with(".pb.gz"))
-      files_of_jvm[name.substr(0, name.find('.'))].emplace(name.size(), entry.path());
-  }
   std::optional<Profile> all;
-  for (const auto& [jvm, files] : files_of_jvm) {
-    Profile profile = ReadProfile(files.begin()->second);
-    for (auto file = std::next(files.begin()); file != files.end(); ++file)
-      Merge(profile, ReadProfile(file->second));
-    if (all) {
-      Merge(*all, profile);
-    } else {
-      all = std::move(profile);
+  size_t jvms = 0;
+  for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(folder), {})) {
+    if (file.extension() != ".pieces") continue;
+    const std::string name = file.filename();
+    const std::string jvm = "JVM " + name.substr(0, name.find('-'));
+    PieceStack pieces(jvm);
+    std::ifstream stream(file, std::ios::binary);
+    std::string bytes(std::istreambuf_iterator<char>(stream), {});
+    try {
+      pieces.TakeFrom(bytes);
+      if (pieces.IsEmpty()) continue;
+      if (!pieces.IsComplete()) Say(jvm + " was killed or crashed; its last second is missing");
+      AddTo(all, pieces.All());
+      ++jvms;
+    } catch (const std::runtime_error& error) {
+      Say(jvm + " is left out: " + error.what());
     }
   }
-  if (files_of_jvm.size() > 1)
-    Say("merged the profiles of " + std::to_string(files_of_jvm.size()) + " JVMs");
+  if (jvms > 1) Say("merged the profiles of " + std::to_string(jvms) + " JVMs");
   return all;
+}
+
+// A JVM refuses every native agent while it writes an archive of classes. This flag only asks for a
+// cache, so the program does the same without it.
+std::vector<std::string> WithoutAutomaticArchive(std::vector<std::string> program) {
+  const std::string flag = "-XX:+AutoCreateSharedArchive";
+  if (std::erase(program, flag) > 0)
+    Say("left out " + flag + ", as a JVM that writes an archive of classes accepts no profiler");
+  return program;
+}
+
+void ExplainNoProfile(int code, const std::vector<std::string>& survivors) {
+  if (!survivors.empty()) {
+    return Say("no profile: process " + survivors.front() + " runs on, and has not been recorded");
+  }
+  Say("no profile: the command started no JVM, or its JVM was killed within a second, could not "
+      "load Candor or lacked JAVA_TOOL_OPTIONS");
+  if (code != 1) return;
+  Say("a JVM that writes an archive of classes (\"CDS dumping\") accepts no profiler at launch: "
+      "leave out -XX:ArchiveClassesAtExit and -XX:+AutoCreateSharedArchive for this run");
 }
 
 }  // namespace
 
 int Run(const Arguments& arguments) {
   const Destinations destinations(arguments, Destinations::kUsualPage, getpid());
-  const std::string folder = MakeTemporaryFolder();
-  PutAgentInEnvironment(arguments, folder);
-  const int code = RunToEnd(arguments.program);
+  RunFolder::RemoveAbandoned();
+  RunFolder folder;
+  PutAgentInEnvironment(arguments, folder.Path());
+  const int code = RunToEnd(WithoutAutomaticArchive(arguments.program));
 
   std::signal(SIGPIPE, SIG_IGN);
   // A JVM that was put in the background a moment ago has no agent yet.
-  if (!Survivors(folder).empty()) usleep(700'000);
-  const std::vector<std::string> survivors = Survivors(folder);
+  if (!folder.Users().empty()) usleep(700'000);
+  const std::vector<std::string> survivors = folder.Users();
   for (const std::string& pid : survivors) StopIfRecorded(pid);
   try {
-    if (const std::optional<Profile> profile = ReadAll(folder)) {
+    if (const std::optional<Profile> profile = ReadAll(folder.Path())) {
       destinations.Present(*profile, fs::path(arguments.program[0]).filename(), false);
     } else if (code != 126 && code != 127) {
-      Say(survivors.empty() ? "no profile: the command started no JVM, or its JVM was killed, "
-                              "could not load Candor or lacked JAVA_TOOL_OPTIONS"
-                            : "no profile yet: process " + survivors.front() +
-                                  " runs on, and JVMs that it starts will write to " + folder);
+      ExplainNoProfile(code, survivors);
     }
   } catch (const std::exception& error) {
-    Say(std::string(error.what()) + "; the JVMs' own files are in " + folder);
+    Say(error.what());
     return code != 0 ? code : kExitTrouble;
   }
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) fs::remove(entry);
-  // A JVM that a survivor starts later has the agent too, and would not start without the folder.
-  if (survivors.empty()) fs::remove(folder);
   return code;
 }
 

@@ -11,19 +11,18 @@
 
 #include "src/cli/agent_options.h"
 #include "src/cli/attach/jvm_list.h"
+#include "src/cli/piece_stack.h"
 #include "src/control/files.h"
 #include "src/control/listeners.h"
 #include "src/control/quantities.h"
 #include "src/control/text.h"
 #include "src/control/token.h"
-#include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 
 namespace candor {
 namespace {
 
-// The controller sends at most 256 MiB, and gives up on its own processor after 20 s.
-constexpr size_t kLongestReply = size_t{257} << 20;
+// The controller sends at most 256 MiB of each event, and gives up on its own processor after 20 s.
+constexpr size_t kLongestReply = kEvents.size() * (size_t{257} << 20);
 constexpr timeval kPatience{60, 0};
 constexpr timeval kPatienceToConnect{10, 0};
 
@@ -47,23 +46,9 @@ Descriptor ConnectOverTcp(const std::string& host, int port, const std::string& 
                            "?");
 }
 
-std::string Exchange(const Descriptor& connection, const std::string& request,
-                     const std::string& name) {
-  const auto fail = [&] {
-    throw std::system_error(errno == EAGAIN ? ETIMEDOUT : errno, std::generic_category(),
-                            name + " does not answer");
-  };
-  setsockopt(connection.Get(), SOL_SOCKET, SO_RCVTIMEO, &kPatience, sizeof(timeval));
-  if (send(connection.Get(), request.data(), request.size(), MSG_NOSIGNAL) != std::ssize(request))
-    fail();
-  std::string reply;
-  std::array<char, 64 << 10> buffer;
-  for (ssize_t size = 0; (size = recv(connection.Get(), buffer.data(), buffer.size(), 0)) != 0;) {
-    if (size < 0 && errno != EINTR) fail();
-    if (size > 0) reply.append(buffer.data(), size);
-    if (reply.size() > kLongestReply) throw std::runtime_error(name + " answers without end");
-  }
-  return reply;
+[[noreturn]] void FailToReach(const std::string& name) {
+  throw std::system_error(errno == EAGAIN ? ETIMEDOUT : errno, std::generic_category(),
+                          name + " does not answer");
 }
 
 }  // namespace
@@ -97,6 +82,10 @@ bool Target::HasAgent() {
   return !maps.is_open();
 }
 
+bool Target::HasEnded() const {
+  return process_ && PollUntil(std::chrono::seconds(2), [&] { return !process_->IsAlive(); });
+}
+
 Descriptor Target::Connect() {
   if (!process_) return ConnectOverTcp(host_, number_, name_);
   const std::string socket_name = LocalSocketName(process_->InnerPid());
@@ -111,13 +100,38 @@ Descriptor Target::Connect() {
       " but does not listen in its /tmp; try again, or start the JVM with port=N");
 }
 
-std::string Target::Ask(const std::string& request) {
+Descriptor Target::Send(const std::string& request) {
+  Descriptor connection = Connect();
+  const std::string line = token_ + request + "\n";
+  setsockopt(connection.Get(), SOL_SOCKET, SO_RCVTIMEO, &kPatience, sizeof(timeval));
+  if (send(connection.Get(), line.data(), line.size(), MSG_NOSIGNAL) != std::ssize(line))
+    FailToReach(name_);
+  return connection;
+}
+
+bool Target::Receive(const Descriptor& connection, std::string& reply) const {
+  std::array<char, 64 << 10> buffer;
+  const ssize_t size = TEMP_FAILURE_RETRY(recv(connection.Get(), buffer.data(), buffer.size(), 0));
+  if (size < 0) FailToReach(name_);
+  if (reply.append(buffer.data(), size).size() > kLongestReply)
+    throw std::runtime_error(name_ + " answers without end");
+  return size > 0;
+}
+
+void Target::CheckReply(std::string_view reply) const {
   constexpr std::string_view kError = "error: ";
-  std::string reply = Exchange(Connect(), token_ + request + "\n", name_);
-  if (!reply.starts_with(kError)) return reply;
+  if (!reply.starts_with(kError)) return;
   if (reply.find("needs a token") != std::string::npos)
     throw Refusal(name_ + " needs a token; give --tokenfile");
   throw Refusal(name_ + ": " + std::string(Trim(reply.substr(kError.size(), 1000))));
+}
+
+std::string Target::Ask(const std::string& request) {
+  const Descriptor connection = Send(request);
+  std::string reply;
+  while (Receive(connection, reply)) continue;
+  CheckReply(reply);
+  return reply;
 }
 
 Target::State Target::AskState() {
@@ -130,17 +144,11 @@ Target::State Target::AskState() {
 }
 
 Profile Target::AskProfile(const std::string& last) {
-  const std::string request = "dump pprof," + (last.empty() ? "" : OptionText("last", last));
-  Profile profile = ParseProfile(Ask(request), name_);
-  for (const EventInfo& info : kEvents) {
-    if (profile.ledger.Find(info.event) != nullptr) continue;
-    try {
-      Merge(profile, ParseProfile(Ask(request + "event=" + std::string(info.name)), name_));
-    } catch (const Refusal& refusal) {
-      if (std::string_view(refusal.what()).find("holds no") == std::string_view::npos) throw;
-    }
-  }
-  return profile;
+  std::string reply = Ask("fetch " + (last.empty() ? "" : OptionText("last", last)));
+  PieceStack pieces(name_);
+  pieces.TakeFrom(reply);
+  if (!pieces.IsComplete()) throw std::runtime_error(name_ + " sent only a part of its profile");
+  return pieces.All();
 }
 
 std::string AgentLibrary() {

@@ -7,6 +7,7 @@
 
 #include "src/cli/arguments.h"
 #include "src/cli/attach/jvm_process.h"
+#include "src/control/command.h"
 #include "src/profile/profile.h"
 
 namespace candor {
@@ -19,6 +20,8 @@ class Target {
     using std::runtime_error::runtime_error;
   };
   struct State {
+    bool IsOfAnotherCommand() const { return path == kClientsOwn; }
+
     bool is_recording;
     std::string path;
   };
@@ -34,9 +37,18 @@ class Target {
   // False for a JVM that Candor has never been loaded into.
   bool HasAgent();
 
+  // Waits a moment, for a JVM that is exiting. False for a port.
+  bool HasEnded() const;
+
   // These attach if need be.
   std::string Ask(const std::string& request);
   State AskState();
+
+  // For a request whose reply comes bit by bit. Receive waits for more of it, and is false at its
+  // end. CheckReply throws if it begins as a refusal.
+  Descriptor Send(const std::string& request);
+  bool Receive(const Descriptor& connection, std::string& reply) const;
+  void CheckReply(std::string_view reply) const;
 
   // `last` is as the option of that name, or empty for all.
   Profile AskProfile(const std::string& last = "");

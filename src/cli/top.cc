@@ -2,6 +2,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 
 #include "src/cli/agent_options.h"
@@ -17,7 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-constexpr const char* kShown = "5s";
+constexpr int kShownSeconds = 5;
 
 // The whole terminal, if there is one, given back as it was.
 class Screen {
@@ -67,7 +68,13 @@ class Screen {
   const bool has_keys_;
 };
 
-void Watch(Target& target, const Arguments& arguments, Clock::time_point end) {
+// Of its own recording, or else of the one that the JVM has running.
+Profile Recent(Target& target, std::optional<OwnRecording>& own) {
+  return own ? own->Recent(kShownSeconds) : target.AskProfile(std::to_string(kShownSeconds));
+}
+
+void Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& arguments,
+           Clock::time_point end) {
   const Screen screen;
   screen.Show("recording " + SafeText(target.Name()) + "\n");
   ReportOptions report = ReportFor(stdout);
@@ -80,7 +87,7 @@ void Watch(Target& target, const Arguments& arguments, Clock::time_point end) {
     if (key == 't') report.sort_by_total = !report.sort_by_total;
     if (key == 'e') ++shown;
 
-    const Profile recent = target.AskProfile(kShown);
+    const Profile recent = Recent(target, own);
     const auto seconds = std::chrono::round<std::chrono::seconds>(
         std::chrono::nanoseconds(recent.ledger.duration_ns));
     const std::vector<Event> events = ChosenEvents(arguments, recent);
@@ -92,6 +99,7 @@ void Watch(Target& target, const Arguments& arguments, Clock::time_point end) {
     WriteReport(recent, events.at(shown % events.size()), report,
                 [&](std::string_view part) { text += part; });
     screen.Show(text);
+    if (own && own->HasFinished()) return;
   }
 }
 
@@ -102,18 +110,21 @@ int Top(const Arguments& arguments) {
   Target target(arguments);
   CatchInterrupts();
   std::optional<OwnRecording> recording;
-  if (!target.AskState().is_recording) recording.emplace(target, arguments, "1h");
+  const Target::State state = target.AskState();
+  const bool has_wishes = std::ranges::any_of(arguments.agent_options, [](const auto& option) {
+    return option.first != "duration" && option.first != "lines";
+  });
+  if (!state.is_recording || state.IsOfAnotherCommand() || has_wishes)
+    recording.emplace(target, arguments, "1h");
   try {
-    Watch(target, arguments, Clock::now() + duration);
+    const Clock::time_point end = Clock::now() + duration;
+    Watch(target, recording, arguments, end);
+    if (recording && recording->HasFinished() && Clock::now() + 1s < end)
+      Say(target.Name() + " has ended, or someone has stopped the recording");
   } catch (const std::exception&) {
-    if (target.Process() != nullptr && !target.Process()->IsAlive()) {
-      Say(target.Name() + " has ended");
-      return 0;
-    }
-    if (recording) recording->Finish();
-    throw;
+    if (!target.HasEnded()) throw;
+    Say(target.Name() + " has ended");
   }
-  if (recording) recording->Finish();
   return 0;
 }
 

@@ -30,6 +30,8 @@ constexpr std::array kVerbs = std::to_array<VerbSpec>({
     {"set", Command::Verb::kSet, Argument::kRequired},
     {"dump", Command::Verb::kDump, Argument::kOptional},
     {"stats", Command::Verb::kStats, Argument::kNone},
+    {"record", Command::Verb::kRecord, Argument::kOptional},
+    {"fetch", Command::Verb::kFetch, Argument::kOptional},
     {"help", Command::Verb::kHelp, Argument::kNone},
 });
 
@@ -94,6 +96,8 @@ Options ApplySet(std::string_view argument, Options options) {
   if (value.starts_with('=')) value = Trim(value.substr(1));
   if (Lower(name) != "interval") return SetOption(name, value, Scope::kStart, std::move(options));
   const auto [first, second] = CutBounds(value);
+  if (first.data() == second.data())
+    return SetOption(name, value, Scope::kStart, std::move(options));
   options = SetOption(name, first, Scope::kStart, std::move(options));
   return SetOption("intervalMax", second, Scope::kStart, std::move(options));
 }
@@ -108,6 +112,8 @@ std::string_view CommandsHelp() {
          "get NAME                interval, intervalMin, intervalMax, maxFrames or logPath\n"
          "set NAME VALUE          an option, for the next start\n"
          "set interval MIN [MAX]  both bounds, in milliseconds\n"
+         "record [OPTIONS]        for the candor command: a recording of this client's own\n"
+         "fetch [last=TIME]       for the candor command: every event so far\n"
          "help                    this list\n";
 }
 

@@ -10,17 +10,31 @@
 // std::invalid_argument, with what the client should be told.
 namespace candor {
 
-// Whom a request can be from: anyone who reaches the port, only the JVM's user and root, or
-// anyone who reaches the HTTP port.
+// Where a request came in: at the controller's port, by a way that is the JVM's user's alone, or
+// at the HTTP port.
 enum class Origin : uint8_t { kNetwork, kOwner, kWeb };
 
 struct Command {
-  enum class Verb : uint8_t { kStart, kStop, kStatus, kGet, kSet, kDump, kStats, kHelp };
+  enum class Verb : uint8_t {
+    kStart,
+    kStop,
+    kStatus,
+    kGet,
+    kSet,
+    kDump,
+    kStats,
+    kRecord,
+    kFetch,
+    kHelp
+  };
 
   Verb verb;
   std::string argument;
   Origin origin = Origin::kNetwork;
 };
+
+// The path that `status` gives for a recording that only its `record` client gets.
+inline constexpr std::string_view kClientsOwn = "-";
 
 // Unless `token` is empty, the request must begin `token TOKEN `.
 Command ParseCommand(std::string_view request, std::string_view token);

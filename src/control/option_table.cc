@@ -16,7 +16,6 @@ using Draft = OptionDraft;
 using Value = std::string_view;
 
 constexpr int kDeepest = 16384;
-constexpr int64_t kLongestAllocInterval = 1 << 30;
 
 template <typename T>
 T Choose(Value value, std::initializer_list<std::pair<Value, T>> choices, const char* wanted) {
@@ -51,7 +50,6 @@ void ChooseEvents(Draft& draft, Value value) {
 
 void AddWall(Draft& draft, Value value) {
   draft.added_events.push_back(Event::kWall);
-  draft.has_wall_interval = !value.empty();
   if (!value.empty()) draft.options.wall_interval = ParseInterval(value);
 }
 
@@ -167,8 +165,9 @@ constexpr std::array kTable =
          Scope::kStart, AddHeap},
         {"onlythreads", "", "=GLOB", "record only threads with such a name; may be repeated",
          Scope::kStart, [](Draft& d, Value v) { d.only_threads.push_back(Text(v)); }},
-        {"interval", "", "=TIME", "mean CPU time between samples (10ms)", Scope::kStart,
-         [](Draft& d, Value v) { d.interval_min = d.interval_max = ParseInterval(v); }},
+        {"interval", "", "=TIME",
+         "mean CPU time between samples (10ms); without cpu, the interval of the other event",
+         Scope::kStart, [](Draft& d, Value) { d.interval_min = d.interval_max = std::nullopt; }},
         {"intervalMin", "", "=TIME", "draw each interval at random from here...", Scope::kStart,
          [](Draft& d, Value v) { d.interval_min = ParseInterval(v); }},
         {"intervalMax", "", "=TIME", "...to here", Scope::kStart,
@@ -186,10 +185,7 @@ constexpr std::array kTable =
         {"loop", "", "=TIME", "write a new file for each such period", Scope::kStart,
          [](Draft& d, Value v) { d.options.loop = Span(v); }},
         {"keep", "", "=N", "remove the files of all but the last N periods", Scope::kStart,
-         [](Draft& d, Value v) {
-           d.has_keep = true;
-           d.options.keep = ParseInteger(v, 1, 100'000);
-         }},
+         [](Draft& d, Value v) { d.options.keep = ParseInteger(v, 1, 100'000); }},
         {"oneoff",
          "", "", "a new profile, from the default options, that leaves the settings alone",
          Scope::kStart, [](Draft& d, Value v) { d.options.one_off = ParseSwitch(v); }},
@@ -240,6 +236,8 @@ constexpr std::array kTable =
         {"optional", "", "",
          "let the JVM start even if Candor cannot, and yield to a second Candor", Scope::kLaunch,
          [](Draft& d, Value v) { d.options.optional = ParseSwitch(v); }},
+        {"stream", "", "", "for candor run: keep the file in its own format, a second behind",
+         Scope::kLaunch, [](Draft& d, Value v) { d.options.streams = ParseSwitch(v); }},
         {"port", "", "=N", "serve the TCP controller; 0 picks a free port", Scope::kLaunch,
          [](Draft& d, Value v) { d.options.port = ParseInteger(v, 0, UINT16_MAX); }},
         {"http", "", "=N", "serve pprof, the page and metrics over HTTP; 0 picks a free port",

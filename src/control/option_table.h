@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -9,17 +10,23 @@
 
 namespace candor {
 
+inline constexpr int64_t kLongestAllocInterval = 1 << 30;
+
 // Options half read. What depends on more than one option waits here, so that order does not
 // matter.
 struct OptionDraft {
+  bool HasValueFor(std::string_view name) const {
+    return given.contains(name) && !given.at(name).empty();
+  }
+
   Options options;
-  std::vector<Event> chosen_events{};  // `event=` replaces the list
+  std::map<std::string_view, std::string> given{};  // values, by the table's name
+  std::vector<Event> chosen_events{};               // `event=` replaces the list
   std::vector<Event> added_events{};
   std::optional<std::chrono::nanoseconds> interval_min{};
   std::optional<std::chrono::nanoseconds> interval_max{};
   std::vector<std::string> only_threads{};  // replace the list
-  bool has_wall_interval = false;
-  bool has_keep = false;
+  bool is_interval_used = true;
   bool wants_binary_dump = false;
 };
 

@@ -6,7 +6,9 @@
 
 #include "src/control/files.h"
 #include "src/control/option_table.h"
+#include "src/control/quantities.h"
 #include "src/control/text.h"
+#include "src/control/unheeded.h"
 
 namespace candor {
 namespace {
@@ -33,6 +35,16 @@ std::string_view Unquoted(std::string_view value) {
   return quoted ? value.substr(1, value.size() - 2) : value;
 }
 
+template <typename Action>
+void Blaming(std::string_view name, std::string_view value, Action action) {
+  try {
+    action();
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("option " + Quoted(std::string(name).append("=").append(value)) +
+                                ": " + error.what());
+  }
+}
+
 void Apply(std::string_view name, std::string_view value, Scope scope, OptionDraft& draft) {
   const OptionSpec& spec = FindOption(name);
   if (scope > spec.last_scope) {
@@ -42,12 +54,8 @@ void Apply(std::string_view name, std::string_view value, Scope scope, OptionDra
   }
   if (spec.name == "last" && scope != Scope::kDump)
     throw std::invalid_argument("option 'last' is for dump; to keep the recent past, give window");
-  try {
-    spec.apply(draft, Unquoted(value));
-  } catch (const std::invalid_argument& error) {
-    throw std::invalid_argument("option " + Quoted(std::string(name).append("=").append(value)) +
-                                ": " + error.what());
-  }
+  draft.given[spec.name] = Unquoted(value);
+  Blaming(name, value, [&] { spec.apply(draft, Unquoted(value)); });
 }
 
 void SettleEvents(OptionDraft& draft) {
@@ -60,25 +68,47 @@ void SettleEvents(OptionDraft& draft) {
   }
 }
 
+// A small bare number was most likely meant as milliseconds.
+std::optional<int64_t> AsAllocInterval(std::string_view text) {
+  try {
+    const int64_t size = ParseSize(text, kLongestAllocInterval);
+    return size >= 1024 ? std::optional(size) : std::nullopt;
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
+}
+
+// As in async-profiler, without `cpu` it is the interval of the event that there is.
 void SettleInterval(OptionDraft& draft) {
   Options& options = draft.options;
+  const bool is_for_cpu = options.Has(Event::kCpu) || options.events.empty();
+  const auto is_open = [&](Event event, std::string_view name) {
+    return !is_for_cpu && options.Has(event) && !draft.HasValueFor(name);
+  };
+  if (const auto given = draft.given.find("interval"); given != draft.given.end()) {
+    const std::optional<int64_t> size = AsAllocInterval(given->second);
+    if (size && !options.Has(Event::kWall) &&
+        (is_open(Event::kAlloc, "alloc") || is_open(Event::kLive, "alloc"))) {
+      options.alloc_interval = *size;
+      return;
+    }
+    Blaming("interval", given->second, [&] {
+      const std::chrono::nanoseconds time = ParseInterval(given->second);
+      draft.interval_min = draft.interval_min.value_or(time);
+      draft.interval_max = draft.interval_max.value_or(time);
+    });
+  }
   const auto first = draft.interval_min.value_or(options.interval_min);
   const auto second = draft.interval_max.value_or(options.interval_max);
   options.interval_min = std::min(first, second);
   options.interval_max = std::max(first, second);
-  if (draft.interval_min && !draft.has_wall_interval && options.Has(Event::kWall) &&
-      !options.Has(Event::kCpu)) {
+  if (draft.interval_min && is_open(Event::kWall, "wall")) {
     options.wall_interval = options.MeanInterval();
+  } else if (draft.interval_min && is_open(Event::kLock, "lock") && options.events.size() == 1) {
+    options.lock_threshold = options.MeanInterval();
+  } else {
+    draft.is_interval_used = is_for_cpu;
   }
-}
-
-std::optional<Format> FormatByExtension(const std::string& file) {
-  for (const FormatInfo& info : kFormats) {
-    for (const std::string_view extension : info.extensions) {
-      if (Lower(file).ends_with(extension)) return info.format;
-    }
-  }
-  return std::nullopt;
 }
 
 void SettleFiles(OptionDraft& draft) {
@@ -110,10 +140,11 @@ void SettleFiles(OptionDraft& draft) {
   if (options.file == kDiscard && (options.dumps_heap || options.loop))
     throw std::invalid_argument(std::string("option '") + (options.loop ? "loop" : "heap=dump") +
                                 "' needs a file");
-  if (draft.has_keep && !options.loop) throw std::invalid_argument("option 'keep' needs 'loop'");
+  if (draft.given.contains("keep") && !options.loop)
+    throw std::invalid_argument("option 'keep' needs 'loop'");
 }
 
-Options Settle(OptionDraft draft) {
+Options Settle(OptionDraft draft, Scope scope) {
   SettleEvents(draft);
   SettleInterval(draft);
   SettleFiles(draft);
@@ -122,10 +153,20 @@ Options Settle(OptionDraft draft) {
   if (draft.options.view.kinds && draft.options.walker == WalkerChoice::kAsgct) {
     throw std::invalid_argument("option 'ann': walker=asgct cannot tell the kinds of frames");
   }
+  draft.options.unheeded = UnheededOptions(draft, scope);
   return std::move(draft.options);
 }
 
 }  // namespace
+
+std::optional<Format> FormatByExtension(const std::string& file) {
+  for (const FormatInfo& info : kFormats) {
+    for (const std::string_view extension : info.extensions) {
+      if (Lower(file).ends_with(extension)) return info.format;
+    }
+  }
+  return std::nullopt;
+}
 
 bool Options::Has(Event event) const { return std::ranges::count(events, event) > 0; }
 
@@ -134,7 +175,7 @@ Format Options::FileFormat() const {
 }
 
 bool Options::WritesInPieces() const {
-  return loop || (FileFormat() == Format::kJfr && file != kDiscard);
+  return loop || streams || (FileFormat() == Format::kJfr && file != kDiscard);
 }
 
 Options ParseOptions(std::string_view text, Scope scope, Options base) {
@@ -143,13 +184,13 @@ Options ParseOptions(std::string_view text, Scope scope, Options base) {
     const auto [name, value] = Cut(option, "=");
     Apply(name, value, scope, draft);
   }
-  return Settle(std::move(draft));
+  return Settle(std::move(draft), scope);
 }
 
 Options SetOption(std::string_view name, std::string_view value, Scope scope, Options base) {
   OptionDraft draft{std::move(base)};
   Apply(name, value, scope, draft);
-  return Settle(std::move(draft));
+  return Settle(std::move(draft), scope);
 }
 
 std::string OptionsHelp() {

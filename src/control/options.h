@@ -62,6 +62,7 @@ struct Options {
   bool names_heap_dump = false;  // `file` is the name that was given for it, and `.txt`
   bool dumps_on_exit = true;
   bool replaces_files = true;
+  bool streams = false;  // in the pieces of pieces.h
 
   bool start = true;
   bool optional = false;
@@ -72,7 +73,11 @@ struct Options {
   std::string log;
   LogLevel log_level = LogLevel::kInfo;
   bool help = false;
+
+  std::vector<std::string> unheeded;  // sentences on the options just read that have no effect
 };
+
+std::optional<Format> FormatByExtension(const std::string& file);
 
 // Lays `NAME=VALUE,NAME,...` over `base`. Throws std::invalid_argument, in one line that names the
 // option at fault.

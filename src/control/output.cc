@@ -80,6 +80,13 @@ std::string ProfileAsReply(const Profile& profile, const Output& output) {
   return reply;
 }
 
+std::string ProfileAsPiece(const Profile& profile, Piece::Kind kind) {
+  Piece piece{kind, {}};
+  for (const Event event : EventsOf(profile.ledger))
+    piece.files.push_back(ProfileAsReply(profile, {Format::kPprof, {}, {event}}));
+  return PieceText(piece);
+}
+
 std::string SaveProfile(const Profile& profile, const Output& output, const std::string& path) {
   const std::vector<std::string> files = FilesFor(path, output.format, output.events);
   Output rest = output;

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "src/control/pieces.h"
 #include "src/formats/format.h"
 #include "src/formats/sink.h"
 #include "src/formats/view.h"
@@ -26,8 +27,9 @@ std::vector<std::string> FilesFor(const std::string& path, Format format,
 // A format that holds one event gets the first.
 void WriteProfile(const Profile& profile, const Output& output, const Sink& out);
 
-// Throws past 256 MiB, since a reply is held whole until the client has read it.
+// These throw past 256 MiB, since a reply is held whole until the client has read it.
 std::string ProfileAsReply(const Profile& profile, const Output& output);
+std::string ProfileAsPiece(const Profile& profile, Piece::Kind kind);
 
 // Returns the files' names, as a phrase.
 std::string SaveProfile(const Profile& profile, const Output& output, const std::string& path);

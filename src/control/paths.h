@@ -35,6 +35,11 @@ std::string HeapDumpBeside(const std::string& path);
 // `app.collapsed` gives `app.alloc.collapsed`.
 std::string PathBeside(const std::string& path, Event event);
 
+// `app.collapsed` gives `app.checkpoint.collapsed`.
+inline std::string CheckpointBeside(const std::string& path) {
+  return BeforeExtension(path, ".checkpoint");
+}
+
 // Absolute, with its links followed as far as it exists. An empty path is the working directory.
 std::filesystem::path RealPath(const std::string& path);
 

@@ -9,7 +9,10 @@
 #include <cerrno>
 #include <system_error>
 #include <tuple>
+#include <utility>
 #include <vector>
+
+#include "src/control/peer_user.h"
 
 namespace candor {
 namespace {
@@ -32,7 +35,8 @@ void SetResetOnClose(const Descriptor& socket, bool reset) {
 
 }  // namespace
 
-Server::Server() : interrupt_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+Server::Server(bool asks_for_users)
+    : asks_for_users_(asks_for_users), interrupt_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
   if (!interrupt_.IsOpen()) throw std::system_error(errno, std::generic_category(), "cannot serve");
 }
 
@@ -45,7 +49,8 @@ void Server::Serve(Clock::time_point deadline, const Handler& handler) {
   for (const Descriptor& listener : listeners_)
     watched.push_back({accepting ? listener.Get() : -1, POLLIN, 0});
   for (const Client& client : clients_) {
-    const short wanted = client.state == Client::State::kWriting ? POLLOUT : POLLIN;
+    short wanted = client.state == Client::State::kWriting ? POLLOUT : POLLIN;
+    if (client.state == Client::State::kWaiting && !client.text.empty()) wanted |= POLLOUT;
     watched.push_back({client.socket.Get(), wanted, 0});
     deadline = std::min(deadline, client.deadline);
   }
@@ -57,7 +62,8 @@ void Server::Serve(Clock::time_point deadline, const Handler& handler) {
   for (Client& client : clients_) {
     if (client.state == Client::State::kReading)
       client.origin == Origin::kWeb ? ReadHttp(client, handler) : Read(client, handler);
-    if (client.state == Client::State::kWriting) Write(client);
+    if (client.state == Client::State::kWriting || client.state == Client::State::kWaiting)
+      Write(client);
     if (client.state == Client::State::kLingering || client.state == Client::State::kWaiting)
       Linger(client);
     LimitUnsentReplies();
@@ -80,12 +86,19 @@ void Server::Accept(Origin origin) {
   if (static_cast<size_t>(std::ranges::count(clients_, origin, &Client::origin)) >= kMostClients) {
     // The oldest of those with the least to lose.
     clients_.erase(std::ranges::min_element(clients_, {}, [&](const Client& client) {
-      return std::tuple(client.origin != origin, client.state == Client::State::kWaiting,
-                        !client.text.empty(), client.state == Client::State::kWriting);
+      return std::tuple(client.origin != origin, !client.is_stranger,
+                        client.state == Client::State::kWaiting, !client.text.empty(),
+                        client.state == Client::State::kWriting);
     }));
   }
   const Clock::time_point deadline = Clock::now() + kPatience;
   clients_.push_back({std::move(socket), origin, ++last_id_, deadline, deadline});
+  if (!asks_for_users_ || origin == Origin::kOwner) return;
+  // At once, since the kernel forgets when the client closes.
+  Client& client = clients_.back();
+  client.is_stranger = true;
+  const std::optional<uid_t> user = PeerUser(client.socket);
+  client.is_stranger = user != geteuid() && user != 0;
 }
 
 void Server::Read(Client& client, const Handler& handler) {
@@ -105,7 +118,7 @@ void Server::Read(Client& client, const Handler& handler) {
   } else if (request.size() > kLongestRequest) {
     Reply(client, "error: the request is longer than 4096 bytes\n");
   } else if (complete) {
-    Handle(client, request, handler);
+    Handle(client, std::string(request), handler);
   } else if (Clock::now() >= client.request_deadline) {
     Reply(client, "error: the request took too long to arrive\n");
   }
@@ -119,26 +132,44 @@ void Server::ReadHttp(Client& client, const Handler& handler) {
   const bool is_whole = client.text.find("\n\r\n") != std::string::npos ||
                         client.text.find("\n\n") != std::string::npos;
   if (is_whole || client.text.size() > kLongestHttpHead || (size == 0 && !client.text.empty())) {
-    Handle(client, client.text, handler);
+    Handle(client, std::string(client.text), handler);
   } else if (size == 0 || (size < 0 && !WouldBlock()) || Clock::now() >= client.deadline) {
     client.state = Client::State::kDone;
   }
 }
 
-void Server::Handle(Client& client, std::string_view request, const Handler& handler) {
-  if (std::optional<std::string> reply = handler({request, client.origin, client.id}))
-    return Reply(client, std::move(*reply));
+void Server::Handle(Client& client, const std::string& request, const Handler& handler) {
+  client.text.clear();
   client.state = Client::State::kWaiting;
   client.deadline = Clock::time_point::max();
+  std::optional<std::string> reply =
+      handler({request, client.origin, client.id, client.is_stranger});
+  if (reply) Reply(client, std::move(*reply));
 }
 
-bool Server::IsWaiting(ClientId id) const {
-  const auto client = std::ranges::find(clients_, id, &Client::id);
-  return client != clients_.end() && client->state == Client::State::kWaiting;
+std::list<Server::Client>::const_iterator Server::Waiting(ClientId id) const {
+  return std::ranges::find_if(clients_, [&](const Client& client) {
+    return client.id == id && client.state == Client::State::kWaiting;
+  });
+}
+
+void Server::Send(ClientId id, std::string_view text) {
+  if (IsWaiting(id)) std::ranges::find(clients_, id, &Client::id)->text += text;
 }
 
 void Server::Answer(ClientId id, std::string reply) {
-  if (IsWaiting(id)) Reply(*std::ranges::find(clients_, id, &Client::id), std::move(reply));
+  if (!IsWaiting(id)) return;
+  Client& client = *std::ranges::find(clients_, id, &Client::id);
+  Reply(client, client.text.empty() ? std::move(reply) : client.text + reply);
+}
+
+void Server::FinishReplies(Clock::time_point deadline) {
+  for (Descriptor& listener : listeners_) listener = Descriptor();
+  clients_.remove_if([](const Client& client) { return client.state == Client::State::kReading; });
+  while (Clock::now() < deadline &&
+         std::ranges::count(clients_, Client::State::kWriting, &Client::state) > 0) {
+    Serve(deadline, nullptr);
+  }
 }
 
 void Server::Reply(Client& client, std::string reply) {
@@ -149,18 +180,21 @@ void Server::Reply(Client& client, std::string reply) {
 }
 
 void Server::Write(Client& client) {
+  const bool is_reply = client.state == Client::State::kWriting;
   const std::string_view rest = std::string_view(client.text).substr(client.sent);
   const ssize_t size =
       rest.empty() ? 0 : send(client.socket.Get(), rest.data(), rest.size(), MSG_NOSIGNAL);
   if (size == std::ssize(rest)) {
+    std::string().swap(client.text);
+    client.sent = 0;
+    if (!is_reply) return;
     SetResetOnClose(client.socket, false);
     shutdown(client.socket.Get(), SHUT_WR);
-    std::string().swap(client.text);
     client.state = Client::State::kLingering;
     client.deadline = Clock::now() + kLinger;
   } else if (size > 0) {
     client.sent += size;
-    client.deadline = Clock::now() + kPatience;
+    if (is_reply) client.deadline = Clock::now() + kPatience;
   } else if (!WouldBlock() || Clock::now() >= client.deadline) {
     client.state = Client::State::kDone;
   }
@@ -169,6 +203,7 @@ void Server::Write(Client& client) {
 void Server::Linger(Client& client) {
   std::array<char, 16 << 10> ignored;
   const ssize_t size = recv(client.socket.Get(), ignored.data(), ignored.size(), 0);
+  client.has_said_more |= size > 0;
   if (size == 0 || (size < 0 && !WouldBlock()) || Clock::now() >= client.deadline) {
     client.state = Client::State::kDone;
   }

@@ -74,6 +74,7 @@ void LiveObjects::Stop(JNIEnv* jni) {
 uint32_t LiveObjects::Watch(JNIEnv* jni, jobject object, AllocationWeight weight) {
   Entry entry{
       {0, static_cast<double>(weight.bytes), weight.objects, TheLabelReader().NumberFor(jni)}, 0};
+  entry.value.born_ns = NowNs();
   bool is_full = false;
   {
     const std::lock_guard lock(mutex_);

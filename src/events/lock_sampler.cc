@@ -25,7 +25,7 @@ std::string LockSampler::Start(JNIEnv* jni, const VmTables& tables, ParkFunction
   if (park_blocker_ == nullptr) FindLockClasses(jni);
   thinner_.Start(threshold_ns);
   depth_ = depth;
-  started_ns_ = NowNs();
+  if (started_ns_ == 0) started_ns_ = NowNs();
   const jvmtiCapabilities capability = MonitorCapability();
   Check(jvmti_->AddCapabilities(&capability), "report contended monitors");
   SetEvent(jvmti_, JVMTI_EVENT_MONITOR_CONTENDED_ENTERED, true);

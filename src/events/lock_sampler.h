@@ -25,7 +25,7 @@ class LockSampler {
       : jvmti_(jvmti), ring_(ring), losses_(losses) {}
 
   // One thread at a time. `park` must call Park and then OnUnparked. Start returns why only
-  // monitors are seen, if so.
+  // monitors are seen, if so; it may come again without a Stop, and then loses no wait under way.
   std::string Start(JNIEnv* jni, const VmTables& tables, ParkFunction park, int64_t threshold_ns,
                     int depth);
   void Stop(JNIEnv* jni);

@@ -13,6 +13,11 @@ Aggregator::Aggregator(const Symbols& symbols, ThreadTable& threads,
   taps_.emplace(kWholeTap, Tap{Journal(Journal::kTimeless), Journal(Journal::kExact), now_ns});
 }
 
+void Aggregator::SetIntake(Intake::Rules rules) {
+  intake_ = Intake(std::move(rules), static_cast<uint32_t>(now_ns_));
+  has_passed_over_threads_ |= intake_.IsChoosy();
+}
+
 void Aggregator::SetWindow(std::optional<int64_t> window_ns) {
   window_ns_ = window_ns;
   if (!window_ns) return;
@@ -24,17 +29,30 @@ void Aggregator::SetWindow(std::optional<int64_t> window_ns) {
 
 void Aggregator::Add(Event event, const SampleView& sample) {
   const SampleHeader& header = sample.header;
+  if (!Takes(event, header.tid, header.time_ns)) return;
+  const std::optional<int64_t> weight = intake_.Thin(event, header.tid, header.weight);
+  // Later samples may stand where this one does.
+  if (!weight && header.state == ThreadState::kRunning) return;
   const SampleKey key = KeyOf(event, sample);
   if (event == Event::kLive) {
     watched_[header.live_number] = key;
-  } else {
+  } else if (weight == header.weight) {
     Add({header.time_ns, key, 1, header.weight, header.objects});
+  } else if (weight) {
+    const double factor = static_cast<double>(*weight) / static_cast<double>(header.weight);
+    Add({header.time_ns, key, 1, *weight, header.objects * factor});
   }
   // A sample adds an entry, and as many stacks as it has new frames.
   constexpr size_t kCheckEvery = 1024;
   if (++entries_added_ + stacks_.Tree().Size() < check_at_) return;
   KeepWithinLimit();
   check_at_ = entries_added_ + stacks_.Tree().Size() + kCheckEvery;
+}
+
+bool Aggregator::Takes(Event event, pid_t tid, int64_t time_ns) {
+  if (!intake_.Takes(event) || !intake_.IsChoosy()) return intake_.Takes(event);
+  const uint32_t thread = threads_.IndexOf(tid, time_ns);
+  return intake_.TakesThread(threads_.Sampled()[thread].name);
 }
 
 SampleKey Aggregator::KeyOf(Event event, const SampleView& sample) {
@@ -53,6 +71,7 @@ SampleKey Aggregator::KeyOf(Event event, const SampleView& sample) {
 }
 
 void Aggregator::AddLoss(Event event, const Loss& loss, int64_t now_ns) {
+  if (!Takes(event, loss.tid, loss.time_ns)) return;
   const SampleKey key{threads_.IndexOf(loss.tid, loss.time_ns),
                       stacks_.Marked(Reason::kDropped).stack, loss.labels, event, Reason::kDropped};
   Add({now_ns, key, loss.samples, loss.weight, loss.objects});
@@ -142,6 +161,7 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
 void Aggregator::AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter) {
   for (const Survivor& survivor : survivors) {
     const auto found = watched_.find(survivor.number);
+    if (found == watched_.end() && has_passed_over_threads_) continue;
     const SampleKey key =
         found != watched_.end()
             ? found->second

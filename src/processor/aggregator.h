@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "src/processor/exporter.h"
+#include "src/processor/intake.h"
 #include "src/processor/journal.h"
 #include "src/processor/query.h"
 #include "src/processor/stack_table.h"
@@ -27,6 +28,8 @@ class Aggregator {
 
   void SetMemoryLimit(size_t limit) { memory_limit_ = limit; }
 
+  void SetIntake(Intake::Rules rules);
+
   // With a window, times are kept by the second and only that far back.
   void SetWindow(std::optional<int64_t> window_ns);
 
@@ -34,6 +37,7 @@ class Aggregator {
   void AddLoss(Event event, const Loss& loss, int64_t now_ns);
   void Add(const GcPause& pause);
   void Forget(const ForgottenObjects& objects);
+  void ForgetAllObjects() { watched_.clear(); }
   void ForgetMethodIds() { stacks_.ForgetMethodIds(); }
 
   // For calling often while recording, with the time up to which samples have been added.
@@ -60,6 +64,7 @@ class Aggregator {
     int64_t earlier_until_ns = 0;
   };
 
+  bool Takes(Event event, pid_t tid, int64_t time_ns);
   SampleKey KeyOf(Event event, const SampleView& sample);
   void Add(const Journal::Entry& entry);
   int64_t StartOfLast(const Tap& whole, int64_t last_ns) const;
@@ -75,6 +80,8 @@ class Aggregator {
 
   ThreadTable& threads_;
   const std::vector<Labels>& labels_;
+  Intake intake_;
+  bool has_passed_over_threads_ = false;
   StackTable stacks_;
   std::map<TapId, Tap> taps_;
   std::unordered_map<uint32_t, SampleKey> last_wait_;  // by tid

@@ -40,7 +40,7 @@ void Processor::Run(JNIEnv* jni) {
   while (!quitting_) {
     Pass(jni);
     host_.chore();
-    doorbell_.Wait(!waiting_.empty() ? 1ms : idle_ ? 24h : kPassEvery);
+    doorbell_.Wait(!waiting_.empty() ? 1ms : running_.empty() ? 24h : kPassEvery);
   }
 }
 
@@ -74,18 +74,20 @@ void Processor::Pass(JNIEnv* jni) {
       Receive(std::get<Notice>(std::move(message)));
     }
   }
-  if (!idle_ || ChannelOf(Event::kCpu).ring.Used() != 0) native_.Refresh();
+  if (!running_.empty() || ChannelOf(Event::kCpu).ring.Used() != 0) native_.Refresh();
   if (!DrainNames()) return;
   bool drained = true;
   for (size_t i = 0; i < heads.size(); ++i) drained &= Drain(channels_[i], heads.at(i));
   if (!drained) return;
 
   threads_.ForgetEndedBy(pass_start_ns_);
-  if (methods_.TurnOverIfDue(pass_start_ns_)) aggregator_->ForgetMethodIds();
-  if (!idle_) {
-    aggregator_->Advance(pass_start_ns_);
-    if (pass_start_ns_ - shared_out_ns_ >= Journal::kSecond) ShareOutMemory();
+  const bool has_turned_over = methods_.TurnOverIfDue(pass_start_ns_);
+  for (auto& [id, held] : held_) {
+    held.threads.ForgetEndedBy(pass_start_ns_);
+    if (has_turned_over) held.aggregator.ForgetMethodIds();
   }
+  for (Held* const held : running_) held->aggregator.Advance(pass_start_ns_);
+  if (pass_start_ns_ - shared_out_ns_ >= Journal::kSecond) ShareOutMemory();
   const std::vector<Command> commands(waiting_.begin(), waiting_.begin() + due);
   waiting_.erase(waiting_.begin(), waiting_.begin() + due);
   for (const Command& command : commands) command(jni);
@@ -99,21 +101,24 @@ bool Processor::DrainNames() {
 }
 
 bool Processor::Drain(Channel& channel, uint64_t limit) {
-  const bool reached = channel.ring.Drain(
-      limit, [&](Ring::Bytes record) { aggregator_->Add(channel.event, SampleView(record)); });
+  const bool reached = channel.ring.Drain(limit, [&](Ring::Bytes record) {
+    for (Held* const held : running_) held->aggregator.Add(channel.event, SampleView(record));
+  });
   channel.ring.Rewind();
-  channel.losses.Collect(
-      [&](const Loss& loss) { aggregator_->AddLoss(channel.event, loss, pass_start_ns_); });
+  channel.losses.Collect([&](const Loss& loss) {
+    for (Held* const held : running_) held->aggregator.AddLoss(channel.event, loss, pass_start_ns_);
+  });
   return reached;
 }
 
 void Processor::Receive(Notice notice) {
   if (auto* thread = std::get_if<ThreadNotice>(&notice)) {
     threads_.Note(*thread);
+    for (auto& [id, held] : held_) held.threads.Note(*thread);
   } else if (auto* prepared = std::get_if<PreparedClass>(&notice)) {
     methods_.Add(std::move(*prepared));
   } else if (auto* pause = std::get_if<GcPause>(&notice)) {
-    aggregator_->Add(*pause);
+    for (Held* const held : running_) held->aggregator.Add(*pause);
   } else if (auto* set = std::get_if<LabelsNotice>(&notice)) {
     constexpr size_t kMapNode = 128;
     for (const auto& [key, value] : set->labels)
@@ -121,8 +126,9 @@ void Processor::Receive(Notice notice) {
     if (labels_.size() <= set->number) labels_.resize(set->number + 1);
     labels_[set->number] = std::move(set->labels);
   } else if (auto* forgotten = std::get_if<ForgottenObjects>(&notice)) {
-    waiting_.emplace_back(
-        [this, gone = std::move(*forgotten)](JNIEnv*) { aggregator_->Forget(gone); });
+    waiting_.emplace_back([this, gone = std::move(*forgotten)](JNIEnv*) {
+      for (Held* const held : running_) held->aggregator.Forget(gone);
+    });
   }
 }
 
@@ -138,45 +144,66 @@ Result Processor::Ask(std::function<Result(JNIEnv*)> question) {
   return answer.get();
 }
 
-void Processor::Begin(const Settings& settings) {
-  Ask<void>([this, settings](JNIEnv*) {
-    if (!settings.keeps_profile) refused_before_profile_ = mailbox_.Refused();
-    if (!settings.keeps_profile) aggregator_.emplace(symbols_, threads_, labels_, pass_start_ns_);
-    aggregator_->SetWindow(settings.window_ns);
-    aggregator_->Close(kPeriodTap);
+void Processor::Begin(ProfileId id, const Settings& settings, Intake::Rules intake) {
+  Ask<void>([this, id, settings, intake = std::move(intake)](JNIEnv*) {
+    Held& held = held_.try_emplace(id, *this).first->second;
+    held.aggregator.SetIntake(intake);
+    held.aggregator.SetWindow(settings.window_ns);
+    held.aggregator.ForgetAllObjects();
+    held.aggregator.Close(kPeriodTap);
     if (settings.period_step_ns)
-      aggregator_->Open(kPeriodTap, *settings.period_step_ns, pass_start_ns_);
-    memory_limit_ = settings.memory_limit;
-    methods_.SetLimit(settings.memory_limit);
+      held.aggregator.Open(kPeriodTap, *settings.period_step_ns, pass_start_ns_);
+    held.memory_limit = settings.memory_limit;
+    running_.push_back(&held);
     ShareOutMemory();
     native_.Refresh();
-    idle_ = false;
   });
 }
 
-void Processor::End() {
-  Ask<void>([this](JNIEnv*) { idle_ = true; });
+void Processor::SetIntake(ProfileId id, Intake::Rules intake) {
+  Ask<void>([this, id, intake = std::move(intake)](JNIEnv*) {
+    held_.at(id).aggregator.SetIntake(intake);
+  });
 }
 
-void Processor::Open(TapId tap) {
-  Ask<void>([this, tap](JNIEnv*) { aggregator_->Open(tap, Journal::kTimeless, pass_start_ns_); });
+void Processor::End(ProfileId id) {
+  Ask<void>([this, id](JNIEnv*) {
+    if (held_.contains(id)) std::erase(running_, &held_.at(id));
+  });
 }
 
-// Nobody need wait for these two.
-void Processor::Close(TapId tap) {
-  mailbox_.Post(Command([this, tap](JNIEnv*) { aggregator_->Close(tap); }));
+void Processor::Open(ProfileId id, TapId tap) {
+  Ask<void>([this, id, tap](JNIEnv*) {
+    held_.at(id).aggregator.Open(tap, Journal::kTimeless, pass_start_ns_);
+  });
 }
 
-void Processor::Consume(TapId tap) {
-  mailbox_.Post(Command([this, tap](JNIEnv*) { aggregator_->Consume(tap); }));
+// Nobody need wait for these three.
+void Processor::Drop(ProfileId id) {
+  mailbox_.Post(Command([this, id](JNIEnv*) {
+    if (held_.contains(id)) std::erase(running_, &held_.at(id));
+    held_.erase(id);
+  }));
+  doorbell_.Ring();
 }
 
-Aggregator::Exported Processor::Snapshot(const Query& query, std::vector<Survivor> survivors) {
-  return Ask<Aggregator::Exported>([this, query, survivors = std::move(survivors)](JNIEnv*) {
-    Aggregator::Exported exported = aggregator_->Export(query, survivors);
-    exported.profile.ledger.own_memory_bytes =
-        static_cast<int64_t>(FixedMemorySize() + aggregator_->MemorySize());
-    if (const size_t lost = mailbox_.Refused() - refused_before_profile_; lost != 0) {
+void Processor::Close(ProfileId id, TapId tap) {
+  mailbox_.Post(Command([this, id, tap](JNIEnv*) { held_.at(id).aggregator.Close(tap); }));
+}
+
+void Processor::Consume(ProfileId id, TapId tap) {
+  mailbox_.Post(Command([this, id, tap](JNIEnv*) { held_.at(id).aggregator.Consume(tap); }));
+}
+
+Aggregator::Exported Processor::Snapshot(ProfileId id, const Query& query,
+                                         std::vector<Survivor> survivors) {
+  return Ask<Aggregator::Exported>([this, id, query, survivors = std::move(survivors)](JNIEnv*) {
+    Held& held = held_.at(id);
+    Aggregator::Exported exported = held.aggregator.Export(query, survivors);
+    size_t memory = FixedMemorySize();
+    for (const auto& [other_id, other] : held_) memory += other.aggregator.MemorySize();
+    exported.profile.ledger.own_memory_bytes = static_cast<int64_t>(memory);
+    if (const size_t lost = mailbox_.Refused() - held.refused_before; lost != 0) {
       exported.profile.ledger.warnings.push_back(
           "Candor's own thread was held up and missed " + std::to_string(lost) +
           " notices, so some threads may have no name or an earlier one, and the timeline may "
@@ -188,17 +215,23 @@ Aggregator::Exported Processor::Snapshot(const Query& query, std::vector<Survivo
 
 size_t Processor::FixedMemorySize() const {
   size_t size = sizeof(*this) + host_.memory_size() + methods_.MemorySize() + native_.MemorySize() +
-                symbols_.stubs.MemorySize() + labels_size_ + mailbox_.MemorySize() +
-                sizeof(NameFeed) + names_storage_.ResidentSize();
+                symbols_.stubs.MemorySize() + threads_.MemorySize() + labels_size_ +
+                mailbox_.MemorySize() + sizeof(NameFeed) + names_storage_.ResidentSize();
   for (const Channel& channel : channels_) size += sizeof(channel) + channel.storage.ResidentSize();
   return size;
 }
 
-// The profile gets half of what is left, since a snapshot of it, or folding it, needs the other.
+// A profile gets half of what is left, since a snapshot of it, or folding it, needs the other.
 void Processor::ShareOutMemory() {
+  if (running_.empty()) return;
   shared_out_ns_ = pass_start_ns_;
-  const size_t left = memory_limit_ - std::min<size_t>(memory_limit_, FixedMemorySize());
-  aggregator_->SetMemoryLimit(std::max(left / 2, memory_limit_ / 16));
+  memory_limit_ = std::ranges::max(running_, {}, &Held::memory_limit)->memory_limit;
+  methods_.SetLimit(memory_limit_);
+  const size_t fixed = FixedMemorySize();
+  for (Held* const held : running_) {
+    const size_t left = held->memory_limit - std::min(held->memory_limit, fixed);
+    held->aggregator.SetMemoryLimit(std::max(left / 2, held->memory_limit / 16));
+  }
 }
 
 }  // namespace candor

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <variant>
 #include <vector>
@@ -16,7 +17,7 @@
 
 namespace candor {
 
-// The thread that drains the rings. It alone touches the profile and the names; other threads send
+// The thread that drains the rings. It alone touches the profiles and the names; other threads send
 // it messages. Everything but Run is callable from any thread, though not from a signal handler.
 class Processor {
  public:
@@ -39,9 +40,9 @@ class Processor {
     std::function<void()> chore;          // after each pass
     std::function<size_t()> memory_size;  // of the rest of Candor
   };
+  using ProfileId = uint32_t;
   struct Settings {
-    bool keeps_profile;
-    size_t memory_limit;  // for all of Candor
+    size_t memory_limit;  // for this profile and what all share
     std::optional<int64_t> window_ns;
     std::optional<int64_t> period_step_ns;  // opens kPeriodTap, with that Journal's step
   };
@@ -59,19 +60,35 @@ class Processor {
   void Post(Notice notice);
 
   // Each of the rest comes after every sample written before the call, and throws if the processor
-  // does not answer. Between End and Begin it sleeps until it is asked something.
-  void Begin(const Settings& settings);
-  void End();
+  // does not answer. A profile takes samples from Begin to End, and again after another Begin.
+  // While none does, the processor sleeps until it is asked something.
+  void Begin(ProfileId id, const Settings& settings, Intake::Rules intake);
+  void SetIntake(ProfileId id, Intake::Rules intake);
+  void End(ProfileId id);
+  void Drop(ProfileId id);
 
   // These are the Aggregator's. A tap that is opened here has no times.
-  void Open(TapId tap);
-  void Close(TapId tap);
-  void Consume(TapId tap);
-  Aggregator::Exported Snapshot(const Query& query, std::vector<Survivor> survivors);
+  void Open(ProfileId id, TapId tap);
+  void Close(ProfileId id, TapId tap);
+  void Consume(ProfileId id, TapId tap);
+  Aggregator::Exported Snapshot(ProfileId id, const Query& query, std::vector<Survivor> survivors);
 
  private:
   using Command = std::function<void(JNIEnv*)>;
   using Message = std::variant<Notice, Command>;
+
+  // Each has tables of its own, so that folding one changes nothing of another.
+  struct Held {
+    explicit Held(const Processor& processor)
+        : threads(processor.threads_),
+          aggregator(processor.symbols_, threads, processor.labels_, processor.pass_start_ns_),
+          refused_before(processor.mailbox_.Refused()) {}
+
+    ThreadTable threads;
+    Aggregator aggregator;
+    size_t refused_before;  // notices
+    size_t memory_limit = 0;
+  };
 
   template <typename Result>
   Result Ask(std::function<Result(JNIEnv*)> question);
@@ -91,18 +108,17 @@ class Processor {
   Mailbox<Message> mailbox_;
   std::atomic<bool> quitting_{false};
 
-  bool idle_ = true;
-  std::atomic<size_t> memory_limit_{0};
-  size_t refused_before_profile_ = 0;
+  std::atomic<size_t> memory_limit_{0};  // the highest of those that run
   int64_t shared_out_ns_ = 0;
   int64_t pass_start_ns_ = 0;
   MethodDirectory methods_;
   NativeUnwinder native_;
   const Symbols symbols_;
-  ThreadTable threads_;
+  ThreadTable threads_;                   // with no samples, for a new profile to copy
   std::vector<Labels> labels_{Labels()};  // by number
   size_t labels_size_ = 0;
-  std::optional<Aggregator> aggregator_{std::in_place, symbols_, threads_, labels_, 0};
+  std::map<ProfileId, Held> held_;
+  std::vector<Held*> running_;
   std::vector<Command> waiting_;  // for the samples that were written before them
 };
 

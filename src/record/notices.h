@@ -36,6 +36,7 @@ struct Survivor {
   double bytes;
   double objects;
   uint32_t labels = 0;
+  int64_t born_ns = 0;
 };
 
 // No Survivor will have these numbers.

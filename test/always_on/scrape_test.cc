@@ -65,7 +65,8 @@ TEST(Scraping, PprofGetsGosTypesFromEachEndpoint) {
   EXPECT_THAT(RunPprof("-raw" + url + "mutex"),
               AllOf(HasSubstr("PeriodType: contentions count"),
                     HasSubstr("contentions/count delay/nanoseconds")));
-  EXPECT_THAT(RunPprof("-top" + url + "wall"), HasSubstr("holds no 'wall'"));
+  EXPECT_THAT(RunPprof("-top -seconds 1" + url + "wall"),
+              AllOf(HasSubstr("Type: wall"), HasSubstr("Puppet.first")));
   EXPECT_THAT(RunPprof("-top http://" + place + "heap"), HasSubstr("401"));
 }
 

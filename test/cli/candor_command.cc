@@ -1,6 +1,7 @@
 #include "test/cli/candor_command.h"
 
 #include <filesystem>
+#include <thread>
 
 namespace candor {
 namespace {
@@ -31,6 +32,14 @@ Candor::Candor(const Folder& folder, std::vector<std::string> arguments) {
   code = process.Wait();
   out = process.Out();
   err = process.Err();
+}
+
+void AwaitRecording(const Folder& folder, const std::string& target) {
+  for (int tries = 0; tries < 500; ++tries) {
+    if (Candor(folder, {"status", target}).out.starts_with("started")) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+  }
+  FAIL() << "no recording began";
 }
 
 std::vector<std::string> PuppetCommand(int jdk) {

@@ -28,6 +28,8 @@ struct PlainJvm {
   Process process;
 };
 
+void AwaitRecording(const Folder& folder, const std::string& target);
+
 std::vector<std::string> PuppetCommand(int jdk);
 
 }  // namespace candor

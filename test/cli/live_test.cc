@@ -12,14 +12,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-void AwaitRecording(const Folder& folder, const std::string& target) {
-  for (int tries = 0; tries < 500; ++tries) {
-    if (Candor(folder, {"status", target}).out.starts_with("started")) return;
-    std::this_thread::sleep_for(std::chrono::milliseconds(20));
-  }
-  FAIL() << "no recording began";
-}
-
 class AttachToNewer : public OnEachJdk {};
 RUN_ON_JDKS_FROM(AttachToNewer, 21);
 
@@ -132,7 +124,6 @@ TEST(Commands, StartDumpAndStopWorkWithoutAPort) {
   jvm.process.Type("first 200");
   jvm.process.AwaitOutput("done\n", 2);
   EXPECT_GT(Stacks(Candor(here, {"dump", jvm.Pid(), "--threads"}).out).Holding("[main tid="), 100);
-  EXPECT_THAT(Candor(here, {"record", jvm.Pid()}).err, HasSubstr("being recorded already"));
   EXPECT_THAT(Candor(here, {"top", jvm.Pid(), "-d", "0.5"}).out, HasSubstr("the last 1 s"));
   EXPECT_EQ(Candor(here, {"status", jvm.Pid()}).out, "started\n");
   ASSERT_EQ(Candor(here, {"stop", jvm.Pid()}).code, 0);
@@ -193,7 +184,6 @@ TEST(Commands, RecordKeepsItsOwnProfileWhenOthersStopItAndStartTheirs) {
   jvm.process.Type("first 100");
   jvm.process.AwaitOutput("done\n", 2);
   kill(record.Pid(), SIGSTOP);
-  EXPECT_THAT(Candor(here, {"start", jvm.Pid()}).err, HasSubstr("another candor command"));
   EXPECT_EQ(Candor(here, {"stop", jvm.Pid(), "-o", "/dev/null"}).code, 0);
   EXPECT_EQ(Candor(here, {"start", jvm.Pid()}).code, 0);
   kill(record.Pid(), SIGCONT);

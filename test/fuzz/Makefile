@@ -8,7 +8,7 @@ SANITIZERS := address,undefined,float-cast-overflow
 objects = $(patsubst %.cc,$(OUT)/objects/%.o,$(wildcard $(1)))
 
 OPTIONS := $(call objects,test/fuzz/require.cc test/fuzz/option_checks.cc src/formats/safe_text.cc \
-  $(addprefix src/control/,option_table.cc options.cc quantities.cc text.cc))
+  $(addprefix src/control/,option_table.cc options.cc quantities.cc text.cc unheeded.cc))
 PROFILES := $(OUT)/objects/page_text.o $(call objects,test/formats/profiles.cc \
   $(addprefix test/fuzz/,profile_checks.cc require.cc soundness.cc) \
   src/formats/*.cc src/formats/*/*.cc src/jvm/names.cc \
@@ -16,7 +16,7 @@ PROFILES := $(OUT)/objects/page_text.o $(call objects,test/formats/profiles.cc \
 PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 
 $(OUT)/options: $(OPTIONS)
-$(OUT)/commands: $(OPTIONS) $(call objects,src/control/command.cc src/control/http.cc)
+$(OUT)/commands: $(OPTIONS) $(call objects,src/control/command.cc src/control/http.cc src/control/pieces.cc)
 $(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr: $(PROFILES)
 $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
   $(filter-out %/loader.cc,$(wildcard src/native/*.cc)))

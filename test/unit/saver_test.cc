@@ -10,7 +10,6 @@ namespace {
 using namespace std::chrono_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 using testing::MatchesRegex;
 
 using Saving = SessionTest;
@@ -19,7 +18,7 @@ TEST_F(Saving, ALoopWritesEachSampleOnce) {
   Launch("a-%n.collapsed,loop=60s");
   Do({"start"});
   Pass(59s);
-  EXPECT_THAT(folder_.Names(), IsEmpty());
+  EXPECT_THAT(folder_.Names(), ElementsAre("a-0.checkpoint.collapsed"));
   Pass(2s);
   recorder_.Sample();
   recorder_.Sample();
@@ -61,11 +60,11 @@ TEST_F(Saving, APeriodThatCannotBeWrittenJoinsTheNext) {
   Do({"start"});
   std::filesystem::remove(folder_.Path());
   Pass(1s);
-  EXPECT_TRUE(session_->FailsToWrite());
+  EXPECT_TRUE(session_->Started()->FailsToWrite());
   recorder_.Sample();
   std::filesystem::create_directory(folder_.Path());
   Pass(1s);
-  EXPECT_FALSE(session_->FailsToWrite());
+  EXPECT_FALSE(session_->Started()->FailsToWrite());
   EXPECT_EQ(ReadFile(folder_ / "a-0"), "[cpu] 2\n");
 }
 
@@ -74,7 +73,7 @@ TEST_F(Saving, ForceNoKeepsAFileThatIsThereOrAppearsMeanwhile) {
   WriteFile(folder_ / "a.txt", "old");
   Launch("a.txt,force=n,collapsed");
   Do({"start"});
-  session_->Checkpoint();
+  session_->WriteNow();
   Do({"stop", "start file=b.txt"});
   WriteFile(folder_ / "b.txt", "old");
   Do({"stop"});
@@ -86,10 +85,10 @@ TEST_F(Saving, ForceNoKeepsAFileThatIsThereOrAppearsMeanwhile) {
 TEST_F(Saving, DoeNoWritesOnlyWhenAsked) {
   Launch("a,doe=n");
   Do({"start"});
-  session_->Checkpoint();
+  session_->WriteNow();
   recorder_.Sample();
   session_->StopForExit();
-  EXPECT_FALSE(recorder_.is_running);
+  EXPECT_EQ(recorder_.Running(), 0);
   EXPECT_EQ(ReadFile(folder_ / "a"), "[cpu] 1\n");
 }
 
@@ -112,36 +111,56 @@ TEST_F(Saving, AJfrStreamHasLiveObjectsWhenAskedButNotEachPeriod) {
   Launch("a.jfr,event=live");
   Do({"start"});
   Pass(6s);
-  EXPECT_THAT(folder_.Names(), IsEmpty());
-  session_->Checkpoint();
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.checkpoint.jfr"));
+  session_->WriteNow();
   EXPECT_THAT(folder_.Names(), ElementsAre("a.jfr"));
 }
 
-TEST_F(Saving, AWatchRecordsOnlyWhileNothingWouldBeLost) {
-  Launch("a");
-  EXPECT_THROW(session_->BeginWatch(Event::kAlloc), std::runtime_error);
-  const Session::Watch first = session_->BeginWatch(Event::kCpu);
-  recorder_.Sample();
-  const Session::Watch second = session_->BeginWatch(Event::kCpu);
-  recorder_.Sample();
-  EXPECT_THAT(Ask("status"), testing::StartsWith("stopped"));
-  EXPECT_EQ(session_->Snapshot(first, {}).samples.at(0).count, 2);
-  session_->EndWatch(first);
-  EXPECT_TRUE(recorder_.is_running);
-  EXPECT_EQ(session_->Snapshot(second, {}).samples.at(0).count, 1);
-  session_->EndWatch(second);
-  EXPECT_FALSE(recorder_.is_running);
-  EXPECT_THAT(folder_.Names(), IsEmpty());
-
-  const Session::Watch displaced = session_->BeginWatch(Event::kCpu);
+TEST_F(Saving, ACheckpointStandsInForTheFileUntilThatIsWritten) {
+  Launch("a.collapsed,alloc");
   Do({"start"});
-  EXPECT_FALSE(session_->IsRunning(displaced));
-  session_->EndWatch(displaced);
-  EXPECT_THROW(session_->BeginWatch(Event::kAlloc), std::runtime_error);
-  EXPECT_TRUE(recorder_.is_running);
+  Pass(1s);
+  recorder_.Sample();
+  EXPECT_EQ(ReadFile(folder_ / "a.checkpoint.collapsed"), "[cpu] 1\n");
+  for (int samples = 2; samples < 20; ++samples, recorder_.Sample()) {
+    Pass(10s);
+    ASSERT_EQ(ReadFile(folder_ / "a.checkpoint.alloc.collapsed"),
+              "[alloc] " + std::to_string(samples) + "\n");
+  }
   Do({"stop"});
-  EXPECT_THROW(session_->BeginWatch(Event::kCpu), std::runtime_error);
-  EXPECT_EQ(recorder_.OpenTaps(), 0);
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.alloc.collapsed", "a.collapsed"));
+}
+
+TEST_F(Saving, TheCheckpointOfAJvmThatDiedOutlivesTheNextJvm) {
+  WriteFile(folder_ / "a.checkpoint.collapsed", "the;end 1\n");
+  Launch("a.collapsed");
+  Do({"start"});
+  Pass(1s);
+  Pass(10s);
+  Do({"stop"});
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.collapsed", "a.crashed.collapsed"));
+  EXPECT_EQ(ReadFile(folder_ / "a.crashed.collapsed"), "the;end 1\n");
+}
+
+class SavingAs : public SessionTest, public testing::WithParamInterface<std::string> {};
+INSTANTIATE_TEST_SUITE_P(Format, SavingAs, testing::Values(".collapsed", ".jfr"));
+
+TEST_P(SavingAs, TwoAgentsWithOneFileKeepBothProfiles) {
+  const std::string options = "a" + GetParam() + ",ledger=" + folder_ / "l.json";
+  Launch(options);
+  Session other(ParseOptions("file=" + folder_ / options, Scope::kLaunch), recorder_, log_);
+  Do({"start"});
+  other.Start();
+  Do({"stop"});
+  const std::string first = ReadFile(folder_ / "a" + GetParam());
+  other.StopForExit();
+  session_.reset();
+  other.Start();
+  other.StopForExit();
+  const std::string pid = "." + std::to_string(getpid());
+  EXPECT_THAT(folder_.Names(),
+              ElementsAre("a" + pid + GetParam(), "a" + GetParam(), "l" + pid + ".json", "l.json"));
+  EXPECT_EQ(ReadFile(folder_ / "a" + GetParam()), first);
 }
 
 }  // namespace

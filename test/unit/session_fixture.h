@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <set>
 
 #include "src/agent/session.h"
 #include "test/support/folder.h"
@@ -13,48 +14,70 @@ namespace candor {
 // event.
 class FakeRecorder : public Recorder {
  public:
-  std::vector<Refusal> Start(const Options& options, bool resume) override {
-    if (!resume) taps_.clear();
-    taps_[kWholeTap] += 0;
-    taps_[kPeriodTap] = 0;
-    events_ = options.events;
-    is_running = true;
-    Sample();
-    return {};
-  }
-  void Stop() override { is_running = false; }
+  std::unique_ptr<Capture> NewCapture() override { return std::make_unique<FakeCapture>(*this); }
   std::optional<std::chrono::nanoseconds> Tick() override { return std::nullopt; }
-
-  Profile Snapshot(const Query& query) override {
-    Profile profile;
-    const int64_t count = taps_.at(query.tap);
-    for (const EventInfo& info : kEvents)
-      profile.threads.push_back({std::string(info.name), static_cast<int>(info.event) + 1});
-    for (const Event event : events_) {
-      if (!query.Wants(event)) continue;
-      profile.ledger.events.push_back(
-          {.event = event, .interval = 1, .whole = count, .sampled_total = count});
-      profile.samples.push_back(
-          {event, static_cast<uint32_t>(event), StackTree::kEmpty, count, count});
-    }
-    return profile;
-  }
-  void ConsumePeriod() override { taps_[kPeriodTap] = 0; }
-  TapId OpenTap() override { return taps_.emplace(++last_tap_, 0).first->first; }
-  void CloseTap(TapId tap) override { taps_.erase(tap); }
   void DumpHeap(const std::string& path) override { WriteFile(path, "heap"); }
 
   void Sample() {
-    for (auto& [tap, count] : taps_) ++count;
+    for (FakeCapture* const capture : running_) capture->Sample();
   }
-  size_t OpenTaps() const { return taps_.size() - 2; }
-
-  bool is_running = false;
+  size_t Running() const { return running_.size(); }
+  int OpenTaps() const { return open_taps_; }
 
  private:
-  std::vector<Event> events_;
-  std::map<TapId, int64_t> taps_;
-  TapId last_tap_ = kPeriodTap;
+  class FakeCapture : public Capture {
+   public:
+    explicit FakeCapture(FakeRecorder& recorder) : recorder_(recorder) {}
+    ~FakeCapture() override { recorder_.running_.erase(this); }
+    FakeCapture(const FakeCapture&) = delete;
+    FakeCapture& operator=(const FakeCapture&) = delete;
+
+    std::vector<Refusal> Start(const Options& options) override {
+      taps_[kWholeTap] += 0;
+      taps_[kPeriodTap] = 0;
+      events_ = options.events;
+      recorder_.running_.insert(this);
+      Sample();
+      return {};
+    }
+    void Stop() override { recorder_.running_.erase(this); }
+
+    Profile Snapshot(const Query& query) override {
+      Profile profile;
+      const int64_t count = taps_.at(query.tap);
+      for (const EventInfo& info : kEvents)
+        profile.threads.push_back({std::string(info.name), static_cast<int>(info.event) + 1});
+      for (const Event event : events_) {
+        if (!query.Wants(event)) continue;
+        profile.ledger.events.push_back(
+            {.event = event, .interval = 1, .whole = count, .sampled_total = count});
+        profile.samples.push_back(
+            {event, static_cast<uint32_t>(event), StackTree::kEmpty, count, count});
+      }
+      return profile;
+    }
+    void ConsumePeriod() override { taps_[kPeriodTap] = 0; }
+    TapId OpenTap() override {
+      ++recorder_.open_taps_;
+      return taps_.emplace(++last_tap_, 0).first->first;
+    }
+    void CloseTap(TapId tap) override {
+      recorder_.open_taps_ -= static_cast<int>(taps_.erase(tap));
+    }
+
+    void Sample() {
+      for (auto& [tap, count] : taps_) ++count;
+    }
+
+   private:
+    FakeRecorder& recorder_;
+    std::vector<Event> events_;
+    std::map<TapId, int64_t> taps_;
+    TapId last_tap_ = kPeriodTap;
+  };
+
+  std::set<FakeCapture*> running_;
+  int open_taps_ = 0;
 };
 
 class SessionTest : public testing::Test {

@@ -8,10 +8,13 @@
 #include <random>
 #include <vector>
 
+#include "src/cli/attach/held_folders.h"
 #include "src/cli/attach/request.h"
 
 namespace candor {
 namespace {
+
+constexpr const char* kScratchPrefix = ".candor-heap-";
 
 uint64_t FreeBytes(const Descriptor& folder) {
   struct statvfs mount {};
@@ -46,15 +49,18 @@ std::vector<RootFolder::Place> ScratchPlaces(const RootFolder& root, const std::
 
 ScratchFolder::ScratchFolder(const ProcEntry& process, const RootFolder& root,
                              const std::string& preferred)
-    : owner_(process.Owner()), name_(".candor-" + std::to_string(std::random_device()())) {
+    : owner_(process.Owner()), name_(kScratchPrefix + std::to_string(std::random_device()())) {
   constexpr size_t kRoomForNames = 64;
   for (RootFolder::Place& place : ScratchPlaces(root, preferred)) {
     if (place.path.size() + kRoomForNames > kLongestAttachArgument) continue;
     const ActingAs owner(owner_);
+    for (const std::string& name : NamesIn(place.file)) {
+      if (name.starts_with(kScratchPrefix) && IsAbandoned(place.file, name))
+        RemoveWithFiles(place.file, name);
+    }
     if (mkdirat(place.file.Get(), name_.c_str(), 0700) != 0) continue;
     parent_ = std::move(place);
-    folder_ = Descriptor(
-        openat(parent_.file.Get(), name_.c_str(), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+    folder_ = HoldFolder(parent_.file, name_);
     return;
   }
   throw process.Error("can write neither to /tmp, /var/tmp nor its working folder; give it one");
@@ -62,8 +68,7 @@ ScratchFolder::ScratchFolder(const ProcEntry& process, const RootFolder& root,
 
 ScratchFolder::~ScratchFolder() {
   const ActingAs owner(owner_);
-  for (const std::string& name : NamesIn(folder_)) unlinkat(folder_.Get(), name.c_str(), 0);
-  unlinkat(parent_.file.Get(), name_.c_str(), AT_REMOVEDIR);
+  RemoveWithFiles(parent_.file, name_);
 }
 
 Descriptor ScratchFolder::Open(const std::string& name) const {

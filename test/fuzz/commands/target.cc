@@ -1,10 +1,11 @@
 // The input is a request to the controller and one to the HTTP port, with and without a token.
-// Nothing is carried out.
+// Nothing is carried out. It is also the answer that the `candor` command gets.
 
 #include <stdexcept>
 
 #include "src/control/command.h"
 #include "src/control/http.h"
+#include "src/control/pieces.h"
 #include "src/control/text.h"
 #include "test/fuzz/option_checks.h"
 #include "test/fuzz/require.h"
@@ -48,6 +49,19 @@ void FuzzHttp(std::string_view head, std::string_view token) {
   }
 }
 
+void FuzzPieces(std::string_view text) {
+  try {
+    while (const std::optional<Piece> piece = TakePiece(text)) {
+      const std::string again = PieceText(*piece);
+      std::string_view rest = again;
+      const std::optional<Piece> same = TakePiece(rest);
+      Require(same && same->files == piece->files && rest.empty(), "a piece reads back");
+    }
+  } catch (const std::runtime_error& error) {
+    RequireOneLine(error.what());
+  }
+}
+
 }  // namespace
 }  // namespace candor
 
@@ -56,5 +70,6 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
     candor::FuzzCommand({data, size}, token);
     candor::FuzzHttp({data, size}, token);
   }
+  candor::FuzzPieces({data, size});
   return 0;
 }

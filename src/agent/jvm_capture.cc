@@ -1,0 +1,105 @@
+#include "src/agent/jvm_capture.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "src/agent/combined_options.h"
+
+namespace candor {
+namespace {
+
+Processor::Settings ProcessorSettings(const Options& options) {
+  Processor::Settings settings{static_cast<size_t>(options.memory), {}, {}};
+  if (options.window) settings.window_ns = options.window->count();
+  if (options.WritesInPieces()) {
+    const bool needs_times =
+        options.streams || DetailFor(options.FileFormat()) == Query::Detail::kTimes;
+    settings.period_step_ns = needs_times ? Journal::kExact : Journal::kTimeless;
+  }
+  return settings;
+}
+
+}  // namespace
+
+JvmCapture::~JvmCapture() {
+  log_.Guard([&] { JvmCapture::Stop(); });
+  log_.Guard([&] { recorder_.TheProcessor().Drop(id_); });
+}
+
+std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
+  std::vector<Refusal> refusals;
+  Options granted = options;
+  std::erase_if(granted.events, [&](Event event) {
+    const std::string why = recorder_.Admit(event, options);
+    if (!why.empty()) refusals.push_back({event, why});
+    return !why.empty();
+  });
+  if (granted.events.empty()) return refusals;
+
+  options_ = std::move(granted);
+  is_running_ = true;
+  try {
+    for (const Refusal& refusal : refusals) warnings_.Add(refusal.why + "; the other events go on");
+    for (const std::string& sentence : options_.unheeded) warnings_.Add(sentence);
+    for (const std::string& caveat : recorder_.Caveats(options_)) warnings_.Add(caveat);
+    started_ns_ = recorder_.Join(*this, ProcessorSettings(options_));
+    for (const std::string& sentence : OverruledChoices(options_, recorder_.Sampling()))
+      warnings_.Add(sentence);
+    meters_.Start(recorder_.ReadMeters(options_), options_.window ? options_.window->count() : 0);
+  } catch (const std::exception&) {
+    Stop();
+    throw;
+  }
+  return refusals;
+}
+
+void JvmCapture::Stop() {
+  if (!std::exchange(is_running_, false)) return;
+  recorder_.Leave(*this, [&] {
+    log_.Guard([&] { survivors_at_stop_ = OwnSurvivors(); });
+    log_.Guard([&] { meters_.Stop(recorder_.ReadMeters(options_)); });
+  });
+}
+
+std::vector<Survivor> JvmCapture::OwnSurvivors() {
+  if (!options_.Has(Event::kLive)) return {};
+  std::vector<Survivor> survivors = recorder_.Survivors();
+  std::erase_if(survivors, [&](const Survivor& one) { return one.born_ns < started_ns_; });
+  return survivors;
+}
+
+void JvmCapture::HearSamplers() {
+  for (const std::string& warning : recorder_.WarningsFor(options_)) warnings_.Keep(warning);
+  for (const Event event : options_.events) {
+    EventLedger now{.event = event};
+    recorder_.Describe(now);
+    EventLedger& all = descriptions_.try_emplace(event, now).first->second;
+    all.peak_interval = std::max(all.peak_interval, now.peak_interval);
+    if (now.engine != all.engine && now.engine != "none")
+      all.engine = all.engine == "none" ? now.engine : "perf+timer";
+  }
+}
+
+void JvmCapture::ConsumePeriod() {
+  recorder_.TheProcessor().Consume(id_, kPeriodTap);
+  meters_.ConsumePeriod();
+}
+
+TapId JvmCapture::OpenTap() {
+  const TapId tap = ++last_tap_;
+  const Meters elapsed = Elapsed();
+  recorder_.TheProcessor().Open(id_, tap);
+  meters_.Open(tap, elapsed);
+  return tap;
+}
+
+void JvmCapture::CloseTap(TapId tap) {
+  recorder_.TheProcessor().Close(id_, tap);
+  meters_.Close(tap);
+}
+
+Meters JvmCapture::Elapsed() {
+  return meters_.Elapsed(is_running_ ? recorder_.ReadMeters(options_) : Meters());
+}
+
+}  // namespace candor

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "src/agent/jvm_recorder.h"
+#include "src/agent/meter_book.h"
+#include "src/agent/warnings.h"
+
+namespace candor {
+
+// One recording's share of a JvmRecorder: its profile in the processor, its meters and its
+// warnings. For a Java thread.
+class JvmCapture : public Capture {
+ public:
+  JvmCapture(JvmRecorder& recorder, Processor::ProfileId id, const Log& log)
+      : recorder_(recorder), id_(id), log_(log), warnings_(log) {}
+  ~JvmCapture() override;
+  JvmCapture(const JvmCapture&) = delete;
+  JvmCapture& operator=(const JvmCapture&) = delete;
+
+  std::vector<Refusal> Start(const Options& options) override;
+  void Stop() override;
+  Profile Snapshot(const Query& query) override;
+  void ConsumePeriod() override;
+  TapId OpenTap() override;
+  void CloseTap(TapId tap) override;
+
+  // For the recorder.
+  Processor::ProfileId Id() const { return id_; }
+  const Options& Granted() const { return options_; }  // with only the events that the JVM gave
+  MeterBook& TheMeters() { return meters_; }
+
+  // Keeps what the samplers have to say of themselves, which they forget when they start again.
+  void HearSamplers();
+
+ private:
+  Meters Elapsed();
+  std::vector<Survivor> OwnSurvivors();
+
+  // In snapshots.cc.
+  void Account(Profile& profile, const Query& query, const Meters& elapsed, int64_t start_ns);
+  void DateTimeline(Timeline& timeline);
+
+  JvmRecorder& recorder_;
+  const Processor::ProfileId id_;
+  const Log& log_;
+  Options options_;
+  Warnings warnings_;
+  MeterBook meters_;
+  std::map<Event, EventLedger> descriptions_;  // of its samplers
+  std::vector<Survivor> survivors_at_stop_;
+  bool is_running_ = false;
+  int64_t started_ns_ = 0;
+  int64_t epoch_offset_ns_ = 0;
+  TapId last_tap_ = kPeriodTap;
+};
+
+}  // namespace candor

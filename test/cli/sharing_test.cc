@@ -1,0 +1,146 @@
+// Several recordings, agents or users, and one JVM.
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+#include <thread>
+
+#include "test/cli/candor_command.h"
+
+namespace candor {
+namespace {
+
+using testing::HasSubstr;
+using testing::StartsWith;
+
+void AwaitThread(pid_t pid, const std::string& name) {
+  for (int tries = 0; tries < 1000; ++tries) {
+    for (const auto& task :
+         std::filesystem::directory_iterator("/proc/" + std::to_string(pid) + "/task")) {
+      if (ReadFile(task.path() / "comm") == name + "\n") return;
+    }
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  FAIL() << "no thread " << name;
+}
+
+class Beside : public OnEachJdk {};
+RUN_ON_JDKS_FROM(Beside, 11);
+
+TEST_P(Beside, EachRecordingGetsItsOwnEventsAndSpanWithTrueWeights) {
+  Java java(GetParam(), {"Puppet"}, {.agent = "event=cpu+alloc+live,interval=10ms,total"});
+  const Folder here;
+  java.Do("first 400");
+  java.Do("hoard 40");
+  Process record(
+      {CandorPath(), "record", std::to_string(java.process.Pid()), "-e", "cpu+wall+lock+alloc+live",
+       "-i1ms", "--alloc=16k", "--wall=5ms", "--total", "-o", "a.collapsed", "--ledger=a.json"},
+      here.Path());
+  AwaitThread(java.process.Pid(), "candor-wall");
+  for (const char* order : {"sleep 200", "worker 600", "allocate 300", "collect 1"}) java.Do(order);
+  kill(record.Pid(), SIGINT);
+  ASSERT_EQ(record.Wait(), 0) << record.Err();
+  java.Do("first 400");
+  java.Finish();
+
+  const auto own = [&](const char* name) { return Stacks(ReadFile(here / name)); };
+  EXPECT_EQ(own("a.collapsed").Under("Puppet.first"), 0);
+  EXPECT_NEAR(own("a.collapsed").Under("Puppet.second"), 600e6, 60e6);
+  EXPECT_GT(own("a.wall.collapsed").Under("Puppet.second"), 540e6);
+  EXPECT_NEAR(own("a.alloc.collapsed").Under("Puppet.allocate") / (1 << 20), 300, 20);
+  EXPECT_LT(own("a.live.collapsed").Holding("byte[]"), 1 << 20);
+  EXPECT_GT(LedgerFile(ReadFile(here / "a.json")).Number("/events/cpu/taken"),
+            PerfEventsAllowed() ? 500 : 100);
+
+  EXPECT_NEAR(java.Profile().Under("Puppet.first"), 800e6, 90e6);
+  EXPECT_NEAR(java.Profile().Under("Puppet.second"), 600e6, 60e6);
+  EXPECT_NEAR(java.Profile("app.alloc.collapsed").Under("Puppet.allocate") / (1 << 20), 300, 20);
+  EXPECT_NEAR(java.Profile("app.live.collapsed").Under("Puppet.hoard") / (1 << 20), 40, 22);
+  const LedgerFile ledger = java.Ledger();
+  EXPECT_NEAR(
+      ledger.Number("/events/cpu/taken") * 10e6 / ledger.Number("/events/cpu/sampled_total"), 1,
+      0.3);
+  EXPECT_EQ(ledger.Number("/events/wall/taken"), 0);
+}
+
+TEST(BesideOnAnyJdk, EachRecordingHasItsOwnThreads) {
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "interval=1ms,onlythreads=main"});
+  const Folder here;
+  java.Do("worker 1");
+  Process record({CandorPath(), "record", std::to_string(java.process.Pid()), "-e", "cpu+wall",
+                  "-i1ms", "--onlythreads=worker", "-o", "a.collapsed"},
+                 here.Path());
+  AwaitThread(java.process.Pid(), "candor-wall");
+  for (const char* order : {"sleep 200", "first 300", "worker 300"}) java.Do(order);
+  java.Finish();
+  ASSERT_EQ(record.Wait(), 0) << record.Err();
+  const Stacks own(ReadFile(here / "a.collapsed"));
+  EXPECT_NEAR(own.Under("Puppet.second"), 300, 90);
+  EXPECT_EQ(own.Under("Puppet.first"), 0);
+  EXPECT_NEAR(java.Profile().Under("Puppet.first"), 300, 90);
+  EXPECT_EQ(java.Profile().Under("Puppet.second"), 0);
+}
+
+TEST(SecondCopy, HandsOverToTheFirst) {
+  const Folder here;
+  std::filesystem::copy_file(Runfile("src/agent/libcandor.so"), here / "other.so");
+  std::vector<std::string> command = PuppetCommand(kUsualJdk);
+  command.insert(command.begin() + 1,
+                 "-agentpath:" + here / "other.so=interval=1ms,file=own.collapsed");
+  command.insert(command.begin(), {"run", "-o", "a.collapsed", "--"});
+  command.emplace_back("first 300");
+  EXPECT_THAT(Candor(here, command).err, HasSubstr("loads Candor itself"));
+  EXPECT_NEAR(Stacks(ReadFile(here / "own.collapsed")).Under("Puppet.first"), 300, 90);
+  EXPECT_FALSE(std::filesystem::exists(here / "a.collapsed"));
+
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "interval=1ms"});
+  java.Do("first 100");
+  Process jcmd({JdkHome(kUsualJdk) + "/bin/jcmd", std::to_string(java.process.Pid()),
+                "JVMTI.agent_load", here / "other.so", "\"interval=2ms\""},
+               here.Path());
+  jcmd.Wait();
+  java.Do("second 300");
+  java.process.Wait();
+  EXPECT_THAT(java.process.Err(), HasSubstr("already recording"));
+  EXPECT_NEAR(java.Profile().Under("Puppet.second"), 300, 90);
+}
+
+// A socket belongs to the user that its thread acts as.
+std::string AskAs(uid_t user, int port, const std::string& request, bool hangs_up = false) {
+  std::string reply;
+  std::thread([&] {
+    syscall(SYS_setresuid, -1, user, -1);
+    const Client client(port);
+    client.Send(request);
+    if (!hangs_up) reply = client.Reply();
+  }).join();
+  return reply;
+}
+
+TEST(Strangers, AreServedOnlyWithTheToken) {
+  constexpr uid_t kNobody = 65534;
+  if (geteuid() != 0) GTEST_SKIP() << "needs root";
+  const std::string metrics = "GET /metrics HTTP/1.0\r\n\r\n";
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "port=0,http=0"});
+  for (const char* request : {"stop\n", "dump\n", "status\n", "record\n"})
+    EXPECT_THAT(AskAs(kNobody, java.Port(), request), StartsWith("error: only the JVM's user"));
+  EXPECT_THAT(AskAs(kNobody, java.Port("HTTP"), metrics), StartsWith("HTTP/1.1 403"));
+
+  // The kernel gives root for a socket that has been closed.
+  kill(java.process.Pid(), SIGSTOP);
+  AskAs(kNobody, java.Port(), "stop\n", true);
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  kill(java.process.Pid(), SIGCONT);
+  EXPECT_THAT(AskAs(0, java.Port("HTTP"), metrics), StartsWith("HTTP/1.1 200"));
+  EXPECT_THAT(java.Ask("status"), StartsWith("started"));
+
+  const Folder secrets;
+  WriteFile(secrets / "token", "sesame");
+  Java open(kUsualJdk, {"Puppet"}, {.agent = "port=0,tokenfile=" + secrets / "token"});
+  EXPECT_THAT(AskAs(kNobody, open.Port(), "token sesame status\n"), StartsWith("started"));
+}
+
+}  // namespace
+}  // namespace candor
