@@ -22,7 +22,9 @@ cc_library(
     ],
     deps = [
         "//src/jvm",
+        "//src/jvm:names",
         "//src/labels:reader",
+        "//src/profile:locks",
         "//src/record",
         "//src/record:mailbox",
         "//src/ringbuffer",

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "src/events/stack_sample.h"
+#include "src/jvm/names.h"
+#include "src/profile/locks.h"
 #include "src/record/clock.h"
 
 namespace candor {
@@ -16,6 +18,27 @@ jvmtiCapabilities MonitorCapability() {
   jvmtiCapabilities capabilities{};
   capabilities.can_generate_monitor_events = 1;
   return capabilities;
+}
+
+std::string NameOfClass(jvmtiEnv* jvmti, jclass type, std::string (*spell)(std::string_view)) {
+  JvmtiString signature(jvmti);
+  Check(jvmti->GetClassSignature(type, signature.Out(), nullptr), "name a class");
+  return spell(signature.Text());
+}
+
+// Of the calling thread, so its class is alive. Empty past the outermost frame.
+std::string MethodAtDepth(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int depth) {
+  const LocalFrame frame(jni);
+  jmethodID method = nullptr;
+  jlocation location = 0;
+  jclass holder = nullptr;
+  JvmtiString name(jvmti);
+  if (jvmti->GetFrameLocation(current, depth, &method, &location) != JVMTI_ERROR_NONE ||
+      jvmti->GetMethodDeclaringClass(method, &holder) != JVMTI_ERROR_NONE ||
+      jvmti->GetMethodName(method, name.Out(), nullptr, nullptr) != JVMTI_ERROR_NONE) {
+    return "";
+  }
+  return NameOfClass(jvmti, holder, ClassName).append(".").append(name.Text());
 }
 
 }  // namespace
@@ -54,7 +77,6 @@ void LockSampler::FindLockClasses(JNIEnv* jni) {
   };
   synchronizer_ = find("java/util/concurrent/locks/AbstractOwnableSynchronizer");
   stamped_lock_ = find("java/util/concurrent/locks/StampedLock");
-  latch_ = find("java/util/concurrent/CountDownLatch$Sync");
   if (JdkVersion(jvmti_) >= 21) virtual_thread_ = find("java/lang/BaseVirtualThread");
   park_blocker_ = jni->GetFieldID(find("java/lang/Thread"), "parkBlocker", "Ljava/lang/Object;");
   CheckNoException(jni, kWhat);
@@ -93,23 +115,29 @@ void LockSampler::OnUnparked(JNIEnv* jni, int64_t start_ns) {
   jthread thread = nullptr;
   if (jvmti_->GetCurrentThread(&thread) != JVMTI_ERROR_NONE || thread == nullptr) return;
   jobject blocker = jni->GetObjectField(thread, park_blocker_);
-  if (blocker != nullptr && IsLock(jni, blocker)) Record(jni, thread, blocker, start_ns);
+  if (blocker != nullptr && IsLock(jni, thread, blocker)) Record(jni, thread, blocker, start_ns);
 }
 
-// Whoever waits for a condition, a future or work has another blocker.
-bool LockSampler::IsLock(JNIEnv* jni, jobject blocker) const {
+bool LockSampler::IsLock(JNIEnv* jni, jthread thread, jobject blocker) const {
   const auto is = [&](jclass type) { return jni->IsInstanceOf(blocker, type) == JNI_TRUE; };
-  return is(synchronizer_) ? !is(latch_) : is(stamped_lock_);
+  int depth = 0;
+  return IsLockWait(NameOfClass(jvmti_, jni->GetObjectClass(blocker), TypeName), [&] {
+    // Most parks are for conditions and work, whose stacks need not be read to know that.
+    if (depth == 0 && !is(synchronizer_) && !is(stamped_lock_)) return std::string();
+    return MethodAtDepth(jvmti_, jni, thread, depth++);
+  });
 }
 
 void LockSampler::Record(JNIEnv* jni, jthread thread, jobject lock, int64_t start_ns) {
   const int64_t started_ns = started_ns_;
-  if (started_ns == 0 || start_ns < started_ns) return;
+  if (started_ns == 0) return;
   const int64_t now_ns = NowNs();
-  const int64_t waited_ns = now_ns - start_ns;
+  // A wait that was under way when the recording began counts from then.
+  const int64_t waited_ns = now_ns - std::max(start_ns, started_ns);
   const int64_t weight_ns = thinner_.Weigh(waited_ns, now_ns);
   if (weight_ns == 0) return;
   StackSample sample(jvmti_, jni, thread, depth_, jni->GetObjectClass(lock));
+  sample.header.time_ns = now_ns;
   sample.header.weight = weight_ns;
   sample.header.objects =
       static_cast<double>(weight_ns) / static_cast<double>(std::max<int64_t>(waited_ns, 1));

@@ -30,6 +30,8 @@ class LockSampler {
                     int depth);
   void Stop(JNIEnv* jni);
 
+  int64_t PeakThresholdNs() const { return thinner_.PeakThresholdNs(); }
+
   // On the waiting thread.
   static void OnMonitorContended();
   void OnMonitorEntered(JNIEnv* jni, jthread thread, jobject monitor);
@@ -39,7 +41,7 @@ class LockSampler {
 
  private:
   void FindLockClasses(JNIEnv* jni);
-  bool IsLock(JNIEnv* jni, jobject blocker) const;
+  bool IsLock(JNIEnv* jni, jthread thread, jobject blocker) const;
   void Record(JNIEnv* jni, jthread thread, jobject lock, int64_t start_ns);
 
   jvmtiEnv* const jvmti_;
@@ -49,7 +51,6 @@ class LockSampler {
   jfieldID park_blocker_ = nullptr;
   jclass synchronizer_ = nullptr;
   jclass stamped_lock_ = nullptr;
-  jclass latch_ = nullptr;
   jclass virtual_thread_ = nullptr;
   WaitThinner thinner_;
   std::atomic<int> depth_{0};

@@ -31,6 +31,7 @@ void WaitThinner::Adapt(bool is_recorded, int64_t now_ns) {
   int64_t threshold_ns = threshold_ns_;
   if (rounds <= 0) {
     threshold_ns = std::min(2 * threshold_ns, kHighestThresholdNs);
+    if (threshold_ns > peak_threshold_ns_) peak_threshold_ns_ = threshold_ns;
   } else if (recorded < kMostInRound / 3) {
     threshold_ns >>= std::min<int64_t>(rounds, 62);
   }

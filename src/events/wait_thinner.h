@@ -15,7 +15,13 @@ namespace candor {
 // Lock-free; for any thread.
 class WaitThinner {
  public:
-  void Start(int64_t threshold_ns) { least_threshold_ns_ = threshold_ns_ = threshold_ns; }
+  void Start(int64_t threshold_ns) {
+    least_threshold_ns_ = threshold_ns_ = threshold_ns;
+    peak_threshold_ns_ = 0;
+  }
+
+  // The highest that the threshold has risen to since then; zero if it has not.
+  int64_t PeakThresholdNs() const { return peak_threshold_ns_; }
 
   // Zero for a wait that is not to be recorded.
   int64_t Weigh(int64_t waited_ns, int64_t now_ns);
@@ -25,6 +31,7 @@ class WaitThinner {
 
   std::atomic<int64_t> least_threshold_ns_{0};
   std::atomic<int64_t> threshold_ns_{0};
+  std::atomic<int64_t> peak_threshold_ns_{0};
   std::atomic<int64_t> unrecorded_ns_{0};
   std::atomic<int64_t> round_start_ns_{0};
   std::atomic<int> recorded_in_round_{0};

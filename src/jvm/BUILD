@@ -28,7 +28,10 @@ cc_library(
     name = "names",
     srcs = ["names.cc"],
     hdrs = ["names.h"],
-    visibility = ["//src/formats/read:__pkg__"],
+    visibility = [
+        "//src/events:__pkg__",
+        "//src/formats/read:__pkg__",
+    ],
     deps = ["//third_party:utfcpp"],
 )
 

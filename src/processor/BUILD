@@ -21,6 +21,7 @@ cc_library(
         "//src/jvm",
         "//src/native",
         "//src/profile",
+        "//src/profile:stretch",
         "//src/record",
         "//src/record:mailbox",
         "//src/record:memory",

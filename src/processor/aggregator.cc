@@ -4,6 +4,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "src/profile/stretch.h"
+
 namespace candor {
 
 Aggregator::Aggregator(const Symbols& symbols, ThreadTable& threads,
@@ -79,7 +81,11 @@ void Aggregator::AddLoss(Event event, const Loss& loss, int64_t now_ns) {
 
 void Aggregator::Add(const Journal::Entry& entry) {
   now_ns_ = std::max(now_ns_, entry.time_ns);
-  for (auto& [id, tap] : taps_) tap.recent.Add(entry);
+  for (auto& [id, tap] : taps_) {
+    // Periods add up to the whole, so a wait that ends in one is cut only where the whole began.
+    const int64_t from_ns = (id == kPeriodTap ? taps_.at(kWholeTap) : tap).start_ns;
+    tap.recent.Add(entry.time_ns > from_ns ? entry.Since(from_ns, Journal::kExact) : entry);
+  }
 }
 
 void Aggregator::Add(const GcPause& pause) {
@@ -145,10 +151,11 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
   const bool is_timed = span.step_ns != Journal::kTimeless;
   const auto& entries = journal.Entries();
   std::for_each(std::ranges::lower_bound(entries, from_ns, {}, &Journal::Entry::time_ns),
-                entries.end(), [&](const Journal::Entry& entry) { exporter.Add(entry, is_timed); });
+                entries.end(), [&](const Journal::Entry& entry) {
+                  exporter.Add(entry.Since(from_ns, span.step_ns), is_timed);
+                });
   AddSurvivors(survivors, exporter);
-  std::ranges::copy_if(journal.Pauses(), std::back_inserter(span.pauses),
-                       [&](const GcPause& pause) { return pause.time_ns >= from_ns; });
+  span.pauses = PausesBetween(journal.Pauses(), from_ns, INT64_MAX);
 
   const int64_t start_ns = span.start_ns;
   Profile profile = std::move(exporter).Finish(is_timed ? std::move(span) : Timeline());

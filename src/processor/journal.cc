@@ -4,6 +4,8 @@
 #include <tuple>
 #include <utility>
 
+#include "src/profile/stretch.h"
+
 namespace candor {
 namespace {
 
@@ -14,6 +16,14 @@ constexpr int64_t kMostSteps = 4096;
 
 int64_t Floor(int64_t time_ns, int64_t step_ns) {
   return step_ns == Journal::kExact ? time_ns : time_ns - time_ns % step_ns;
+}
+
+// What lasted a step or more keeps its time, so that it can be cut. A thread ends one such in a
+// step.
+int64_t TimeAtStep(const Journal::Entry& entry, int64_t step_ns) {
+  return IsStretch(entry.key.event, entry.count, entry.weight, step_ns)
+             ? entry.time_ns
+             : Floor(entry.time_ns, step_ns);
 }
 
 bool Precedes(const Journal::Entry& a, const Journal::Entry& b) {
@@ -28,8 +38,12 @@ uint64_t SampleKey::Hash() const {
              static_cast<uint8_t>(event));
 }
 
+Journal::Entry Journal::Entry::Since(int64_t from_ns, int64_t step_ns) const {
+  return IsStretch(key.event, count, weight, step_ns) ? Clipped(*this, from_ns, INT64_MAX) : *this;
+}
+
 void Journal::Add(Entry entry) {
-  entry.time_ns = Floor(entry.time_ns, step_ns_);
+  entry.time_ns = TimeAtStep(entry, step_ns_);
   entries_.push_back(entry);
   if (Size() - settled_ >= std::max<size_t>(1024, settled_ / 8)) Settle();
 }
@@ -105,7 +119,7 @@ bool Journal::Coarsen() {
 
   coarse_step_ns_ = step_ns;
   coarse_until_ns_ = std::max(coarse_until_ns_, entries_[older].time_ns + 1);
-  for (size_t i = 0; i < older; ++i) entries_[i].time_ns = Floor(entries_[i].time_ns, step_ns);
+  for (size_t i = 0; i < older; ++i) entries_[i].time_ns = TimeAtStep(entries_[i], step_ns);
   settled_ = 0;
   Settle();
   return true;
@@ -114,7 +128,7 @@ bool Journal::Coarsen() {
 size_t Journal::SizeAtStep(size_t older_entries, int64_t step_ns) const {
   std::vector<uint64_t> hashes(older_entries);
   for (size_t i = 0; i < older_entries; ++i)
-    hashes[i] = entries_[i].key.Hash() + entries_[i].time_ns / step_ns;
+    hashes[i] = entries_[i].key.Hash() + TimeAtStep(entries_[i], step_ns);
   std::ranges::sort(hashes);
   return Size() - (hashes.end() - std::unique(hashes.begin(), hashes.end()));
 }

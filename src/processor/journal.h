@@ -28,6 +28,9 @@ struct SampleKey {
 class Journal {
  public:
   struct Entry {
+    // Without the part of a wait or a wall sample that came before. `step_ns` is its journal's.
+    Entry Since(int64_t from_ns, int64_t step_ns) const;
+
     int64_t time_ns;
     SampleKey key;
     int64_t count;

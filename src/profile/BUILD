@@ -22,3 +22,26 @@ cc_library(
         "//test:__subpackages__",
     ],
 )
+
+cc_library(
+    name = "locks",
+    srcs = ["locks.cc"],
+    hdrs = ["locks.h"],
+    visibility = [
+        "//src/events:__pkg__",
+        "//src/formats:__subpackages__",
+        "//test:__subpackages__",
+    ],
+)
+
+cc_library(
+    name = "stretch",
+    hdrs = ["stretch.h"],
+    visibility = [
+        "//src/formats:__subpackages__",
+        "//src/processor:__pkg__",
+        "//src/profile:__subpackages__",
+        "//test:__subpackages__",
+    ],
+    deps = [":profile"],
+)

@@ -27,6 +27,7 @@ candor_test(
         "pprof_test.cc",
         "pprof_timeline_test.cc",
         "read_collapsed_test.cc",
+        "stretch_test.cc",
     ],
     data = glob(["saved/*"]),
     deps = [

@@ -5,6 +5,7 @@ genrule(
     testonly = True,
     srcs = [
         "Busy.java",
+        "Recorded.java",
         "Totals.java",
     ],
     outs = ["programs.jar"],
@@ -12,6 +13,8 @@ genrule(
         classes=$$(mktemp -d)
         $(location @jdk//:javac) --release 8 -Xlint:all -Werror -d $$classes $(location Busy.java)
         $(location @jdk//:javac) --release 11 -Xlint:all -Werror -d $$classes $(location Totals.java)
+        # JDK 8 has jdk.jfr, but --release 8 does not.
+        $(location @jdk//:javac) -source 8 -target 8 -Xlint:all,-options -Werror -d $$classes $(location Recorded.java)
         $(location @jdk//:jar) cf $@ -C $$classes .
         rm -r $$classes
     """,
@@ -27,6 +30,10 @@ candor_test(
     srcs = [
         "damaged_test.cc",
         "jdk_test.cc",
+        "jdk_tools.cc",
+        "jdk_tools.h",
+        "locks_test.cc",
+        "periods_test.cc",
         "recordings.cc",
         "recordings.h",
         "round_trip_test.cc",

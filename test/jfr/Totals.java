@@ -1,5 +1,6 @@
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 import jdk.jfr.consumer.RecordedEvent;
@@ -46,6 +47,8 @@ public class Totals {
       add(type + "/events", 1);
       if (!type.matches(".*(Sample|TLAB|Enter|Park|Pause)")) continue;
       add(type + "/second=" + event.getEndTime().getEpochSecond(), weight);
+      Instant start = event.getStartTime();
+      totals.putIfAbsent(type + "/start", start.getEpochSecond() * 1_000_000_000 + start.getNano());
       if (event.hasField("state")) add(type + "/" + event.getString("state"), weight);
       if (event.hasField("sampledThread") && event.getThread("sampledThread") != null) {
         add(type + "/thread=" + event.getThread("sampledThread").getJavaName(), weight);

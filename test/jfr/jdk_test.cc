@@ -1,43 +1,13 @@
-#include <map>
-#include <sstream>
-
-#include "src/formats/collapsed.h"
 #include "src/formats/read/read_profile.h"
 #include "src/profile/edit/edit.h"
+#include "test/jfr/jdk_tools.h"
 #include "test/jfr/recordings.h"
-#include "test/support/java.h"
 
 namespace candor {
 namespace {
 
 using testing::ContainsRegex;
 using testing::HasSubstr;
-using Totals = std::map<std::string, double>;
-
-std::string RunTool(int jdk, std::vector<std::string> command, const Folder& folder) {
-  command[0] = JdkHome(jdk) + "/bin/" + command[0];
-  Process process(command, folder.Path());
-  EXPECT_EQ(process.Wait(), 0) << process.Err();
-  EXPECT_EQ(process.Err(), "");
-  return process.Out();
-}
-
-// What RecordingFile sees in the folder's a.jfr.
-Totals TotalsOf(int jdk, const Folder& folder) {
-  std::istringstream lines(RunTool(jdk,
-                                   {"java", "-XX:TieredStopAtLevel=1", "-cp",
-                                    Runfile("test/jfr/programs.jar"), "Totals", "a.jfr"},
-                                   folder));
-  Totals totals;
-  for (std::string key; lines >> key;) lines >> totals[key];
-  return totals;
-}
-
-Stacks CollapsedOf(const Profile& profile, Event event) {
-  std::string text;
-  WriteCollapsed(profile, event, {}, [&](std::string_view part) { text += part; });
-  return Stacks(text);
-}
 
 // Writes a.jfr with a chunk for each of three seconds, and returns their sum.
 Profile WriteSeconds(const Folder& folder, const std::set<Event>& events) {
@@ -122,8 +92,7 @@ TEST(WallAlone, IsWrittenAsExecutionSamplesWithStates) {
 std::string SettingsFor(int jdk) {
   std::string events;
   const auto enable = [&](const char* type, const char* name, const char* value) {
-    events += std::string("<event name='jdk.") + type + "'><setting name='enabled'>true</setting>" +
-              "<setting name='" + name + "'>" + value + "</setting></event>";
+    events += Enabled(type, name, value);
   };
   enable("ActiveSetting", "stackTrace", "false");
   enable("ExecutionSample", "period", "13 ms");

@@ -96,6 +96,9 @@ TEST(Sites, CountWaitsOnlyIfAllWereRecorded) {
   EXPECT_HAS(TextFormatOf(profile), "time samples class and trace\n");
   EXPECT_HAS(TextFormatOf(profile), "4.00 ms 4 java/lang/Object\n A.pay\n");
   EXPECT_HAS(TextFormatOf(profile), "not of waits: a wait of 1.00 ms or more");
+  Profile stormy = profile;
+  stormy.ledger.events[0].peak_interval = 8 * kMillisecond;
+  EXPECT_HAS(TextFormatOf(stormy), "not of waits: a wait of 8.00 ms or more");
   profile.ledger.events[0].interval = 0;
   EXPECT_HAS(TextFormatOf(profile), "time waits class and trace\n");
   EXPECT_LACKS(TextFormatOf(profile), "not of waits");

@@ -42,6 +42,11 @@ class Taps : public testing::Test {
                     SampleView(record));
   }
 
+  void AddWait(int64_t end_ns, int64_t waited_ns) {
+    const SampleHeader header{.time_ns = end_ns, .weight = waited_ns, .objects = 1, .tid = 1};
+    aggregator_.Add(Event::kLock, SampleView(BytesOf(header)));
+  }
+
   static std::optional<MethodNames> Describe(jmethodID) {
     MethodNames names{"M.m", "()V", {}};
     for (uint16_t line = 1; line < 100; ++line) names.lines.push_back({line, line});
@@ -138,6 +143,21 @@ TEST_F(Taps, TheWindowGivesWholeSecondsAndRefusesToGoFurtherBack) {
   EXPECT_EQ(Under(Export({.last = 60s}), {}), 6100);
   EXPECT_EQ(Under(Export(), {}), 10'000);
   EXPECT_THROW(Export({.last = 61s}), std::runtime_error);
+}
+
+TEST_F(Taps, TheWindowAndARequestHaveOnlyTheirPartOfAWaitOrAPause) {
+  constexpr TapId kRequest = 7;
+  aggregator_.SetWindow(60 * kSecond);
+  aggregator_.Open(kRequest, Journal::kTimeless, 1008 * kSecond);
+  aggregator_.Add(GcPause{1006 * kSecond, 2 * kSecond});
+  AddWait(1010 * kSecond + 500, 9 * kSecond);
+  const Profile last = Export({.last = 3s});
+  EXPECT_EQ(Under(last, {}), 3 * kSecond + 500);
+  EXPECT_THAT(last.timeline.pauses, testing::ElementsAre(GcPause{1007 * kSecond, kSecond}));
+  EXPECT_EQ(Under(Export({.tap = kRequest}), {}), 2 * kSecond + 500);
+  EXPECT_EQ(Under(Export(), {}), 9 * kSecond);
+  AddWait(kBegin + 11 * kSecond, 50 * kSecond);
+  EXPECT_EQ(Under(Export(), {}), 20 * kSecond) << "another recording saw that wait begin";
 }
 
 TEST_F(Taps, OldTimesAreCoarsenedBeforeAnyStackIsFolded) {

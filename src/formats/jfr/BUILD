@@ -39,5 +39,6 @@ cc_library(
         ":layout",
         "//src/formats",
         "//src/profile",
+        "//src/profile:locks",
     ],
 )

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "src/formats/ledger_json.h"
+#include "src/profile/locks.h"
 
 namespace candor::jfr {
 namespace {
@@ -12,6 +13,13 @@ namespace {
 constexpr std::string_view kRunnable = "STATE_RUNNABLE";
 constexpr int64_t kNoValue = INT64_MIN;
 constexpr int kNoAddress = 0;
+
+// Where the innermost frames were dropped or folded, the JDK's synchronizers are known by name.
+bool IsPark(const Profile& profile, StackId stack, std::string_view lock_class) {
+  if (lock_class.starts_with("java.util.concurrent.") && lock_class.ends_with("Sync")) return true;
+  if (stack == StackTree::kEmpty) return false;
+  return IsParkMethod(profile.functions[profile.frames[profile.stacks.Leaf(stack)].function].name);
+}
 
 }  // namespace
 
@@ -60,7 +68,10 @@ Events::Subject Events::Describe(const Sample& sample) {
     const std::string_view type_name = LeafName(profile_, sample.stack, FrameKind::kClass);
     moves_leaf = !type_name.empty();
     subject.detail = constants_.ClassKey(type_name);
-    if (sample.event == Event::kLock && IsParkingLock(type_name)) subject.type = Type::kThreadPark;
+    if (sample.event == Event::kLock && moves_leaf &&
+        IsPark(profile_, profile_.stacks.Caller(sample.stack), type_name)) {
+      subject.type = Type::kThreadPark;
+    }
   } else if (sample.event == Event::kWall) {
     const std::string_view marker = LeafName(profile_, sample.stack, FrameKind::kMarker);
     moves_leaf = marker == "[waiting]" || marker == "[blocked]";

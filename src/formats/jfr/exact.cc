@@ -93,7 +93,7 @@ void PutTimes(const Timeline& timeline, Bytes& out) {
 
 }  // namespace
 
-Bytes ExactProfile(const Profile& profile, const Ledger& ledger) {
+Bytes ExactProfile(const Profile& profile, const Ledger& ledger, bool is_first) {
   Bytes out;
   out.Put(kExactVersion);
   PutLedger(ledger, out);
@@ -102,6 +102,8 @@ Bytes ExactProfile(const Profile& profile, const Ledger& ledger) {
   PutStacks(profile, stacks, out);
   PutSamples(profile, stacks, out);
   PutTimes(profile.timeline, out);
+  out.Put(is_first);
+  for (const EventLedger& entry : ledger.events) out.Put(entry.peak_interval, entry.has_counts);
   return out;
 }
 

@@ -35,15 +35,12 @@ enum class Encoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 }
 //   samples (event, thread, stack, labels, count, weight, objects)
 //   moments (time since the last, sample, count, weight, objects)
 //   pauses (time, duration)
+//   and then, unless the string ends there:
+//   whether the chunk is the first of its file
+//   for each event of the ledger (peak interval, whether it has counts)
 //
 // Objects are the bits of a double with the bytes reversed, which makes round numbers short.
 inline constexpr std::string_view kExactType = "candor.types.ExactProfile";
 inline constexpr int64_t kExactVersion = 1;
-
-// Whether a thread that parks on an object of this class waits for a lock, and not for work.
-constexpr bool IsParkingLock(std::string_view type_name) {
-  return type_name.starts_with("java.util.concurrent.locks.Reentrant") ||
-         type_name.starts_with("java.util.concurrent.locks.StampedLock");
-}
 
 }  // namespace candor::jfr

@@ -68,8 +68,8 @@ void JfrWriter::WriteChunk(const Profile& profile, const Sink& out) {
   for (const jfr::Part& part : parts) events.AddPart(part);
   for (const GcPause& pause : profile.timeline.pauses) events.AddPause(pause, pauses_++);
 
-  const jfr::Bytes pools =
-      constants.Record(profile.timeline.end_ns, jfr::ExactProfile(profile, ledger));
+  const jfr::Bytes pools = constants.Record(
+      profile.timeline.end_ns, jfr::ExactProfile(profile, ledger, last_keys_ == nullptr));
   const jfr::Bytes metadata = jfr::MetadataRecord();
   const jfr::Bytes header =
       Header(profile.timeline, events.Records().Size(), pools.Size(), metadata.Size());

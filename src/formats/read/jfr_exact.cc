@@ -33,7 +33,8 @@ class ExactReader {
       builder_.ForgoTimeline();
     }
     ReadTimes(span.start_ns);
-    return {std::move(ledger_), std::move(live_)};
+    const bool is_first = ReadEnding();
+    return {std::move(ledger_), std::move(live_), span.start_ns, span.end_ns, is_first};
   }
 
  private:
@@ -129,6 +130,17 @@ class ExactReader {
       builder_.AddMoment(moment);
     });
     Repeat(kMomentLimit, [&] { builder_.AddPause({JfrTime(Signed()), JfrTime(Signed())}); });
+  }
+
+  // Returns whether the chunk says that it begins a file.
+  bool ReadEnding() {
+    if (in_.Rest().empty()) return false;
+    const bool is_first = in_.Number() != 0;
+    for (EventLedger& entry : ledger_.events) {
+      entry.peak_interval = Amount();
+      entry.has_counts = in_.Number() != 0;
+    }
+    return is_first;
   }
 
   JfrCursor in_;

@@ -9,8 +9,11 @@ namespace candor {
 
 struct ExactChunk {
   Ledger ledger;
-  std::vector<Sample>
-      live;  // with the builder's ids, but not added: a later chunk may replace them
+  // With the builder's ids, but not added: a later chunk may replace them.
+  std::vector<Sample> live;
+  int64_t start_ns;  // both zero if unknown
+  int64_t end_ns;
+  bool is_first;  // of the file that it was written to
 };
 
 // Adds the profile that Candor saved in a chunk, as jfr/layout.h lists it.

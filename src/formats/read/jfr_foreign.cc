@@ -15,6 +15,7 @@ constexpr std::string_view kCpuTime = "jdk.CPUTimeSample";
 constexpr std::string_view kNewTlab = "jdk.ObjectAllocationInNewTLAB";
 constexpr std::string_view kAllocation = "jdk.ObjectAllocationSample";
 constexpr std::string_view kMonitor = "jdk.JavaMonitorEnter";
+constexpr std::string_view kPark = "jdk.ThreadPark";
 
 // Their recorders' own, for when a setting is zero or was not recorded.
 constexpr int64_t kJdkPeriodNs = 20'000'000;
@@ -41,7 +42,7 @@ class ForeignReader {
     ReadAllocation();
     ReadLocks();
     chunk_.ForEachEvent("jdk.GCPhasePause", [&](const JfrValue& event) {
-      builder_.AddPause({chunk_.TimeOf(event["startTime"].Integer()), Span(event["duration"])});
+      builder_.AddPause({StartOf(event), Span(event["duration"])});
     });
     WarnOfWhatIsLeftOut();
     for (const auto& [event, entry] : entries_) ledger.events.push_back(entry);
@@ -54,19 +55,36 @@ class ForeignReader {
     return std::max<int64_t>(chunk_.Nanoseconds(ticks.Integer()), 0);
   }
 
-  // `interval` counts only from the event's first sample in the chunk.
+  int64_t StartOf(const JfrValue& event) const {
+    return chunk_.TimeOf(event["startTime"].Integer());
+  }
+
+  // A wait is dated by its start, and async-profiler's batch of wall samples by its first.
+  int64_t EndOf(const JfrValue& event, const Sample& sample, int64_t interval) const {
+    const int64_t start_ns = StartOf(event);
+    if (sample.event == Event::kLock) return JfrTime(CheckedSum(start_ns, sample.weight));
+    if (sample.event != Event::kWall || !is_async_ || sample.count < 2) return start_ns;
+    const int64_t told_ns = Span(event["timeSpan"]);
+    const int64_t end_ns = CheckedSum(start_ns, told_ns > 0 ? told_ns : sample.weight - interval);
+    const int64_t chunk_end_ns = chunk_.Header().start_ns + chunk_.Header().duration_ns;
+    return std::max(start_ns, std::min(end_ns, chunk_end_ns));
+  }
+
+  // `interval` is the one in force at the event.
   void Add(const JfrValue& event, Sample sample, std::string_view reason, int64_t interval) {
     const JfrValue sampled = event["sampledThread"];
     sample.thread = stacks_.ThreadOf(sampled.IsNull() ? event["eventThread"] : sampled);
     if (JfrAmount(sample.count) > UINT32_MAX) RefuseJfr("an event has too many samples");
     JfrAmount(sample.weight);
-    int64_t time_ns = chunk_.TimeOf(event["startTime"].Integer());
-    if (sample.event == Event::kLock) time_ns = JfrTime(time_ns + sample.weight);
-    builder_.AddMoment({time_ns, builder_.AddSample(sample), static_cast<uint32_t>(sample.count),
-                        sample.weight, sample.objects});
+    builder_.AddMoment({EndOf(event, sample, interval), builder_.AddSample(sample),
+                        static_cast<uint32_t>(sample.count), sample.weight, sample.objects});
 
     EventLedger& entry = entries_[sample.event];
     if (entry.engine.empty()) entry = {sample.event, "imported", interval};
+    if (interval != entry.interval) {
+      entry.peak_interval = std::max(entry.LongestInterval(), interval);
+      entry.interval = std::min(entry.interval, interval);
+    }
     entry.sampled_total += sample.weight;
     (reason.empty()        ? entry.whole
      : reason == "dropped" ? entry.dropped
@@ -91,10 +109,13 @@ class ForeignReader {
 
   void ReadCpuTime() {
     // The setting may be a rate instead.
-    std::optional<int64_t> interval = settings_.Amount(kCpuTime, "throttle");
+    std::optional<int64_t> first_period_ns;
+    const auto interval_at = [&](const JfrValue& event) {
+      return settings_.Amount(kCpuTime, "throttle", StartOf(event)).value_or(*first_period_ns);
+    };
     chunk_.ForEachEvent(kCpuTime, [&](const JfrValue& event) {
       const int64_t period_ns = Span(event["samplingPeriod"]);
-      if (!interval) interval = period_ns;
+      if (!first_period_ns) first_period_ns = period_ns;
       JfrStacks::Trace trace = stacks_.TraceOf(event["stackTrace"]);
       if (event["failed"].Integer() != 0) {
         trace = {stacks_.WithMarker(StackTree::kEmpty, "failed_walk"), "failed_walk"};
@@ -102,19 +123,20 @@ class ForeignReader {
       if (event["biased"].Integer() != 0) {
         warnings_.insert("the JDK marked some CPU samples as biased to safepoints");
       }
-      Add(event, {Event::kCpu, 0, trace.stack, 1, period_ns}, trace.reason, *interval);
+      Add(event, {Event::kCpu, 0, trace.stack, 1, period_ns}, trace.reason, interval_at(event));
     });
     chunk_.ForEachEvent("jdk.CPUTimeSamplesLost", [&](const JfrValue& event) {
       const int64_t lost = event["lostSamples"].Integer();
       const StackId stack = stacks_.WithMarker(StackTree::kEmpty, "dropped");
-      Add(event, {Event::kCpu, 0, stack, lost, CheckedProduct(lost, *interval)}, "dropped",
-          *interval);
+      const int64_t period_ns = interval_at(event);
+      Add(event, {Event::kCpu, 0, stack, lost, CheckedProduct(lost, period_ns)}, "dropped",
+          period_ns);
     });
   }
 
-  int64_t ExecutionInterval() {
+  int64_t ExecutionInterval(int64_t time_ns) {
     if (is_async_) return settings_.Amount(kExecution, "interval").value_or(kAsyncCpuIntervalNs);
-    if (const auto period = settings_.Amount(kExecution, "period")) return *period;
+    if (const auto period = settings_.Amount(kExecution, "period", time_ns)) return *period;
     warnings_.insert("the recording does not give its sampling period; 20 ms is assumed");
     return kJdkPeriodNs;
   }
@@ -143,16 +165,13 @@ class ForeignReader {
           "the JDK samples only Java code, and only a few threads in each period, so CPU time is "
           "an estimate that reads low");
     }
-    const int64_t cpu_ns = ExecutionInterval();
-    const int64_t wall_ns = is_async_ ? AsyncWallInterval() : cpu_ns;
     // Beside wall samples, async-profiler marks those of the CPU by giving them no state.
     const bool has_both = is_async_ && !settings_.Text(kExecution, "wall").empty();
     chunk_.ForEachEvent(kExecution, [&](const JfrValue& event) {
-      if (sampled == "wall" || (has_both && event["state"].Text() != "STATE_DEFAULT")) {
-        AddTicks(event, Event::kWall, 1, wall_ns);
-      } else {
-        AddTicks(event, Event::kCpu, 1, cpu_ns);
-      }
+      const bool is_wall =
+          sampled == "wall" || (has_both && event["state"].Text() != "STATE_DEFAULT");
+      AddTicks(event, is_wall ? Event::kWall : Event::kCpu, 1,
+               is_wall && is_async_ ? AsyncWallInterval() : ExecutionInterval(StartOf(event)));
     });
   }
 
@@ -188,20 +207,21 @@ class ForeignReader {
   }
 
   void ReadLocks() {
-    const int64_t threshold =
-        settings_.Amount(kMonitor, is_async_ ? "lock" : "threshold").value_or(0);
-    const auto add = [&](const JfrValue& event, const JfrValue& type) {
-      AddWithClass(event, type, {Event::kLock, 0, 0, 1, Span(event["duration"])}, threshold);
+    const auto add = [&](std::string_view type, const JfrValue& event, const char* class_field) {
+      const int64_t threshold = (is_async_ ? settings_.Amount(kMonitor, "lock")
+                                           : settings_.Amount(type, "threshold", StartOf(event)))
+                                    .value_or(0);
+      if (threshold > 0) {
+        warnings_.insert("waits for locks that were shorter than the threshold are missing");
+      }
+      AddWithClass(event, event[class_field], {Event::kLock, 0, 0, 1, Span(event["duration"]), 1},
+                   threshold);
     };
     chunk_.ForEachEvent(kMonitor,
-                        [&](const JfrValue& event) { add(event, event["monitorClass"]); });
-    chunk_.ForEachEvent("jdk.ThreadPark", [&](const JfrValue& event) {
-      const JfrValue type = event["parkedClass"];
-      if (jfr::IsParkingLock(JfrStacks::TypeNameOf(type))) add(event, type);
+                        [&](const JfrValue& event) { add(kMonitor, event, "monitorClass"); });
+    chunk_.ForEachEvent(kPark, [&](const JfrValue& event) {
+      if (stacks_.IsParkForLock(event)) add(kPark, event, "parkedClass");
     });
-    if (threshold > 0 && entries_.contains(Event::kLock)) {
-      warnings_.insert("waits for locks that were shorter than the threshold are missing");
-    }
   }
 
   void WarnOfWhatIsLeftOut() {

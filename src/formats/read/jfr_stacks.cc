@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "src/formats/read/limits.h"
 #include "src/jvm/names.h"
+#include "src/profile/locks.h"
 
 namespace candor {
 namespace {
@@ -44,6 +46,22 @@ uint32_t JfrStacks::ThreadOf(const JfrValue& thread) {
 
 std::string JfrStacks::TypeNameOf(const JfrValue& type) {
   return type.IsNull() ? "unknown" : TypeName(SignatureOf(type));
+}
+
+bool JfrStacks::IsParkForLock(const JfrValue& event) {
+  const JfrValue type = event["parkedClass"];
+  const JfrValue trace = event["stackTrace"];
+  if (type.IsNull()) return false;
+  const auto [known, is_new] = parks_.try_emplace({type.Identity(), trace.Identity()});
+  kTableLimit.Check(parks_.size());
+  if (!is_new) return known->second;
+  const std::vector<JfrValue> frames = trace["frames"].Items();
+  auto next = frames.begin();
+  return known->second = IsLockWait(TypeNameOf(type), [&] {
+           if (next == frames.end()) return std::string();
+           const JfrValue method = (*next++)["method"];
+           return ClassName(SignatureOf(method["type"])) + '.' + method["name"].Text();
+         });
 }
 
 StackId JfrStacks::WithClass(StackId stack, const JfrValue& type) {

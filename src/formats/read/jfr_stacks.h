@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -28,6 +29,9 @@ class JfrStacks {
   // As in Java source: `java.lang.String`, `byte[]`.
   static std::string TypeNameOf(const JfrValue& type);
 
+  // Of a jdk.ThreadPark. It adds nothing to the profile.
+  bool IsParkForLock(const JfrValue& event);
+
   StackId WithClass(StackId stack, const JfrValue& type);
   StackId WithMarker(StackId stack, std::string_view word);
 
@@ -50,6 +54,7 @@ class JfrStacks {
   ByConstant<Trace> traces_;
   ByConstant<Method> methods_;
   ByConstant<FrameId> classes_;
+  std::map<std::pair<const char*, const char*>, bool> parks_;  // by class and trace
 };
 
 }  // namespace candor

@@ -18,10 +18,6 @@ void LedgerSum::AddEvent(const EventLedger& entry) {
   kRemarkLimit.Check(engines.size());
   const auto sum = std::ranges::find(total_.events, entry.event, &EventLedger::event);
   if (sum == total_.events.end()) return total_.events.push_back(entry);
-  if (entry.event == Event::kLive) {
-    *sum = entry;
-    return;
-  }
 
   sum->Resemble(entry);
   if (is_new_engine) sum->engine.append(sum->engine.empty() ? "" : "+").append(entry.engine);

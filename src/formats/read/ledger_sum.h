@@ -8,8 +8,8 @@
 
 namespace candor {
 
-// Adds up the ledgers of a recording's periods, in time that is linear in their number; `live` is
-// a state, so the last counts. Throws std::runtime_error if a sum does not fit.
+// Adds up the ledgers of a recording's periods, in time that is linear in their number. Throws
+// std::runtime_error if a sum does not fit.
 class LedgerSum {
  public:
   void Add(const Ledger& period);

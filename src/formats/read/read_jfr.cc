@@ -7,6 +7,7 @@
 #include "src/formats/read/jfr_chunk.h"
 #include "src/formats/read/jfr_exact.h"
 #include "src/formats/read/jfr_foreign.h"
+#include "src/formats/read/jfr_live_objects.h"
 #include "src/formats/read/ledger_sum.h"
 #include "src/formats/read/limits.h"
 #include "src/formats/read/timeline_fault.h"
@@ -29,12 +30,7 @@ class RecordingReader {
     if (is_cut_short_) {
       ledger_.Warn("the file is cut short; what followed its last whole chunk is missing");
     }
-    if (const int64_t end_ns = ledger_.Total().duration_ns; live_at_ns_ && *live_at_ns_ < end_ns) {
-      ledger_.Warn("the live objects are those of " +
-                   std::to_string((end_ns - *live_at_ns_) / 1'000'000'000) +
-                   " s before the file ends");
-    }
-    for (const Sample& sample : live_) builder_.AddSample(sample);
+    live_.AddTo(builder_, ledger_);
     Profile profile = std::move(builder_).Finish(ledger_.Total());
     if (const auto fault = FindTimelineFault(profile)) RefuseJfr(*fault);
     return profile;
@@ -69,11 +65,8 @@ class RecordingReader {
     const JfrChunk chunk(header, bytes);
     if (const JfrValue exact = chunk.FirstConstant(jfr::kExactType); !exact.IsNull()) {
       ExactChunk own = ReadExactProfile(exact.String().bytes, builder_);
+      live_.TakeFrom(own);
       ledger_.Add(own.ledger);
-      if (own.ledger.Find(Event::kLive) != nullptr) {
-        live_ = std::move(own.live);
-        live_at_ns_ = ledger_.Total().duration_ns;
-      }
     } else {
       settings_.Update(chunk);
       ledger_.Add(ReadForeignChunk(chunk, settings_, builder_));
@@ -85,8 +78,7 @@ class RecordingReader {
   Input& input_;
   BoundedBuilder builder_;
   LedgerSum ledger_;
-  std::vector<Sample> live_;  // of the last chunk that has the event
-  std::optional<int64_t> live_at_ns_;
+  JfrLiveObjects live_;
   JfrSettings settings_;
   bool is_cut_short_ = false;
 };

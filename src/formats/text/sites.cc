@@ -71,6 +71,7 @@ class SiteTable {
   }
 
   const char* Title() const {
+    if (ranking_.entry.is_event_unknown) return "By site";
     switch (Info().event) {
       case Event::kAlloc:
         return "Allocation sites, by allocated bytes";
@@ -87,15 +88,24 @@ class SiteTable {
 
   std::string Note() const {
     const EventLedger& entry = ranking_.entry;
-    if (entry.event == Event::kLock && !entry.is_bare && entry.interval > 0) {
-      return "The count is of samples, not of waits: a wait of " + Duration(entry.interval) +
-             " or more is one sample, and one sample of the shorter waits stands for an unknown "
-             "number of them. lock=0 counts every wait.";
-    }
+    if (entry.is_event_unknown) return "";
+    if (entry.event == Event::kLock && ranking_.HasMargins()) return ThresholdNote();
     if (!Info().CountsBytes() || events_.size() > 1) return "";
     return entry.event == Event::kAlloc
                ? "This profile has no live event, so what survives is not known."
                : "This profile has no alloc event, so what was allocated in all is not known.";
+  }
+
+  std::string ThresholdNote() const {
+    const EventLedger& entry = ranking_.entry;
+    std::string note = "The count is of samples, not of waits: a wait of " +
+                       Duration(entry.LongestInterval()) +
+                       " or more is one sample, and one sample of the shorter waits can stand for "
+                       "many. ";
+    if (entry.LongestInterval() > entry.interval) {
+      note += "The threshold rose to that from " + Duration(entry.interval) + ". ";
+    }
+    return note + "lock=0 counts every wait.";
   }
 
   // Of the column beside the event's weight. Null if the profile does not tell.
@@ -104,7 +114,8 @@ class SiteTable {
     if (InfoOf(event.entry.event).CountsBytes()) {
       return event.whole.objects > 0 || event.whole.samples == 0 ? "objects" : nullptr;
     }
-    return event.entry.event == Event::kLock && event.entry.interval == 0 ? "waits" : "samples";
+    if (!event.entry.has_counts) return nullptr;
+    return event.entry.event == Event::kLock && !event.HasMargins() ? "waits" : "samples";
   }
 
   TableRow Headings() const {

@@ -17,13 +17,18 @@ cc_library(
     srcs = [
         "edit.cc",
         "merge.cc",
+        "period_merger.cc",
         "sample_copier.cc",
         "sample_copier.h",
         "slice.cc",
     ],
-    hdrs = ["edit.h"],
+    hdrs = [
+        "edit.h",
+        "period_merger.h",
+    ],
     deps = [
         ":builder",
         "//src/profile",
+        "//src/profile:stretch",
     ],
 )

@@ -39,7 +39,7 @@ std::string LeftOutWarning(const EventLedger& entry, int64_t left_out, int64_t k
                 100 * part / (part + static_cast<double>(kept)));
   return std::string("a filter left out ") + percent.data() + " of the " +
          std::string(InfoOf(entry.event).name) + " profile" +
-         (entry.is_bare ? "" : "; the ledger still describes the whole recording");
+         (entry.is_bare ? "" : "; the ledger still counts those samples");
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ namespace candor {
 void Merge(Profile& into, const Profile& other);
 
 // Keeps the samples that have a function or thread name that `include` accepts, and none that
-// `exclude` accepts. Either may be empty. The ledger stays the whole recording's, and gains a
+// `exclude` accepts. Either may be empty. The ledger stays the whole profile's, and gains a
 // warning that says how much was left out.
 Profile Filter(const Profile& profile, const std::function<bool(std::string_view)>& include,
                const std::function<bool(std::string_view)>& exclude);
@@ -23,8 +23,8 @@ Profile Filter(const Profile& profile, const std::function<bool(std::string_view
 Profile Filter(const Profile& profile, const std::function<bool(size_t)>& keeps);
 
 // What was sampled from one time, since 1970, until just before another. The ledger is counted
-// anew, but has no meters. A pause is cut where it crosses an end, and `live` is kept whole. Throws
-// if the profile has no timeline.
+// anew, but has no meters. Pauses, waits for locks and wall samples are cut where they cross an
+// end, and `live` is kept whole. Throws if the profile has no timeline.
 Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns);
 
 // Adds up the threads, and has no timeline. A sample without frames keeps its thread's name.

@@ -20,6 +20,13 @@ int64_t CheckedProduct(int64_t a, int64_t b) {
   return a;
 }
 
+EventLedger WithoutSamples(EventLedger entry) {
+  entry.whole = entry.dropped = entry.sampled_total = 0;
+  entry.incomplete.clear();
+  if (entry.metered_total) entry.metered_total = 0;
+  return entry;
+}
+
 size_t ProfileBuilder::Hash::operator()(const Key& key) const {
   return MixBits{}(MixBits{}((uint64_t{key[0]} << 32) | key[1]) + (uint64_t{key[3]} << 32) +
                    key[2]);

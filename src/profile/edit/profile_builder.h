@@ -16,6 +16,9 @@ namespace candor {
 int64_t CheckedSum(int64_t a, int64_t b);
 int64_t CheckedProduct(int64_t a, int64_t b);
 
+// The account of the same event, recorded in the same way, with nothing in it.
+EventLedger WithoutSamples(EventLedger entry);
+
 // Makes a profile in which equal functions, frames, threads and samples are one. It throws unless
 // each event's totals and that of the pauses fit in 64 bits, so that users can add up unchecked.
 class ProfileBuilder {

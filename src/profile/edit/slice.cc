@@ -4,6 +4,7 @@
 
 #include "src/profile/edit/edit.h"
 #include "src/profile/edit/sample_copier.h"
+#include "src/profile/stretch.h"
 
 namespace candor {
 namespace {
@@ -40,17 +41,6 @@ void Recount(const Ledger& original, Profile& slice) {
   }
 }
 
-std::vector<GcPause> PausesBetween(const Timeline& whole, int64_t from_ns, int64_t to_ns) {
-  std::vector<GcPause> pauses;
-  for (const GcPause& pause : whole.pauses) {
-    const int64_t start_ns = std::max(pause.time_ns, from_ns);
-    const int64_t end_ns = pause.time_ns + pause.duration_ns;
-    if (start_ns >= to_ns || (pause.time_ns < from_ns && end_ns <= from_ns)) continue;
-    pauses.push_back({start_ns, std::min(end_ns, to_ns) - start_ns});
-  }
-  return pauses;
-}
-
 std::vector<std::string> SliceWarnings(const Profile& profile) {
   std::vector<std::string> warnings = profile.ledger.warnings;
   const auto warn = [&](const std::string& warning) {
@@ -76,14 +66,20 @@ Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns) {
 
   ProfileBuilder builder;
   SampleCopier copier(profile, builder);
-  builder.Times() = {start_ns, end_ns, whole.step_ns, {}, PausesBetween(whole, from_ns, to_ns)};
-  for (const Moment& moment : whole.moments) {
-    if (moment.time_ns < from_ns || moment.time_ns >= to_ns) continue;
+  builder.Times() = {
+      start_ns, end_ns, whole.step_ns, {}, PausesBetween(whole.pauses, from_ns, to_ns)};
+  for (Moment moment : whole.moments) {
+    if (IsStretch(profile, moment)) {
+      moment = Clipped(moment, from_ns, to_ns);
+      if (moment.weight == 0) continue;
+    } else if (moment.time_ns < from_ns || moment.time_ns >= to_ns) {
+      continue;
+    }
     Sample part = profile.samples[moment.sample];
     part.count = moment.count;
     part.weight = moment.weight;
     part.objects = moment.objects;
-    builder.AddSampleAt(moment.time_ns, copier.Translate(part));
+    builder.AddSampleAt(std::max(moment.time_ns, start_ns), copier.Translate(part));
   }
   for (const Sample& sample : profile.samples) {
     if (sample.event == Event::kLive) builder.AddSample(copier.Translate(sample));

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "src/profile/profile.h"
+
+// What has a duration, and so can lie partly inside a span of time.
+namespace candor {
+
+// Whether samples stand for a stretch of their thread's time, which is as long as their weight and
+// ends at their time. Those of `wall` and `lock` do, unless they are shorter than the step that
+// they were added up in. All others lie wholly at their time.
+constexpr bool IsStretch(Event event, int64_t count, int64_t weight, int64_t step_ns) {
+  return (event == Event::kWall || event == Event::kLock) && count > 0 && weight > 0 &&
+         weight / count >= step_ns;
+}
+
+inline bool IsStretch(const Profile& profile, const Moment& moment) {
+  return IsStretch(profile.samples[moment.sample].event, moment.count, moment.weight,
+                   profile.timeline.step_ns);
+}
+
+// The part of a stretch from one time to another, which weighs nothing if there is none. A sample
+// that is partly inside counts as one. `Stretch` has the fields of a Moment.
+template <typename Stretch>
+Stretch Clipped(Stretch whole, int64_t from_ns, int64_t to_ns) {
+  Stretch part = whole;
+  const int64_t start_ns = std::max(whole.time_ns - whole.weight, from_ns);
+  part.time_ns = std::min(whole.time_ns, to_ns);
+  part.weight = start_ns < part.time_ns ? part.time_ns - start_ns : 0;
+  part.count = static_cast<decltype(part.count)>(
+      (__int128_t{whole.count} * part.weight + whole.weight - 1) / whole.weight);
+  if (part.count != whole.count) part.objects = whole.objects / whole.count * part.count;
+  return part;
+}
+
+// The parts of the pauses from one time until just before another.
+inline std::vector<GcPause> PausesBetween(const std::vector<GcPause>& pauses, int64_t from_ns,
+                                          int64_t to_ns) {
+  std::vector<GcPause> parts;
+  for (const GcPause& pause : pauses) {
+    const int64_t start_ns = std::max(pause.time_ns, from_ns);
+    const int64_t end_ns = pause.time_ns + pause.duration_ns;
+    if (start_ns >= to_ns || (pause.time_ns < from_ns && end_ns <= from_ns)) continue;
+    parts.push_back({start_ns, std::min(end_ns, to_ns) - start_ns});
+  }
+  return parts;
+}
+
+}  // namespace candor
