@@ -70,6 +70,7 @@ int ShowDiff(const Arguments& arguments) {
   std::string text;
   WriteDiff(diff, false, [&](std::string_view part) { text += part; });
   DiffPage page{before, after, events.front(), diff.scale, {}, text};
+  if (diff.operations) page.operations = diff.operations->second;
   for (const auto& change : diff.changes) page.changed.push_back(change.method);
   const std::string title = TitleOf(arguments.inputs[0]) + " to " + TitleOf(arguments.inputs[1]);
   for (const std::string& output : outputs) {

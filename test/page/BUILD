@@ -7,11 +7,14 @@ cc_binary(
         "make_page.cc",
         "timed_examples.cc",
         "timed_examples.h",
+        "waiting_examples.cc",
+        "waiting_examples.h",
     ],
     copts = TEST_COPTS,
     deps = [
         "//src/formats/html",
         "//src/profile",
+        "//src/profile/edit:builder",
     ],
 )
 

@@ -9,6 +9,7 @@
 
 #include "src/formats/html/html.h"
 #include "test/page/timed_examples.h"
+#include "test/page/waiting_examples.h"
 
 namespace candor {
 namespace {
@@ -100,8 +101,36 @@ Profile Bare() {
   return profile;
 }
 
+Profile MostTiersUnknown() {
+  Profile profile;
+  profile.threads = {{"main", 1}};
+  Add(profile, 0, {{"A.plain", FrameKind::kJava}}, 99 * kMs);
+  Add(profile, 0, {{"A.compiled"}}, kMs);
+  return profile;
+}
+
+// As read from pprof files of other tools.
+Profile Foreign() {
+  Profile profile;
+  profile.threads = {{"", 0}};
+  Add(profile, 0, {{"main"}}, 7);
+  Add(profile, 0, {{"main"}}, 20 * kMs, Event::kWall);
+  profile.ledger.events = {{.interval = 1,
+                            .sampled_total = 7,
+                            .is_bare = true,
+                            .is_event_unknown = true,
+                            .own_type = "goroutine",
+                            .own_unit = "count"},
+                           {.event = Event::kWall,
+                            .engine = "imported",
+                            .whole = 1,
+                            .sampled_total = 20 * kMs,
+                            .has_counts = false}};
+  return profile;
+}
+
 // Before ran half as long. `wobbles` moves as much as `slower` does, but has no verdict.
-void Diff() {
+void Diff(double operations) {
   Profile before;
   Profile after;
   before.threads = after.threads = {{"main", 1}};
@@ -115,9 +144,14 @@ void Diff() {
   add("vanished", 200, 0);
   add("appeared", 0, 100);
   Add(after, 0, {{"byte[]"}}, 1024, Event::kAlloc);
-  WriteDiffHtml(
-      {before, after, Event::kCpu, 2, {"slower", "vanished", "appeared"}, "3 changes\nof 6"},
-      "before → after", Print);
+  WriteDiffHtml({before,
+                 after,
+                 Event::kCpu,
+                 2,
+                 {"slower", "vanished", "appeared"},
+                 "3 changes\nof 6",
+                 operations},
+                "before → after", Print);
 }
 
 Profile WithMethods(uint32_t count) {
@@ -187,7 +221,12 @@ void PrintPage(const std::string& name) {
       {"hostile-diff", [] { Hostile(true); }},
       {"empty", [&] { page({}); }},
       {"bare", [&] { page(Bare(), {.threads = true}); }},
-      {"diff", Diff},
+      {"tiers", [&] { page(MostTiersUnknown()); }},
+      {"foreign", [&] { page(Foreign()); }},
+      {"waits", [&] { page(Waits()); }},
+      {"waits-in-steps", [&] { page(WaitsInSteps()); }},
+      {"diff", [] { Diff(0); }},
+      {"diff-per", [] { Diff(200); }},
       {"diff-from-nothing",
        [&] {
          WriteDiffHtml({{}, Shop(), Event::kCpu, infinity, {}, ""}, "", Print);

@@ -119,7 +119,7 @@ describePage('the page of a profile', (it) => {
     const ledger = await reader.text('#ledger');
     assert.match(ledger, /compiled before the attach is less exact/);
     assert.match(ledger, /8 8.0% Of a thread without Java frames.* 2 2.0% Dropped/);
-    assert.match(ledger, /lasted 2.00 s. Candor itself used 7.00 ms of CPU time and 3.00 MiB/);
+    assert.match(ledger, /covers 2.00 s. Candor itself used 7.00 ms of CPU time and 3.00 MiB/);
   });
 
   it('is dark with the system, or when told', 'shop', async (reader, page) => {

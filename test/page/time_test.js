@@ -39,9 +39,9 @@ describePage('time and labels', (it) => {
     ]);
     await reader.press('3');
     assert.equal((await reader.rows())[0], '200 ms 66.7% | 200 ms 66.7% | shop/Cart.sort');
-    assert.match(await reader.text('#quality'), /Whole recording: 100 samples/);
+    assert.match(await reader.text('#quality'), /Whole profile: 100 samples/);
     await reader.press('4');
-    assert.match(await reader.text('#ledger'), /^The ledger describes the whole recording/);
+    assert.match(await reader.text('#ledger'), /^The ledger describes the whole profile/);
 
     await reader.press('1', 'e');
     assert.equal(await reader.status(), 'all Total 2.00 GiB (100%)');
@@ -75,11 +75,11 @@ describePage('time and labels', (it) => {
     assert((await pixel(page, 0.4, 3))[3] > 0 && (await pixel(page, 0.3, 3))[3] === 0);
     assert.equal((await pixel(page, 0.95, 10))[3], 0);
 
-    const [plain, other] = [await pixel(page, 0.7, 10), await pixel(page, 0.2, 10)];
+    const [plain, other] = [await pixel(page, 0.705, 10), await pixel(page, 0.205, 10)];
     assert.deepEqual(plain, other);
     await page.selectOption('#thread', { label: 'worker-2 tid=12 · 12.0%' });
-    assert.deepEqual(await pixel(page, 0.7, 10), plain);
-    assert.notDeepEqual(await pixel(page, 0.2, 10), plain);
+    assert.deepEqual(await pixel(page, 0.705, 10), plain);
+    assert.notDeepEqual(await pixel(page, 0.205, 10), plain);
 
     await page.selectOption('#thread', '');
     await drag(page, 0.1, 0.2);

@@ -20,6 +20,8 @@ cc_library(
     deps = [
         "//src/formats",
         "//src/profile",
+        "//src/profile:stretch",
+        "//src/profile/methods",
         "//third_party:fmt",
     ],
 )

@@ -8,6 +8,7 @@
 #include "src/formats/html/page_stream.h"
 #include "src/formats/html/page_text.h"
 #include "src/formats/html/page_timeline.h"
+#include "src/profile/methods/tally.h"
 
 // A page holds its names as JSON and its numbers packed, which is a third of the size and quicker
 // to read. page/data.js reads both.
@@ -25,12 +26,22 @@ struct Contents {
   const DiffPage* diff = nullptr;
 };
 
-void WriteAccount(const EventLedger& entry, PageStream& page) {
+bool IsExact(const Profile& profile, const EventLedger& entry) {
+  return std::ranges::none_of(profile.samples, [&](const Sample& sample) {
+    return sample.event == entry.event && TallyOf(sample, entry).sampling_variance > 0;
+  });
+}
+
+void WriteAccount(const Profile& profile, const EventLedger& entry, PageStream& page) {
   page.Raw(fmt::format(
       R"({{"event":{},"bare":{},"interval":{},"whole":{},"dropped":{},"sampled":{},"metered":{},)",
       static_cast<int>(entry.event), entry.is_bare, entry.interval, entry.whole, entry.dropped,
       entry.sampled_total, entry.metered_total.value_or(0)));
-  page.Raw(R"("engine":)");
+  page.Raw(fmt::format(R"("unknown":{},"counted":{},"exact":{},"longestInterval":{},"ownName":)",
+                       entry.is_event_unknown, entry.has_counts, IsExact(profile, entry),
+                       entry.LongestInterval()));
+  page.String(entry.own_type.empty() ? "" : entry.own_type + " (" + entry.own_unit + ")");
+  page.Raw(R"(,"engine":)");
   page.String(entry.engine);
   page.Raw(R"(,"incomplete":)");
   page.Array(entry.incomplete, [&](const auto& reason) {
@@ -41,10 +52,11 @@ void WriteAccount(const EventLedger& entry, PageStream& page) {
   page.Raw("}");
 }
 
-void WriteLedger(const Ledger& ledger, PageStream& page) {
+void WriteLedger(const Profile& profile, PageStream& page) {
+  const Ledger& ledger = profile.ledger;
   page.Raw(fmt::format(R"({{"duration":{},"ownCpu":{},"ownMemory":{},"accounts":)",
                        ledger.duration_ns, ledger.own_cpu_ns, ledger.own_memory_bytes));
-  page.Array(ledger.events, [&](const EventLedger& entry) { WriteAccount(entry, page); });
+  page.Array(ledger.events, [&](const EventLedger& entry) { WriteAccount(profile, entry, page); });
   page.Raw(R"(,"warnings":)");
   page.Array(ledger.warnings, [&](const std::string& warning) { page.String(warning); });
   page.Raw("}");
@@ -74,7 +86,7 @@ void WriteNames(const Profile& profile, PageStream& page) {
   page.Raw(R"(,"labelSets":)");
   page.Array(profile.labels, [&](const Labels& labels) { WriteLabels(labels, page); });
   page.Raw(R"(,"ledger":)");
-  WriteLedger(profile.ledger, page);
+  WriteLedger(profile, page);
   page.Raw("}");
 }
 
@@ -90,8 +102,8 @@ std::vector<std::string_view> LinesOf(std::string_view text) {
 void WriteDiff(const DiffPage& diff, PageStream& page) {
   // JSON has no infinity, which is what a ratio to an empty profile gives.
   const double scale = std::isfinite(diff.scale) && diff.scale >= 0 ? diff.scale : 1;
-  page.Raw(fmt::format(R"(,"diff":{{"event":{},"scale":{},"changed":)",
-                       static_cast<int>(diff.event), scale));
+  page.Raw(fmt::format(R"(,"diff":{{"event":{},"scale":{},"operations":{},"changed":)",
+                       static_cast<int>(diff.event), scale, diff.operations));
   page.Array(diff.changed, [&](const std::string& name) { page.String(name); });
   page.Raw(R"(,"summary":)");
   page.Array(LinesOf(diff.summary), [&](std::string_view line) { page.String(line); });

@@ -22,6 +22,7 @@ struct DiffPage {
   double scale;                      // times before's weights makes them comparable with after's
   std::vector<std::string> changed;  // names of the functions whose change is beyond noise
   std::string summary;               // plain text, shown line by line
+  double operations = 0;             // done after, if every amount is to be given for one of them
 };
 
 // Writes a differential flame graph, in which only `changed` has strong colours.

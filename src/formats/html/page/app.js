@@ -1,4 +1,5 @@
 // Joins the controls to the model, and shows what it holds.
+import { Address, digestOf } from './address.js';
 import { hideTooltip } from './details.js';
 import { byId, inputById, make, onChoice, showChoice } from './dom.js';
 import { percent, splitPackage } from './format.js';
@@ -17,7 +18,8 @@ export class App {
   /** @param {import('./model.js').Model} model */
   constructor(model) {
     this.model = model;
-    this.graph = new Graph(model);
+    this.graph = new Graph(model, () => this.noteAddress());
+    this.address = new Address(model, (choices, zoom) => this.restore(choices, zoom));
     this.table = new Table(model, (name) => this.showTab('callers', name));
     const { timeline } = model.data.profiles[0];
     this.strip = timeline && new Strip(model, timeline, (span) => this.choose({ span }));
@@ -27,17 +29,32 @@ export class App {
     });
     this.showFixedParts();
     this.connectControls();
-    this.choose({ event: model.events[0] });
-    this.showTab('flame');
+    this.address.follow();
+  }
+
+  /**
+   * @param {import('./model.js').Choices} choices
+   * @param {string[]} zoom digests of the names below the root
+   */
+  restore(choices, zoom) {
+    this.choose(choices);
+    const { graph, model } = this;
+    if (!byId('graph').hidden) graph.zoomTo(graph.boxes.follow(zoom, model.weightOf, digestOf));
+    this.focusContent();
+  }
+
+  noteAddress() {
+    const { graph } = this;
+    this.address.note(byId('graph').hidden ? [] : graph.namesTo(graph.zoom).slice(1));
   }
 
   showFixedParts() {
-    const { data, events } = this.model;
+    const { data, events, offered } = this.model;
     const { title, diff } = data;
     document.title = title ? `${title} · Candor` : 'Candor';
     byId('title').textContent = byId('title').title = title || 'Candor';
     for (const event of events) {
-      const button = make('button', '', eventTitle(data.events[event]));
+      const button = make('button', '', eventTitle(data, event));
       button.value = String(event);
       byId('events').append(button);
     }
@@ -46,17 +63,9 @@ export class App {
     byId('widths').hidden = !diff;
     byId('tag').hidden = byId('group').hidden = !this.model.keys.length;
 
-    // A diff's verdicts are on whole methods in all threads, so it offers nothing finer.
-    const { threads, frames, signatures } = data.profiles[0];
-    const offered = {
-      threads: !diff && threads.some(({ name, tid }) => name || tid),
-      lines: !diff && frames.some(({ line }) => line),
-      signatures: !diff && signatures.some(Boolean),
-    };
     byId('thread').hidden = !offered.threads;
     for (const setting of SETTINGS) {
       /** @type {HTMLElement} */ (byId(setting).parentElement).hidden = !offered[setting];
-      this.model.choices[setting] &&= offered[setting];
     }
     showLedger(this.model);
   }
@@ -192,6 +201,8 @@ export class App {
     showChoice('widths', choices.widths);
     for (const setting of SETTINGS) inputById(setting).checked = choices[setting];
     inputById('search').value = choices.query;
+    /** @type {HTMLSelectElement} */ (byId('group')).selectedIndex =
+      choices.groupKey === null ? 0 : this.model.keys.indexOf(choices.groupKey) + 1;
     byId('regex').setAttribute('aria-pressed', String(choices.regex));
     const relation = tab === 'callers' ? 'Callers' : 'Callees';
     byId('unfocus').textContent = `✕ ${relation} of ${splitPackage(focus ?? '')[1]}`;
@@ -211,7 +222,7 @@ export class App {
       ledger: tab === 'ledger',
       controls: tab !== 'ledger',
       time: tab !== 'ledger' && this.model.hasTimes(),
-      scope: this.model.span(),
+      scope: this.model.isNarrowed(),
       key: tab !== 'ledger',
       unfocus: this.inGraph() && focus !== null,
       unzoom: false,
@@ -219,5 +230,6 @@ export class App {
     for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
     this.strip?.draw();
     if (graph) this.graph.update();
+    this.noteAddress();
   }
 }

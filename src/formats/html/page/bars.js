@@ -2,6 +2,7 @@
 import { sumOver } from './timeline.js';
 
 const NARROWEST_BAR_PX = 3;
+const FEWEST_BARS = 20;
 const PAUSE_LANE_PX = 8;
 
 /**
@@ -10,16 +11,24 @@ const PAUSE_LANE_PX = 8;
  */
 
 /**
- * Neighbouring buckets share a bar where each would be too narrow.
+ * Neighbouring buckets share a bar where each would be too narrow or too short.
  * @param {import('./timeline.js').Timeline} timeline
  * @param {number} width in pixels
+ * @param {number} shortest in nanoseconds
  * @returns {import('./timeline.js').Span[]}
  */
-export function barsOf({ count }, width) {
-  const each = Math.ceil((count * NARROWEST_BAR_PX) / width);
-  return Array.from({ length: Math.ceil(count / each) }, (_, bar) => [
+export function barsOf({ count, bucketLength }, width, shortest) {
+  const each = Math.ceil(
+    Math.max(
+      (count * NARROWEST_BAR_PX) / width,
+      Math.min(shortest / bucketLength, count / FEWEST_BARS),
+    ),
+  );
+  // The last takes what is left over.
+  const length = Math.max(Math.floor(count / each), 1);
+  return Array.from({ length }, (_, bar) => [
     bar * each,
-    Math.min((bar + 1) * each, count),
+    bar + 1 < length ? (bar + 1) * each : count,
   ]);
 }
 
@@ -27,16 +36,16 @@ export function barsOf({ count }, width) {
  * Returns the weight in a nanosecond that the full height stands for.
  * @param {HTMLCanvasElement} canvas
  * @param {import('./timeline.js').Timeline} timeline
+ * @param {import('./timeline.js').Span[]} bars
  * @param {Layer[]} layers
  */
-export function paintBars(canvas, timeline, layers) {
+export function paintBars(canvas, timeline, bars, layers) {
   const scale = window.devicePixelRatio;
   const width = (canvas.width = Math.round(canvas.clientWidth * scale));
   const height = (canvas.height = Math.round(canvas.clientHeight * scale));
   const floor = height - Math.round(PAUSE_LANE_PX * scale);
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
   const style = window.getComputedStyle(canvas);
-  const bars = barsOf(timeline, canvas.clientWidth);
   /** @param {Float64Array} values */
   const ratesOf = (values) => bars.map((bar) => sumOver(values, bar) / timeline.lengthOf(bar));
   const edges = bars.map((bar) =>

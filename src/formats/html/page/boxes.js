@@ -133,11 +133,12 @@ export class Boxes {
    * The box as far along a path of names as this graph goes.
    * @param {string[]} names below the root
    * @param {(box: Box) => number} weightOf
+   * @param {(name: string) => string} spell how `names` has each
    */
-  follow(names, weightOf) {
+  follow(names, weightOf, spell = (name) => name) {
     let box = this.root;
     for (const name of names) {
-      const child = this.open(box).find(({ label }) => this.tree.names[label] === name);
+      const child = this.open(box).find(({ label }) => spell(this.tree.names[label]) === name);
       if (!child || !weightOf(child)) break;
       box = child;
     }

@@ -1,13 +1,19 @@
 // Reads what html.cc writes.
 import { byId } from './dom.js';
+import { MARKER_KIND, STATE_KINDS } from './kinds.js';
 import { Timeline } from './timeline.js';
 
 /**
  * @typedef {object} Account one event's part of a ledger
  * @property {number} event
  * @property {boolean} bare read from collapsed stacks: no unit, and nothing to account for
+ * @property {boolean} unknown bare, and `event` is only where the numbers are filed
+ * @property {string} ownName what the file calls numbers of an unknown event, if anything
+ * @property {boolean} counted whether the file says how many samples its amounts rest on
+ * @property {boolean} exact whether nothing was left to chance
  * @property {string} engine
  * @property {number} interval
+ * @property {number} longestInterval
  * @property {number} whole
  * @property {[string, number][]} incomplete
  * @property {number} dropped
@@ -24,8 +30,14 @@ import { Timeline } from './timeline.js';
  * @typedef {{name: string, tid: number}} Thread
  * @typedef {{name: string, unit: string, meter: string}} EventInfo
  * @typedef {{threads: boolean, lines: boolean, signatures: boolean}} View
- * @typedef {{event: number, scale: number, changed: string[], summary: string[]}} Diff
  * @typedef {{event: number, thread: number, stack: number, weight: number, labelSet: number}} Sample
+ *
+ * @typedef {object} Diff
+ * @property {number} event
+ * @property {number} scale
+ * @property {number} operations done after; zero unless amounts are to be given for one
+ * @property {string[]} changed
+ * @property {string[]} summary
  *
  * @typedef {object} Profile
  * @property {string[]} functions
@@ -75,6 +87,10 @@ function readNumbers(profile, numbers) {
     line: numbers.next(),
     kind: numbers.next(),
   }));
+  for (const frame of profile.frames) {
+    if (frame.kind === MARKER_KIND)
+      frame.kind = STATE_KINDS.get(profile.functions[frame.func]) ?? MARKER_KIND;
+  }
   const callers = (profile.callers = new Int32Array(numbers.next()));
   const leaves = (profile.leaves = new Int32Array(callers.length));
   for (let stack = 1; stack < callers.length; stack++) {

@@ -4,10 +4,11 @@ import { accountOf } from './data.js';
 /** @typedef {(weight: number) => string} Amount */
 
 const GROUPED = new Intl.NumberFormat('en-US', { maximumFractionDigits: 2 });
+const SMALL = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
 /** @param {number} number */
 export function grouped(number) {
-  return GROUPED.format(number);
+  return (number < 1 ? SMALL : GROUPED).format(number);
 }
 
 /**
@@ -26,7 +27,8 @@ export function counted(count, noun) {
 function inUnits(value, step, units) {
   let unit = 0;
   for (; value >= step && unit < units.length - 1; unit++) value /= step;
-  const decimals = unit === 0 || value >= 100 ? 0 : value >= 10 ? 1 : 2;
+  if (value < 1) return `${grouped(value)} ${units[unit]}`;
+  const decimals = (!unit && Number.isInteger(value)) || value >= 100 ? 0 : value >= 10 ? 1 : 2;
   return `${value.toFixed(decimals)} ${units[unit]}`;
 }
 
@@ -44,12 +46,18 @@ export function asBytes(bytes) {
  * How to write a weight of the event.
  * @param {import('./data.js').Data} data
  * @param {number} event
+ * @param {import('./data.js').Profile} profile
+ * @param {number} [operations] to divide it by, unless zero
  * @returns {Amount}
  */
-export function amountOf(data, event, profile = data.profiles[0]) {
+export function amountOf(data, event, profile, operations) {
   const account = accountOf(profile, event);
-  if (account?.bare) return (weight) => grouped(weight / Math.max(account.interval, 1));
-  return data.events[event].unit === 'bytes' ? asBytes : asTime;
+  const inUnit = data.events[event].unit === 'bytes' ? asBytes : asTime;
+  /** @type {Amount} */
+  const write = account?.bare
+    ? (weight) => grouped(weight / Math.max(account.interval, 1))
+    : inUnit;
+  return operations ? (weight) => `${write(weight / operations)}/op` : write;
 }
 
 /**

@@ -8,9 +8,13 @@ import { paint, ROW_PX } from './paint.js';
 /** @typedef {import('./boxes.js').Box} Box */
 
 export class Graph {
-  /** @param {import('./model.js').Model} model */
-  constructor(model) {
+  /**
+   * @param {import('./model.js').Model} model
+   * @param {() => void} onZoom
+   */
+  constructor(model, onZoom) {
     this.model = model;
+    this.onZoom = onZoom;
     this.element = byId('graph');
     this.canvas = /** @type {HTMLCanvasElement} */ (byId('canvas'));
     this.boxes = model.boxes();
@@ -112,6 +116,7 @@ export class Graph {
     this.zoom = this.cursor = box;
     this.arrange();
     this.moveTo(box);
+    this.onZoom();
   }
 
   /** @param {number} rows toward the root if negative, else along the widest children */

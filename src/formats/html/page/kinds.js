@@ -8,11 +8,37 @@ export const KINDS = [
   { colour: 'stub', name: 'Stub' },
   { colour: 'native', name: 'Native' },
   { colour: 'jvm', name: 'JVM' },
-  { colour: 'class', name: 'Allocated class' },
+  { colour: 'class', name: 'Class' },
   { colour: 'marker', name: 'Missing frames' },
+  { colour: 'waiting', name: 'Waiting' },
+  { colour: 'blocked', name: 'Blocked on a monitor' },
   { colour: 'thread', name: 'Thread' },
   { colour: 'label', name: 'Label' },
 ];
 
+export const JAVA_KIND = 0;
+export const CLASS_KIND = 8;
+export const MARKER_KIND = 9;
 export const THREAD_KIND = KINDS.length - 2;
 export const LABEL_KIND = KINDS.length - 1;
+
+/** The markers that give a thread's state, and stand for nothing that is missing. */
+export const STATE_KINDS = new Map([
+  ['[waiting]', MARKER_KIND + 1],
+  ['[blocked]', MARKER_KIND + 2],
+]);
+
+/** What a class at the end of a stack is, by event. */
+export const CLASS_ROLES = new Map([
+  ['alloc', 'Allocated class'],
+  ['lock', "Lock's class"],
+  ['live', "Live objects' class"],
+]);
+
+/**
+ * Whether it is Java code that is known to run in one way.
+ * @param {number} kind
+ */
+export function isTier(kind) {
+  return kind > JAVA_KIND && kind <= 4;
+}

@@ -36,11 +36,19 @@ const REASONS = new Map([
   ['not_walkable_not_Java', REFUSED],
   ['GC_active', REFUSED],
   ['unknown_method', 'With a method that could not be named safely'],
+  ['folded', 'Among the rarest, and folded into their callers to stay within the memory option'],
+  ['failed_walk', 'Whose stack the JDK could not walk'],
   ['profile_full', 'Taken after the profile had reached its size limit'],
 ]);
 
-/** @param {import('./data.js').EventInfo} event */
-export function eventTitle({ name }) {
+/**
+ * @param {import('./data.js').Data} data
+ * @param {number} event
+ */
+export function eventTitle({ events, profiles }, event) {
+  const account = accountOf(profiles[0], event);
+  if (account?.unknown) return account.ownName || 'Total';
+  const { name } = events[event];
   return EVENT_TITLES.get(name) ?? name[0].toUpperCase() + name.slice(1);
 }
 
@@ -71,6 +79,34 @@ function fatesOf(account) {
 }
 
 /**
+ * All that can be said of a file that does not account for its samples.
+ * @param {Account} account
+ * @param {import('./format.js').Amount} amount
+ */
+function describeNumbers({ bare, ownName, sampled }, amount) {
+  const total = amount(sampled);
+  if (ownName) return `These are the file's own numbers for ${ownName}, which add up to ${total}.`;
+  return bare
+    ? `These stacks come from a collapsed file, whose numbers add up to ${total}. ` +
+        'Such a file says neither what they count nor whether any samples were lost.'
+    : `The file's stacks add up to ${total}. It does not say how many samples that rests on.`;
+}
+
+/**
+ * @param {Account} account
+ * @param {boolean} isLock whose interval is a threshold
+ * @param {import('./format.js').Amount} amount
+ */
+function paceOf({ exact, interval, longestInterval }, isLock, amount) {
+  const longest = amount(longestInterval);
+  if (!longestInterval) return isLock && exact ? ', one for each wait' : '';
+  if (isLock && exact) return `, one for each wait of ${longest} or more`;
+  if (isLock) return `, one for each wait of ${longest} or more and some of the shorter ones`;
+  const range = longestInterval > interval ? `${amount(interval)} to ${longest}` : longest;
+  return `, one in ${range} on average`;
+}
+
+/**
  * @param {Model} model
  * @param {Profile} profile
  * @param {number} event
@@ -79,22 +115,18 @@ function describeEvent({ data }, profile, event) {
   const account = accountOf(profile, event);
   const amount = amountOf(data, event, profile);
   if (!account) return [make('p', '', 'The profile has no account of this event.')];
-  if (account.bare) {
-    const text =
-      `These stacks come from a collapsed file, whose numbers add up to ${amount(account.sampled)}. ` +
-      'Such a file says neither what they count nor whether any samples were lost.';
-    return [make('p', '', text)];
-  }
+  if (account.bare || !account.counted) return [make('p', '', describeNumbers(account, amount))];
   const taken = takenIn(account);
-  if (!taken) return [make('p', '', 'No samples were taken.')];
-  const pace = account.interval ? `, one in ${amount(account.interval)} on average` : '';
-  const engine = account.engine && `, with the ${account.engine} engine`;
+  if (!taken) return [make('p', '', 'There are no samples.')];
+  const isOwn = account.engine !== 'imported';
+  const pace = paceOf(account, data.events[event].name === 'lock', amount);
+  const engine = isOwn && account.engine ? `, with the ${account.engine} engine` : '';
   const meter = account.metered
     ? `, which is ${percent(account.sampled, account.metered)} of ${data.events[event].meter} ` +
       `(${amount(account.metered)}).`
     : '. There is no meter to set that beside.';
   const text =
-    `Candor took ${counted(taken, 'sample')}${pace}${engine}. ` +
+    `${isOwn ? 'Candor' : 'Another tool'} took ${counted(taken, 'sample')}${pace}${engine}. ` +
     `They stand for ${amount(account.sampled)}${meter}`;
   return [make('p', '', text), fatesOf(account)];
 }
@@ -110,16 +142,18 @@ function describeProfile(model, profile, prefix) {
   const section = (title, ...parts) =>
     make('section', '', make('h2', '', prefix + title), ...parts);
   const sections = model.events.map((event) =>
-    section(eventTitle(model.data.events[event]), ...describeEvent(model, profile, event)),
+    section(eventTitle(model.data, event), ...describeEvent(model, profile, event)),
   );
   if (warnings.length) {
     sections.unshift(section('Warnings', ...warnings.map((text) => make('p', 'warning', text))));
   }
-  if (duration) {
-    const cost =
-      `The recording lasted ${asTime(duration)}. ` +
-      `Candor itself used ${asTime(ownCpu)} of CPU time and ${asBytes(ownMemory)} of memory.`;
-    sections.push(section('Cost', make('p', '', cost)));
+  const length = `The profile covers ${asTime(duration)}.`;
+  // A slice of a recording, and another tool's file, have no cost.
+  if (duration && ownCpu) {
+    const cost = `Candor itself used ${asTime(ownCpu)} of CPU time and ${asBytes(ownMemory)} of memory.`;
+    sections.push(section('Cost', make('p', '', `${length} ${cost}`)));
+  } else if (duration) {
+    sections.push(section('Length', make('p', '', length)));
   }
   return sections;
 }
@@ -134,7 +168,9 @@ export function showLedger(model) {
     byId('ledger').append(...describeProfile(model, after, ''));
     return;
   }
-  const scale = `To be comparable, figures from before are multiplied by ${Number(diff.scale.toPrecision(4))}.`;
+  const scale = diff.operations
+    ? "In the other views each amount is divided by its profile's number of operations."
+    : `To be comparable, figures from before are multiplied by ${Number(diff.scale.toPrecision(4))}.`;
   byId('ledger').append(
     make(
       'section',
@@ -156,9 +192,9 @@ export function showQuality(model) {
   const { event } = model.choices;
   const account = accountOf(data.profiles[0], event);
   const parts = [];
-  if (account && !account.bare && !data.diff) {
+  if (account?.counted && !account.bare && !data.diff) {
     const taken = takenIn(account);
-    parts.push((model.span() ? 'Whole recording: ' : '') + counted(taken, 'sample'));
+    parts.push((model.isNarrowed() ? 'Whole profile: ' : '') + counted(taken, 'sample'));
     if (taken) parts.push(`${percent(account.whole, taken)} whole`);
     if (taken && account.metered) {
       parts.push(`${percent(account.sampled, account.metered)} of ${data.events[event].meter}`);

@@ -1,8 +1,7 @@
 // What the colours mean: a box's look, and the legend that explains it.
 import { byId, make, swatch } from './dom.js';
 import { percent } from './format.js';
-import { KINDS } from './kinds.js';
-import { growth } from './methods.js';
+import { isTier, JAVA_KIND, KINDS } from './kinds.js';
 
 /**
  * @typedef {import('./model.js').Model} Model
@@ -11,15 +10,14 @@ import { growth } from './methods.js';
 
 /**
  * @param {Model} model
- * @param {Box} box
- * @returns {import('./paint.js').Look}
+ * @param {import('./methods.js').Weights & {label: number}} place a box, or a method
  */
-function diffLook(model, box) {
-  const verdict = model.verdictOn(box);
-  if (verdict) return { colour: verdict > 0 ? 'more' : 'less', opacity: 1 };
-  const change = growth(box.before, box.after);
-  if (Math.abs(change) < 0.1) return { colour: 'same', opacity: 1 };
-  return { colour: change > 0 ? 'maybe-more' : 'maybe-less', opacity: 1 };
+export function diffColour(model, place) {
+  const verdict = model.verdictOn(place);
+  if (verdict) return verdict > 0 ? 'more' : 'less';
+  const change = place.after - place.before;
+  if (Math.abs(change) <= place.before / 10) return 'same';
+  return change > 0 ? 'maybe-more' : 'maybe-less';
 }
 
 /**
@@ -34,7 +32,7 @@ export function lookOf(model, box, zoom) {
   // Neighbours of one kind differ a little in shade, the same for a method wherever it is.
   const shade = 1 - 0.05 * (Math.imul(box.label, 0x9e3779b1) >>> 30);
   const look = model.data.diff
-    ? diffLook(model, box)
+    ? { colour: diffColour(model, box), opacity: 1 }
     : { colour: KINDS[box.kind].colour, opacity: shade };
   return labels || box.depth < zoom.depth ? { ...look, opacity: 0.4, faded: true } : look;
 }
@@ -55,10 +53,13 @@ export function showLegend(model) {
     return;
   }
   const { after } = model.tree();
+  // Any of that may have run in any tier.
+  const unknown = model.kinds().get(JAVA_KIND);
   const items = [...model.kinds()].map(([kind, self]) => {
     const item = make('li', '', swatch(KINDS[kind].colour), model.kindName(kind));
-    if (self) item.append(' ', make('span', 'dim', percent(self, after)));
-    item.title = `${percent(self, after)} of the profile ends in a frame of this kind`;
+    const share = (unknown && isTier(kind) ? '≥ ' : '') + percent(self, after);
+    if (self) item.append(' ', make('span', 'dim', share));
+    item.title = `${share} of what is shown ends in a frame of this kind`;
     return item;
   });
   byId('legend').replaceChildren(...items);

@@ -2,7 +2,7 @@
 import { Boxes } from './boxes.js';
 import { accountOf, eventsOf } from './data.js';
 import { amountOf } from './format.js';
-import { KINDS } from './kinds.js';
+import { CLASS_KIND, CLASS_ROLES, isTier, JAVA_KIND, KINDS, MARKER_KIND } from './kinds.js';
 import { keysOf } from './labels.js';
 import { partInChange, sumMethods } from './methods.js';
 import { sampleMatcher, searchTree } from './search.js';
@@ -34,9 +34,18 @@ export class Model {
     this.events = eventsOf(data);
     this.keys = data.diff ? [] : keysOf(data.profiles[0]);
     this.changed = new Set(data.diff?.changed);
+    // A diff's verdicts are on whole methods in all threads, so it offers nothing finer.
+    const { threads, frames, signatures } = data.profiles[0];
+    this.offered = {
+      threads: !data.diff && threads.some(({ name, tid }) => name || tid),
+      lines: !data.diff && frames.some(({ line }) => line),
+      signatures: !data.diff && signatures.some(Boolean),
+    };
     /** @type {Choices} */
     this.choices = {
-      ...data.view,
+      threads: data.view.threads && this.offered.threads,
+      lines: data.view.lines && this.offered.lines,
+      signatures: data.view.signatures && this.offered.signatures,
       event: this.events[0],
       tab: 'flame',
       only: null,
@@ -72,14 +81,28 @@ export class Model {
   }
 
   amount() {
-    return amountOf(this.data, this.choices.event);
+    const { data, choices } = this;
+    return amountOf(data, choices.event, data.profiles[0], data.diff?.operations);
   }
 
   /** @param {number} kind */
   kindName(kind) {
+    const { profiles, events } = this.data;
+    const account = accountOf(profiles[0], this.choices.event);
+    if (kind === CLASS_KIND && !account?.unknown)
+      return CLASS_ROLES.get(events[this.choices.event].name) ?? KINDS[kind].name;
     // A collapsed file gives its plain frames no kind, and need not come from a JVM at all.
-    const unmarked = !kind && accountOf(this.data.profiles[0], this.choices.event)?.bare;
-    return unmarked ? 'Unmarked' : KINDS[kind].name;
+    if (kind === JAVA_KIND && account?.bare) return 'Unmarked';
+    if (kind === MARKER_KIND && account?.bare) return 'In brackets';
+    if (kind === JAVA_KIND && [...this.kinds().keys()].some(isTier)) return 'Java, tier unknown';
+    return KINDS[kind].name;
+  }
+
+  /** The least length of a bar of the strip. Fewer CPU samples would show chance as peaks. */
+  shortestBar() {
+    const { profiles, events } = this.data;
+    const isCpu = events[this.choices.event].name === 'cpu';
+    return isCpu ? 10 * (accountOf(profiles[0], this.choices.event)?.longestInterval ?? 0) : 0;
   }
 
   /** Live objects are a state at the end, and have no times. */
@@ -91,6 +114,11 @@ export class Model {
   /** The span of time in force. */
   span() {
     return this.hasTimes() ? this.choices.span : null;
+  }
+
+  /** Whether a span, a thread or a label leaves samples out. */
+  isNarrowed() {
+    return Boolean(this.span() || this.choices.only || this.choices.tag);
   }
 
   /** Each profile's samples of the chosen event, weighed in the chosen span. */

@@ -86,8 +86,7 @@ export class Strip {
    */
   placeAt(x) {
     const { left, width } = this.canvas.getBoundingClientRect();
-    const { duration, bucketLength, count } = this.timeline;
-    return Math.min(Math.max((((x - left) / width) * duration) / bucketLength, 0), count);
+    return this.timeline.placeOf(((x - left) / width) * this.timeline.duration);
   }
 
   /**
@@ -101,6 +100,10 @@ export class Strip {
     if (Math.round(left) < Math.round(right)) return [Math.round(left), Math.round(right)];
     const bucket = Math.min(Math.floor((left + right) / 2), this.timeline.count - 1);
     return [bucket, bucket + 1];
+  }
+
+  bars() {
+    return barsOf(this.timeline, this.canvas.clientWidth, this.model.shortestBar());
   }
 
   /** @param {number} rate weight in a nanosecond */
@@ -122,7 +125,7 @@ export class Strip {
   /** @param {PointerEvent} event */
   describeBar(event) {
     const { model, timeline } = this;
-    const bars = barsOf(timeline, this.canvas.clientWidth);
+    const bars = this.bars();
     const place = this.placeAt(event.clientX);
     const bar = bars.find(([, to]) => place < to) ?? bars[bars.length - 1];
     const { chosen, matched } = model.activity();
@@ -148,7 +151,7 @@ export class Strip {
     const { offsets, clock } = spanTexts(timeline, shown);
     const { chosen } = model.activity();
     const weight = sumOver(chosen, shown);
-    const title = eventTitle(model.data.events[model.choices.event]);
+    const title = eventTitle(model.data, model.choices.event);
     const share = `${model.amount()(weight)} (${percent(weight, sumOver(chosen, whole))})`;
     byId('unspan').hidden = !span;
     byId('unspan').textContent = `✕ ${offsets}`;
@@ -172,7 +175,7 @@ export class Strip {
     ];
     if (matched) layers.push({ colour: 'match', weights: matched });
     byId('peak').textContent =
-      `Peak ${this.rateText(paintBars(this.canvas, this.timeline, layers))}`;
+      `Peak ${this.rateText(paintBars(this.canvas, this.timeline, this.bars(), layers))}`;
     showAxis(this.timeline, this.canvas.clientWidth);
     this.showSpan(this.model.choices.span);
   }

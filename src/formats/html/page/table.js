@@ -3,6 +3,7 @@ import { nameElement } from './details.js';
 import { byId, make, swatch } from './dom.js';
 import { grouped, percent, relativeChange } from './format.js';
 import { KINDS } from './kinds.js';
+import { diffColour } from './look.js';
 
 /**
  * @typedef {import('./methods.js').Method} Method
@@ -121,9 +122,8 @@ export class Table {
 
   /** @param {Method} method */
   nameCell(method) {
-    const verdict = this.model.verdictOn(method);
     const colour = this.model.data.diff
-      ? ['less', 'same', 'more'][verdict + 1]
+      ? diffColour(this.model, method)
       : KINDS[method.kind].colour;
     const button = make('button', '', swatch(colour), nameElement(method.name));
     button.value = method.name;

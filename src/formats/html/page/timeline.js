@@ -34,6 +34,8 @@ export class Timeline {
   constructor(numbers) {
     this.startMs = numbers.next();
     this.duration = numbers.next();
+    /** By which the first bucket is longer, so that the others begin with steps. */
+    this.phase = numbers.next();
     this.bucketLength = numbers.next();
     this.count = numbers.next();
     this.pauses = new Float64Array(this.count);
@@ -50,7 +52,40 @@ export class Timeline {
    * @param {number} bucket
    */
   edge(bucket) {
-    return bucket >= this.count ? this.duration : bucket * this.bucketLength;
+    if (bucket >= this.count) return this.duration;
+    return bucket && this.phase + bucket * this.bucketLength;
+  }
+
+  /**
+   * The place in buckets, with a fraction.
+   * @param {number} offset
+   */
+  placeOf(offset) {
+    const whole = Math.floor((offset - this.phase) / this.bucketLength);
+    const bucket = Math.min(Math.max(whole, 0), this.count - 1);
+    const fraction = (offset - this.edge(bucket)) / this.lengthOf([bucket, bucket + 1]);
+    return bucket + Math.min(Math.max(fraction, 0), 1);
+  }
+
+  /**
+   * When a bucket begins, since 1970.
+   * @param {number} bucket
+   */
+  clockMsAt(bucket) {
+    return this.startMs + Math.round(this.edge(bucket) / 1e6);
+  }
+
+  /**
+   * The buckets nearest to these times since 1970; null if that is none of them, or all.
+   * @param {number} fromMs
+   * @param {number} toMs
+   * @returns {Span | null}
+   */
+  spanBetween(fromMs, toMs) {
+    const [from, to] = [fromMs, toMs].map((ms) =>
+      Math.round(this.placeOf((ms - this.startMs) * 1e6)),
+    );
+    return from < to && to - from < this.count ? [from, to] : null;
   }
 
   /** @param {Span} span */
