@@ -22,7 +22,7 @@ jvmtiCapabilities MonitorCapability() {
 
 std::string NameOfClass(jvmtiEnv* jvmti, jclass type, std::string (*spell)(std::string_view)) {
   JvmtiString signature(jvmti);
-  Check(jvmti->GetClassSignature(type, signature.Out(), nullptr), "name a class");
+  if (jvmti->GetClassSignature(type, signature.Out(), nullptr) != JVMTI_ERROR_NONE) return "";
   return spell(signature.Text());
 }
 

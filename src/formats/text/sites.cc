@@ -78,7 +78,7 @@ class SiteTable {
       case Event::kLive:
         return "Allocation sites, by live bytes";
       case Event::kLock:
-        return "Monitor contention, by site";
+        return "Waits for locks, by site";
       case Event::kWall:
         return "Wall samples, by site";
       default:

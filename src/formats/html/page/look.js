@@ -9,15 +9,32 @@ import { isTier, JAVA_KIND, KINDS } from './kinds.js';
  */
 
 /**
+ * @param {number} before
+ * @param {number} after
+ */
+function paleColour(before, after) {
+  if (Math.abs(after - before) <= before / 10) return 'same';
+  return after > before ? 'maybe-more' : 'maybe-less';
+}
+
+/**
  * @param {Model} model
  * @param {import('./methods.js').Weights & {label: number}} place a box, or a method
  */
-export function diffColour(model, place) {
+function diffColour(model, place) {
   const verdict = model.verdictOn(place);
   if (verdict) return verdict > 0 ? 'more' : 'less';
-  const change = place.after - place.before;
-  if (Math.abs(change) <= place.before / 10) return 'same';
-  return change > 0 ? 'maybe-more' : 'maybe-less';
+  return paleColour(place.before, place.after);
+}
+
+/**
+ * A row shows its self weight too, so it is within a tenth only if both are.
+ * @param {Model} model
+ * @param {import('./methods.js').Method} method
+ */
+export function rowColour(model, method) {
+  const colour = diffColour(model, method);
+  return colour === 'same' ? paleColour(method.selfBefore, method.selfAfter) : colour;
 }
 
 /**

@@ -57,7 +57,7 @@ export function sumMethods(tree) {
  * @param {number} before
  * @param {number} after
  */
-export function growth(before, after) {
+function growth(before, after) {
   return (after - before) / (Math.max(before, after) || 1);
 }
 

@@ -2,8 +2,8 @@
 import { nameElement } from './details.js';
 import { byId, make, swatch } from './dom.js';
 import { grouped, percent, relativeChange } from './format.js';
-import { KINDS } from './kinds.js';
-import { diffColour } from './look.js';
+import { CLASS_KIND, KINDS } from './kinds.js';
+import { rowColour } from './look.js';
 
 /**
  * @typedef {import('./methods.js').Method} Method
@@ -117,14 +117,13 @@ export class Table {
           shareColumn(model, 'Self', (m) => m.selfAfter),
           shareColumn(model, 'Total', (m) => m.after),
         ];
-    return [...figures, { title: 'Method', key: (m) => m.name, cell: (m) => this.nameCell(m) }];
+    const title = model.kinds().has(CLASS_KIND) ? 'Method or class' : 'Method';
+    return [...figures, { title, key: (m) => m.name, cell: (m) => this.nameCell(m) }];
   }
 
   /** @param {Method} method */
   nameCell(method) {
-    const colour = this.model.data.diff
-      ? diffColour(this.model, method)
-      : KINDS[method.kind].colour;
+    const colour = this.model.data.diff ? rowColour(this.model, method) : KINDS[method.kind].colour;
     const button = make('button', '', swatch(colour), nameElement(method.name));
     button.value = method.name;
     button.title = `Show the callers of ${method.name}`;
@@ -147,7 +146,7 @@ export class Table {
       this.update();
       byId('columns').querySelectorAll('button')[index].focus();
     };
-    const isName = title === 'Method';
+    const isName = title.startsWith('Method');
     const heading = make('th', isName ? 'method' : '', button);
     if (index === this.sortedBy) {
       heading.setAttribute('aria-sort', isName === this.reversed ? 'descending' : 'ascending');
