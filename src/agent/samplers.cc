@@ -203,6 +203,7 @@ std::vector<std::string> JvmRecorder::WarningsFor(const Options& options) const 
 
 void JvmRecorder::Describe(EventLedger& entry) const {
   entry.engine = entry.event == Event::kWall ? "clock" : "jvmti";
+  if (entry.event == Event::kLock) entry.peak_interval = locks_.PeakThresholdNs();
   if (entry.event == Event::kCpu) {
     const bool timer = cpu_.Used(TimerKind::kTick);
     entry.engine =
