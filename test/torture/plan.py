@@ -45,7 +45,7 @@ class Run:
     jdk: int
     collector: str
     walker: str
-    control: str  # launch, attach, dumps or cycles
+    control: str  # launch, attach, dumps, guests or cycles
     ending: str
     flags: tuple[str, ...]
     options: str
@@ -73,7 +73,7 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     if jdk >= 11:
         options.append("alloc=64k,live=force")
     options += dice.choice([[], [], [], [], ["engine=timer"], ["memory=8m,window=2s"], ["onlythreads=round-*"], ["depth=16384"]])
-    return Run(number, scenario, jdk, collector, walker, dice.choice(("launch", "attach", "dumps", "cycles")),
+    return Run(number, scenario, jdk, collector, walker, dice.choice(("launch", "attach", "dumps", "guests", "cycles")),
                dice.choice(list(EXIT_CODES)), tuple(flags), ",".join(options), dice.choice(("out.pb.gz", "out.jfr", "out.collapsed")))
 
 

@@ -20,6 +20,8 @@ LAUNCHERS_WARNING = ("WARNING in native method: JNI call made without checking e
 JVMS_OWN_REMARKS = re.compile(r"CodeCache|CodeHeap|Code ?cache|code cache|^ (bounds|total_blobs|compilation|full_count)|^ +(stopped|full)_count"
                               r"|\]\[(warning|error) *\]\[gc|^Compilation: ")
 
+GUESTS = ("event=wall,wall=500us", "alloc=16k,live=force", "depth=4096,ann", "lock=0,onlythreads=main")
+
 
 class Fault(Exception):
     pass
@@ -104,10 +106,28 @@ class Trial:
         if not re.fullmatch(rb"0\s+(return code: )?0\s*", reply):
             raise Fault(f"an attach got {reply!r}")
 
+    def controller(self) -> tuple[str, int]:
+        return "127.0.0.1", int(re.findall(r"listens on .* port (\d+)", self.text("err"))[0])
+
+    def record_beside(self) -> None:
+        """Each guest asks for more than the standing recording, so samplers stop and start under the program."""
+        request = f"record {GUESTS[self.tally.cycles % len(GUESTS)]}\n"
+        with socket.create_connection(self.controller(), PATIENCE_SECONDS) as connection:
+            connection.sendall(request.encode())
+            replies = connection.makefile("rb")
+            if not (reply := replies.readline()).startswith(b"started,"):
+                raise Fault(f"'{request}' got {reply!r}")
+            time.sleep(self.tally.cycles % 5 / 100)
+            if self.tally.cycles % 3:  # else it just hangs up
+                connection.sendall(b"stop\n")
+                if b"last " not in replies.read():
+                    raise Fault(f"'{request}' got no profile")
+            replies.close()
+        self.tally.cycles += 1
+
     def ask(self, request: str) -> None:
         if self.run.control == "dumps":
-            port = int(re.findall(r"listens on .* port (\d+)", self.text("err"))[0])
-            reply = self.exchange(socket.AF_INET, ("127.0.0.1", port), request + "\n")
+            reply = self.exchange(socket.AF_INET, self.controller(), request + "\n")
         else:
             reply = self.exchange(socket.AF_UNIX, f"/tmp/.candor_pid{self.jvm.pid}", request + "\n")
         if reply.startswith(b"error: "):
@@ -121,6 +141,8 @@ class Trial:
             self.attach("stop") if self.tally.cycles % 2 else self.ask("stop")
             self.count()
             self.tally.cycles += 1
+        elif self.run.control == "guests":
+            self.record_beside()
         elif self.run.control == "dumps":
             self.ask(f"dump {('pprof', 'jfr', 'flamegraph', 'text', 'wall,threads,lines')[time.monotonic_ns() % 5]}")
             time.sleep(0.3)
@@ -134,7 +156,7 @@ class Trial:
 
         def meddle_until(holds: bool) -> bool:
             with suppress(OSError, Fault):
-                if not holds and self.run.control in ("cycles", "dumps"):
+                if not holds and self.run.control in ("cycles", "dumps", "guests"):
                     self.meddle()
             return holds
 
