@@ -28,6 +28,8 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
   const auto is_named = [&](std::string_view start) {
     return chain_.GetMemory().Holds(Peek<uintptr_t>(stub.address + layout_.blob.name), start);
   };
+  // Only the JVM calls this one, as when an adapter has it patch the caller.
+  if (is_named("flush_icache")) return FromNative(frame, false);
   const auto is_dispatch = [&] {
     return stub.is_nmethod || is_named("vtable") || is_named("InlineCache");
   };

@@ -92,9 +92,12 @@ inline Frame CallerOfThrower(const Stack& stack, uintptr_t slot, uintptr_t fp) {
 inline uintptr_t ReturnSlotOfPatchingAdapter(const Stack& stack, uintptr_t sp) {
   constexpr size_t kFloatingPointState = 512;
   const uintptr_t slot = stack.At(sp + kFloatingPointState, 2);
-  // With AVX-512 there is room for more of that state.
+  // With AVX-512 there is room for more of that state, and what earlier calls left shows through
+  // it.
   constexpr size_t kExtendedState = 2688;
-  return slot - sp < 2 * kFloatingPointState && slot > sp ? slot : stack.At(sp + kExtendedState, 2);
+  const AddressRange above_registers{sp + kFloatingPointState + 18 * kWord,
+                                     sp + kFloatingPointState + 20 * kWord};
+  return above_registers.Contains(slot) ? slot : stack.At(sp + kExtendedState, 2);
 }
 
 // Compiled code calls with the stack aligned to 16 bytes.
