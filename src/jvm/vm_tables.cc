@@ -3,9 +3,29 @@
 #include <dlfcn.h>
 
 #include <algorithm>
+#include <array>
 
 namespace candor {
 namespace {
+
+constexpr std::array kUsedSymbols = {
+    "JVM_FindClassFromBootLoader",
+    "gHotSpotVMIntConstantEntryArrayStride",
+    "gHotSpotVMIntConstantEntryNameOffset",
+    "gHotSpotVMIntConstantEntryValueOffset",
+    "gHotSpotVMIntConstants",
+    "gHotSpotVMStructEntryAddressOffset",
+    "gHotSpotVMStructEntryArrayStride",
+    "gHotSpotVMStructEntryFieldNameOffset",
+    "gHotSpotVMStructEntryOffsetOffset",
+    "gHotSpotVMStructEntryTypeNameOffset",
+    "gHotSpotVMStructEntryTypeStringOffset",
+    "gHotSpotVMStructs",
+    "gHotSpotVMTypeEntryArrayStride",
+    "gHotSpotVMTypeEntrySizeOffset",
+    "gHotSpotVMTypeEntryTypeNameOffset",
+    "gHotSpotVMTypes",
+};
 
 bool NamedAt(uintptr_t address, VmTables::Names names) {
   const char* const name = Peek<const char*>(address);
@@ -30,6 +50,7 @@ VmTables::VmTables(JavaVM* vm) {
   if (dladdr(reinterpret_cast<void*>(vm->functions->GetEnv), &found) != 0) {
     library_ = dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   }
+  for (const char* name : kUsedSymbols) symbols_[name] = Symbol(name);
 }
 
 void* VmTables::Symbol(const char* name) const {
@@ -37,15 +58,15 @@ void* VmTables::Symbol(const char* name) const {
 }
 
 jclass VmTables::FindBootClass(JNIEnv* jni, const char* name) const {
-  const auto find =
-      reinterpret_cast<jclass (*)(JNIEnv*, const char*)>(Symbol("JVM_FindClassFromBootLoader"));
+  const auto find = reinterpret_cast<jclass (*)(JNIEnv*, const char*)>(
+      symbols_.at("JVM_FindClassFromBootLoader"));
   jclass found = find == nullptr ? nullptr : find(jni, name);
   jni->ExceptionClear();
   return found;
 }
 
 uintptr_t VmTables::Exported(const char* name) const {
-  const void* const variable = Symbol(name);
+  const void* const variable = symbols_.at(name);
   return variable == nullptr ? 0 : *static_cast<const uintptr_t*>(variable);
 }
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string_view>
 
@@ -22,7 +23,8 @@ class VmTables {
 
   explicit VmTables(JavaVM* vm);
 
-  // Something that libjvm exports, or null.
+  // Something that libjvm exports, or null. This waits for any dlopen that is under way, and so is
+  // only for setting up; the other members never call the loader.
   void* Symbol(const char* name) const;
 
   // A local reference, or null. Unlike FindClass, this runs no Java code and initializes nothing.
@@ -41,6 +43,7 @@ class VmTables {
   uintptr_t FindField(Names types, Names fields) const;
 
   void* library_ = nullptr;
+  std::map<std::string_view, void*> symbols_;
 };
 
 }  // namespace candor

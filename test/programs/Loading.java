@@ -16,10 +16,23 @@ public class Loading {
         }
     }
 
+    /** The second thread waits for the lock on the list, and meanwhile holds the loader's other lock. */
+    static void jam() {
+        // The JVM itself needs the loader for the first call of each native method.
+        compute();
+        reload();
+        System.out.println("jamming");
+        haveLockHeldForGood();
+        new Thread(Loading::reload).start();
+        for (long end = Meter.cpu() + 200_000_000L; Meter.cpu() < end; ) compute();
+        System.out.println("jammed");
+    }
+
     public static void main(String[] args) {
         System.load(System.getProperty("library"));
         // The first reading loads a library.
         Meter.cpu();
+        if (args[0].equals("jam")) jam();
         if (args[0].equals("fork")) fork();
         if (args[0].equals("hold")) haveLockHeldForGood();
         if (args[0].equals("reload")) {
