@@ -11,6 +11,9 @@ cc_library(
 cc_library(
     name = "write",
     srcs = [
+        "addresses.h",
+        "columns.cc",
+        "columns.h",
         "gzip_writer.cc",
         "write_pprof.cc",
         "write_timeline.cc",

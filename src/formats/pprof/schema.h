@@ -80,7 +80,7 @@ struct LabelField {
 };
 
 struct MappingField {
-  enum : uint32_t { kId = 1, kFile = 5, kHasFunctions = 7, kHasLines = 9 };
+  enum : uint32_t { kId = 1, kStart = 2, kLimit = 3, kFile = 5, kHasFunctions = 7, kHasLines = 9 };
 };
 
 struct LocationField {

@@ -3,13 +3,14 @@
 #include <utf8.h>
 
 #include <algorithm>
-#include <cmath>
 #include <protozero/pbf_writer.hpp>
 #include <string>
 #include <vector>
 
 #include "src/formats/ledger_json.h"
 #include "src/formats/ledger_text.h"
+#include "src/formats/pprof/addresses.h"
+#include "src/formats/pprof/columns.h"
 #include "src/formats/pprof/gzip_writer.h"
 #include "src/formats/pprof/schema.h"
 #include "src/formats/pprof/write_timeline.h"
@@ -21,20 +22,6 @@ namespace {
 
 using namespace pprof;
 using protozero::pbf_writer;
-
-// Rounds a series so that its running total stays within a half of the truth.
-class Rounder {
- public:
-  int64_t operator()(double value) {
-    carried_ += value;
-    const double whole = std::clamp(std::round(carried_), 0.0, 0x1p62);
-    carried_ -= whole;
-    return static_cast<int64_t>(whole);
-  }
-
- private:
-  double carried_ = 0;
-};
 
 uint64_t MappingOf(FrameKind kind) {
   return std::ranges::find(kKindMappings, kind, &KindMapping::kind) - kKindMappings.begin() + 1;
@@ -57,6 +44,7 @@ class Writer {
         is_heap_(is_heap),
         ledger_(PartOf(profile.ledger, event)),
         entry_(ledger_.events[0]),
+        columns_(profile, entry_, is_heap),
         gzip_(out),
         function_ids_(profile.functions.size()),
         location_ids_(profile.frames.size()),
@@ -94,35 +82,22 @@ class Writer {
     return id;
   }
 
-  void WriteValueType(uint32_t field, std::string_view type, std::string_view unit) {
-    const int64_t type_id = String(type);
-    const int64_t unit_id = String(unit);
+  void WriteValueType(uint32_t field, Columns::Type type) {
+    const int64_t name_id = String(type.name);
+    const int64_t unit_id = String(type.unit);
     pbf_writer message(top_, field);
-    message.add_int64(ValueTypeField::kType, type_id);
+    message.add_int64(ValueTypeField::kType, name_id);
     message.add_int64(ValueTypeField::kUnit, unit_id);
   }
 
   void WriteTypes() {
-    if (entry_.is_bare) {
-      top_.add_bool(ProfileField::kIsBare, true);
-      WriteValueType(ProfileField::kSampleType, "samples", "count");
-      return;
-    }
-    const EventInfo& info = InfoOf(entry_.event);
-    for (const EventInfo& column : kEvents) {
-      if (is_heap_ ? !column.CountsBytes() : column.event != entry_.event) continue;
-      WriteValueType(ProfileField::kSampleType, column.pprof_count, "count");
-      WriteValueType(ProfileField::kSampleType, column.pprof_weight, column.unit);
-    }
-    if (is_heap_) top_.add_int64(ProfileField::kDefaultSampleType, String(info.pprof_weight));
-    // Collectors know a profile by its period's type too, so these are Go's.
-    const bool is_lock = entry_.event == Event::kLock;
-    WriteValueType(ProfileField::kPeriodType,
-                   is_lock              ? info.pprof_count
-                   : info.CountsBytes() ? "space"
-                                        : info.pprof_weight,
-                   is_lock ? "count" : info.unit);
-    top_.add_int64(ProfileField::kPeriod, is_lock ? 1 : entry_.interval);
+    for (const Columns::Type type : columns_.Types())
+      WriteValueType(ProfileField::kSampleType, type);
+    if (entry_.is_bare) return top_.add_bool(ProfileField::kIsBare, true);
+    if (is_heap_)
+      top_.add_int64(ProfileField::kDefaultSampleType, String(InfoOf(entry_.event).pprof_weight));
+    WriteValueType(ProfileField::kPeriodType, columns_.PeriodType());
+    top_.add_int64(ProfileField::kPeriod, columns_.Period());
     top_.add_int64(ProfileField::kDuration, ledger_.duration_ns);
   }
 
@@ -131,7 +106,7 @@ class Writer {
       top_.add_int64(ProfileField::kComment, String(SafeText(text)));
     };
     comment("Candor profile, format " + std::to_string(kFormatVersion));
-    if (!entry_.is_bare) comment(EventSummary(entry_));
+    if (!entry_.is_bare && entry_.has_counts) comment(EventSummary(entry_));
     if (ledger_.own_cpu_ns > 0) comment(CostSummary(ledger_));
     for (const std::string& warning : ledger_.warnings) comment("warning: " + warning);
     std::string json = LedgerJson(ledger_);
@@ -143,6 +118,8 @@ class Writer {
     const int64_t file_id = String(file);
     pbf_writer message(top_, ProfileField::kMapping);
     message.add_uint64(MappingField::kId, id);
+    message.add_uint64(MappingField::kStart, StartOf(id));
+    message.add_uint64(MappingField::kLimit, StartOf(id + 1));
     message.add_int64(MappingField::kFile, file_id);
     message.add_bool(MappingField::kHasFunctions, true);
     message.add_bool(MappingField::kHasLines, true);
@@ -160,12 +137,14 @@ class Writer {
     return functions_written_;
   }
 
-  uint32_t WriteLocation(uint64_t mapping, uint32_t function, int32_t line_number) {
+  uint32_t WriteLocation(uint64_t mapping, const Function& function, uint32_t function_id,
+                         int32_t line_number) {
     pbf_writer message(top_, ProfileField::kLocation);
     message.add_uint64(LocationField::kId, ++locations_written_);
     message.add_uint64(LocationField::kMapping, mapping);
+    message.add_uint64(LocationField::kAddress, AddressOf(mapping, function, line_number));
     pbf_writer line(message, LocationField::kLine);
-    line.add_uint64(LineField::kFunction, function);
+    line.add_uint64(LineField::kFunction, function_id);
     if (line_number != 0) line.add_int64(LineField::kLine, line_number);
     return locations_written_;
   }
@@ -173,9 +152,10 @@ class Writer {
   uint32_t FrameLocation(FrameId id) {
     if (location_ids_[id] == 0) {
       const Frame& frame = profile_.frames[id];
-      uint32_t& function = function_ids_[frame.function];
-      if (function == 0) function = WriteFunction(profile_.functions[frame.function]);
-      location_ids_[id] = WriteLocation(MappingOf(frame.kind), function, frame.line);
+      const Function& function = profile_.functions[frame.function];
+      uint32_t& function_id = function_ids_[frame.function];
+      if (function_id == 0) function_id = WriteFunction(function);
+      location_ids_[id] = WriteLocation(MappingOf(frame.kind), function, function_id, frame.line);
     }
     return location_ids_[id];
   }
@@ -183,8 +163,8 @@ class Writer {
   uint32_t ThreadLocation(uint32_t thread) {
     uint32_t& id = thread_location_ids_[thread];
     if (id == 0) {
-      id = WriteLocation(kThreadMappingId,
-                         WriteFunction({ThreadText(profile_.threads[thread], {})}), 0);
+      const Function name{ThreadText(profile_.threads[thread], {})};
+      id = WriteLocation(kThreadMappingId, name, WriteFunction(name), 0);
     }
     return id;
   }
@@ -207,37 +187,13 @@ class Writer {
 
     pbf_writer message(top_, ProfileField::kSample);
     message.add_packed_uint32(SampleField::kLocation, locations_.begin(), locations_.end());
-    WriteValues(sample, message);
+    columns_.Write(sample, message);
     for (const auto& [key, value] : labels_) {
       WriteLabel(message, key, LabelField::kText, value, /*is_programs=*/true);
     }
     // These come last, since the last of a key counts once pprof has rewritten the file.
     if (name != 0) WriteLabel(message, name_key, LabelField::kText, name);
     if (thread.tid != 0) WriteLabel(message, tid_key, LabelField::kNumber, thread.tid);
-  }
-
-  void WriteValues(const Sample& sample, pbf_writer& message) {
-    if (is_heap_) {
-      std::array<int64_t, 4> all{};
-      const size_t first = sample.event == Event::kAlloc ? 0 : 2;
-      all.at(first) = std::llround(sample.objects);
-      all.at(first + 1) = sample.weight;
-      return message.add_packed_int64(SampleField::kValue, all.begin(), all.end());
-    }
-    const bool is_scaled =
-        InfoOf(entry_.event).CountsBytes() || (entry_.event == Event::kLock && sample.objects > 0);
-    std::array values = {sample.count, sample.weight};
-    if (entry_.is_bare) {
-      const int64_t unit = std::max<int64_t>(entry_.interval, 1);
-      values[0] = sample.weight / unit +
-                  round_(static_cast<double>(sample.weight % unit) / static_cast<double>(unit));
-    } else if (is_scaled) {
-      values[0] = round_(sample.objects);
-    }
-    message.add_packed_int64(SampleField::kValue, values.begin(), values.end() - entry_.is_bare);
-    if (entry_.is_bare || is_scaled) message.add_int64(SampleField::kCount, sample.count);
-    if (entry_.is_bare) message.add_int64(SampleField::kWeight, sample.weight);
-    if (sample.objects != 0) message.add_double(SampleField::kObjects, sample.objects);
   }
 
   static void WriteLabel(pbf_writer& sample, int64_t key, uint32_t field, int64_t value,
@@ -252,6 +208,7 @@ class Writer {
   const bool is_heap_;
   const Ledger ledger_;
   const EventLedger& entry_;
+  Columns columns_;
   GzipWriter gzip_;
   std::string buffer_;
   pbf_writer top_{buffer_};
@@ -263,7 +220,6 @@ class Writer {
   uint32_t locations_written_ = 0;
   std::vector<uint32_t> locations_;  // this and the next are of the sample being written
   std::vector<std::pair<int64_t, int64_t>> labels_;
-  Rounder round_;
 };
 
 }  // namespace
