@@ -30,10 +30,16 @@ class DiffRates : public testing::TestWithParam<bool> {
       if (GetParam()) options.operations = {Vary(0.03) / Sum(before), Vary(0.03) / Sum(after)};
       const Diff diff = Compare(ProfileOf(Sampled(before, 10'000, random_)),
                                 ProfileOf(Sampled(after, 10'000, random_)), Event::kCpu, options);
-      right += scenario.factor == 1
-                   ? diff.changes.empty() && !diff.Exceeds(0.05)
-                   : diff.changes.size() == 1 && diff.changes[0].method == "A.hot" &&
-                         diff.Exceeds(0.05) == (scenario.factor > 1);
+      // The machine's drift is part of what an operation costs, and can hide a change.
+      const bool is_hidden = options.operations && scenario.factor > 1 &&
+                             scenario.factor * options.operations->first * Sum(before) <=
+                                 1.05 * options.operations->second * Sum(after);
+      const bool names_it = diff.changes.size() == 1 && diff.changes[0].method == "A.hot";
+      if (scenario.factor == 1 || is_hidden) {
+        right += (diff.changes.empty() || (is_hidden && names_it)) && !diff.Exceeds(0.05);
+      } else {
+        right += names_it && diff.Exceeds(0.05) == (scenario.factor > 1);
+      }
     }
     std::printf("hot %.2f x%.2f, %d others, spread %.2f: %d of %d\n", scenario.hot_share,
                 scenario.factor, scenario.others, scenario.spread, right, kTrials);

@@ -4,6 +4,7 @@
 
 #include "src/formats/text/diff_text.h"
 #include "test/report/profiles.h"
+#include "test/report/report_text.h"
 
 namespace candor {
 namespace {
@@ -111,6 +112,40 @@ TEST(Diff, FailsWhenEverythingCostsFarMorePerOperation) {
   EXPECT_EQ(Named(diff), "");
   EXPECT_NEAR(diff.general_shift, 1, 1e-6);
   EXPECT_TRUE(diff.Exceeds(0.05));
+}
+
+// The second run does twice the operations. A.same costs what it did for each, and four others
+// `factor` times as much.
+Diff FourOfFiveChanged(double factor) {
+  Stacks before = {{"A.main;A.same", 5000}};
+  Stacks after = {{"A.main;A.same", 10'000}};
+  for (const char* stack : {"A.main;A.a", "A.main;A.b", "A.main;A.c", "A.main;A.d"}) {
+    before.emplace_back(stack, 5000);
+    after.emplace_back(stack, 10'000 * factor);
+  }
+  return DiffOf(before, after, {.operations = {{100, 200}}});
+}
+
+TEST(Diff, NamesTheManyThatChangedPerOperationAndNotTheOneThatDidNot) {
+  for (const double factor : {0.5, 1.25, 1.5, 3.0}) {
+    const Diff diff = FourOfFiveChanged(factor);
+    ASSERT_EQ(Named(diff), "A.a A.b A.c A.d") << factor;
+    EXPECT_NEAR(diff.changes[0].relative, factor - 1, 1e-6);
+    EXPECT_NEAR(diff.scale, 2, 1e-6);
+    EXPECT_NEAR(diff.general_shift, 0, 1e-6);
+    EXPECT_EQ(diff.Exceeds(0.05), factor > 1);
+  }
+}
+
+TEST(Diff, GivesFiguresPerOperationThatAgree) {
+  // All cost a tenth more for each operation, and A.f twice as much.
+  Stacks after = With({}, 2.2);
+  after.emplace_back("A.main;A.f", 16'000);
+  const std::string text =
+      Squeezed(Text(DiffOf(With({{"A.main;A.f", 4000}}), after, {.operations = {{100, 200}}})));
+  EXPECT_HAS(text, "100 ms before, 146 ms after (+46.0%)");
+  EXPECT_HAS(text, "+100.0% +93.2% to +107.1% 40.0 ms 80.0 ms A.f\n");
+  EXPECT_HAS(text, "other methods together moved by +10.0% per operation");
 }
 
 TEST(Diff, BlamesAProgramsOnlyMethodPerOperation) {

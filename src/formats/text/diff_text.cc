@@ -13,15 +13,16 @@ namespace {
 std::string Cost(const Diff& diff, double weight, bool is_before) {
   double amount = weight / (is_before ? diff.before : diff.after).unit;
   if (diff.operations) amount /= is_before ? diff.operations->first : diff.operations->second;
-  if (!diff.in_samples) return Amount(diff.event, amount);
+  if (!diff.in_samples && !diff.is_event_unknown) return Amount(diff.event, amount);
   if (amount >= 100 || amount <= 0) return Count(amount);
   return Fixed(amount, std::min(2 - static_cast<int>(std::floor(std::log10(amount))), 20));
 }
 
 void WriteTotals(const Diff& diff, const Page& page) {
-  std::string text(InfoOf(diff.event).title);
-  if (diff.in_samples) text += ", in samples";
-  if (diff.operations) text += diff.in_samples ? " per operation" : ", per operation";
+  std::string text(diff.is_event_unknown ? "Total" : InfoOf(diff.event).title);
+  const bool says_samples = diff.in_samples && !diff.is_event_unknown;
+  if (says_samples) text += ", in samples";
+  if (diff.operations) text += says_samples ? " per operation" : ", per operation";
   text += ": " + Cost(diff, diff.before.weight, true) + " before, " +
           Cost(diff, diff.after.weight, false) + " after";
   if (diff.operations) {
@@ -56,6 +57,7 @@ void WriteShift(const Diff& diff, const Page& page) {
                    Ink::kFaint);
     return;
   }
+  if (!diff.has_unlisted) return;
   const std::string shift = SignedPercent(diff.general_shift);
   const std::string text = std::string(diff.changes.empty() ? "All" : "The other") +
                            " methods together moved by " + shift + " per operation, ";
@@ -87,6 +89,22 @@ void WriteSensitivity(const Diff& diff, const Page& page) {
   }
 }
 
+void WriteAssumptions(const Diff& diff, const Page& page) {
+  if (diff.is_event_unknown) {
+    page.Paragraph(
+        std::string("The files do not say what they measure; -e does. The test takes "
+                    "their numbers for ") +
+            (diff.in_samples ? "counts of samples" : std::string(InfoOf(diff.event).unit)) + ".",
+        Ink::kFaint);
+  } else if (diff.assumes_samples) {
+    page.Paragraph(
+        "A file does not count its samples; the test assumes its period, or else Candor's default.",
+        Ink::kFaint);
+  } else if (diff.in_samples && diff.operations) {
+    page.Paragraph("A file gives no interval; the same is assumed for both.", Ink::kFaint);
+  }
+}
+
 }  // namespace
 
 void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
@@ -114,12 +132,7 @@ void WriteDiff(const Diff& diff, bool colour, const Sink& out) {
     WriteShift(diff, page);
     WriteSensitivity(diff, page);
   }
-  if (!diff.is_bare) return;
-  if (InfoOf(diff.event).CountsBytes()) {
-    page.Paragraph("Collapsed stacks do not count samples; 512 KiB each is assumed.", Ink::kFaint);
-  } else if (diff.operations) {
-    page.Paragraph("Collapsed stacks give no interval; the same is assumed for both.", Ink::kFaint);
-  }
+  WriteAssumptions(diff, page);
 }
 
 }  // namespace candor

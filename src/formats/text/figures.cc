@@ -41,7 +41,9 @@ std::string Counted(double count, std::string_view noun) {
 
 std::string Percent(double fraction) { return Fixed(100 * fraction, 1) + "%"; }
 
-std::string SignedPercent(double fraction) { return (fraction < 0 ? "" : "+") + Percent(fraction); }
+std::string SignedPercent(double fraction) {
+  return (fraction <= -0.0005 ? "-" : "+") + Percent(std::abs(fraction));
+}
 
 std::string Duration(double nanoseconds) {
   return InUnits(nanoseconds, 1000, {"ns", "us", "ms", "s"});

@@ -180,6 +180,45 @@ class Splitter {
   Counts baseline_;
 };
 
+// The operations vote as one more method, whose error is the machine's drift, and which leaves the
+// baseline if the real ones disagree with it.
+Counts VoteOfOperations(double expected) {
+  constexpr double kMany = 1e12;
+  return Discounted({kMany, kMany * expected}, expected, kMachineDrift);
+}
+
+// Most methods may cost more for each operation because the machine was slower. But if some that
+// stand out from them cost what they did, the machine was the same, and it is the many that
+// changed.
+bool BearsOutOperations(const std::vector<Candidate>& candidates, const Split& split,
+                        const Consensus& consensus, double expected) {
+  constexpr double kClear = 3;
+  if (std::abs(Score(VoteOfOperations(expected), split.baseline)) < kClear) return false;
+  Counts steady;
+  for (const size_t index : split.changed) {
+    const Counts& counts = candidates[index].counts;
+    if (std::abs(Score(Discounted(counts, expected, kMachineDrift / 2), expected)) < kZ95)
+      steady += counts;
+  }
+  constexpr double kLeastShare = 0.02;
+  return consensus.ShareOf(steady) >= kLeastShare;
+}
+
+Split SplitByOperations(const std::vector<Candidate>& candidates, const Consensus& consensus,
+                        double expected) {
+  Split split{{}, VoteOfOperations(expected)};
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    const Counts counts = consensus.Discount(candidates[i].counts);
+    const double score = std::abs(Score(Discounted(counts, expected, kMachineDrift / 2), expected));
+    if (score < kZ95) {
+      split.baseline += counts;
+    } else if (candidates[i].can_change) {
+      split.changed.push_back(i);
+    }
+  }
+  return split;
+}
+
 }  // namespace
 
 Consensus FindConsensus(const std::vector<Candidate>& candidates, std::optional<double> expected) {
@@ -197,17 +236,15 @@ double Threshold(double share) { return CriticalScore(kFalseAlarms * share); }
 Split SplitOffChanges(const std::vector<Candidate>& candidates, const Consensus& consensus,
                       std::optional<double> expected, double same_weight) {
   Splitter splitter(candidates, consensus, same_weight);
-  if (expected) {
-    // The operations vote as one more method, whose error is the machine's drift, and which
-    // leaves the baseline if the real ones disagree with it.
-    constexpr double kMany = 1e12;
-    splitter.Add(Discounted({kMany, kMany * *expected}, *expected, kMachineDrift), kZ95);
-  }
+  if (expected) splitter.Add(VoteOfOperations(*expected), kZ95);
   if (expected || candidates.size() > 3) splitter.RemoveFarFrom(consensus.ratio);
   // Each pass costs a test of every method, and no one reads so long a list.
   constexpr int kMostPasses = 500;
   for (int pass = 0; pass < kMostPasses && splitter.RemoveClearest();) ++pass;
-  return splitter.Finish(candidates.size());
+  const Split split = splitter.Finish(candidates.size());
+  return expected && BearsOutOperations(candidates, split, consensus, *expected)
+             ? SplitByOperations(candidates, consensus, *expected)
+             : split;
 }
 
 }  // namespace candor

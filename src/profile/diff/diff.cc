@@ -28,9 +28,20 @@ const EventLedger& EntryWithSamples(const Profile& profile, Event event, const s
 // Collapsed stacks count CPU samples of an unknown interval; a profile beside them lends its own.
 void SetUnits(const EventLedger& before, const EventLedger& after, Diff& diff) {
   const auto interval = [](const EventLedger& e) { return std::max<double>(e.interval, 1); };
-  const bool counts_samples = !InfoOf(diff.event).has_class_leaf;
-  diff.is_bare = before.is_bare || after.is_bare;
-  diff.in_samples = diff.is_bare && counts_samples;
+  const auto is_in_samples = [](const EventLedger& e) {
+    return e.is_bare && e.has_counts && !InfoOf(e.event).has_class_leaf;
+  };
+  const auto is_amount = [&](const EventLedger& e) {
+    return e.is_bare ? !is_in_samples(e) : !e.has_counts;
+  };
+  diff.in_samples = is_in_samples(before) || is_in_samples(after);
+  diff.is_event_unknown = before.is_event_unknown && after.is_event_unknown;
+  diff.assumes_samples = is_amount(before) || is_amount(after);
+  if (diff.in_samples && diff.assumes_samples && diff.operations) {
+    throw std::runtime_error(
+        "one profile is in samples and the other in time, and no interval relates them; compare "
+        "them without --per");
+  }
   if (before.is_bare || diff.in_samples) diff.before.unit = interval(before);
   if (after.is_bare || diff.in_samples) diff.after.unit = interval(after);
 }
@@ -38,6 +49,14 @@ void SetUnits(const EventLedger& before, const EventLedger& after, Diff& diff) {
 void SortByAmount(std::vector<Change>& changes) {
   std::ranges::stable_sort(changes, std::greater{},
                            [](const Change& c) { return std::abs(c.after - c.before); });
+}
+
+void DescribeShift(const Counts& unlisted, double expected, Diff& diff) {
+  diff.has_unlisted = unlisted.before > 0 && unlisted.after > 0;
+  if (!diff.has_unlisted) return;
+  diff.general_shift = unlisted.after / unlisted.before / expected - 1;
+  const double limit = diff.general_shift > 0 ? MostDrift(diff) : 1 / MostDrift(diff);
+  diff.shift_is_beyond_drift = Score(unlisted, expected * limit) * (limit > 1 ? 1 : -1) > kZ95;
 }
 
 // What is alive is an amount, not a rate, so each method is set against its own earlier self. The
@@ -102,14 +121,8 @@ Diff Compare(const Profile& before, const Profile& after, Event event, const Dif
   found.DescribeLimits(diff);
   SortByAmount(diff.changes);
 
-  diff.scale = found.Ratio() / tree.SameWeightRatio();
-  if (expected) {
-    diff.general_shift = found.Ratio() / *expected - 1;
-    const double limit = diff.general_shift > 0 ? MostDrift(diff) : 1 / MostDrift(diff);
-    diff.shift_is_beyond_drift =
-        Score(found.Baseline(), *expected * limit) * (limit > 1 ? 1 : -1) > kZ95;
-  }
-
+  diff.scale = found.Scale();
+  if (expected) DescribeShift(found.Unlisted(diff), *expected, diff);
   return diff;
 }
 

@@ -49,18 +49,21 @@ struct Diff {
   // methods that it inlines side by side, so they are not among the changes.
   std::vector<std::pair<std::string, std::string>> trades;
 
-  // Times a weight of `before`, gives what unchanged code would weigh in `after`.
+  // Times a weight of `before`, gives what unchanged code would weigh in `after`: by the numbers of
+  // operations if those are known, and otherwise by the methods that did not change.
   double scale = 1;
 
   Side before;
   Side after;
-  bool is_absolute = false;  // each method is set against itself, not against the others
-  bool is_bare = false;      // either was read from collapsed stacks
-  bool in_samples = false;   // so the unit is unknown
+  bool is_absolute = false;       // each method is set against itself, not against the others
+  bool in_samples = false;        // so the unit is unknown
+  bool is_event_unknown = false;  // neither says what it measures
+  bool assumes_samples = false;   // either gives amounts without counting its samples
   std::optional<std::pair<double, double>> operations;
 
-  // With operations, the relative change in the cost of one that all unlisted methods share.
+  // With operations, the relative change in what all unlisted methods together cost for one.
   double general_shift = 0;
+  bool has_unlisted = false;
   bool shift_is_beyond_drift = false;
 
   size_t methods_compared = 0;

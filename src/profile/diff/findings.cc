@@ -4,7 +4,7 @@ namespace candor {
 
 Findings::Findings(PairedTree& tree, Event event, std::optional<double> expected,
                    double same_weight)
-    : tree_(tree), is_time_(InfoOf(event).unit == "nanoseconds") {
+    : tree_(tree), expected_(expected), is_time_(InfoOf(event).unit == "nanoseconds") {
   Gather();
   folded_ = tree.FoldCalleesThatChangedAlike(FindConsensus(candidates_, expected));
   Gather();
@@ -81,19 +81,26 @@ std::optional<MethodId> Findings::TradedWith(size_t index) const {
   return std::nullopt;
 }
 
+// A method that only failed to follow the others stands out from them, but has not changed.
+bool Findings::ChangedPerOperation(size_t index) const {
+  const double direction = Gain(pairs_[index]) > 0 ? 1 : -1;
+  return direction * Score(consensus_.Discount(candidates_[index].counts), *expected_) > kZ95;
+}
+
 Change Findings::ChangeOf(size_t index) const {
   Change change{.method = tree_.Methods().Name(methods_[index]),
-                .before = pairs_[index].before.weight * Ratio() / tree_.SameWeightRatio(),
+                .before = pairs_[index].before.weight * Scale(),
                 .after = pairs_[index].after.weight,
                 .relative = INFINITY,
                 .includes_callees = folded_[methods_[index]]};
   if (change.before <= 0) return change;
   change.relative = change.after / change.before - 1;
   if (change.after <= 0) return change;
-  // The variance of a log odds ratio is the sum of the reciprocals of its four counts.
+  // The variance of a log odds ratio is the sum of the reciprocals of its four counts. The numbers
+  // of operations are exact.
   const Counts& own = candidates_[index].counts;
-  const double variance = 1 / own.before + 1 / own.after + 1 / Baseline().before +
-                          1 / Baseline().after +
+  const double of_scale = expected_ ? 0 : 1 / Baseline().before + 1 / Baseline().after;
+  const double variance = 1 / own.before + 1 / own.after + of_scale +
                           std::pow(consensus_.SpreadAt(consensus_.ShareOf(own)), 2);
   const double factor = std::exp(kZ95 * std::sqrt(variance));
   change.least = (1 + change.relative) / factor - 1;
@@ -108,6 +115,7 @@ void Findings::ListChanges(Diff& diff) const {
     const Pair& own = pairs_[index];
     const double threshold = Threshold(consensus_.ShareOf(candidates_[index].counts));
     if (!StandsOut(own, Jitter(all_gain - Gain(own)), threshold)) continue;
+    if (expected_ && !ChangedPerOperation(index)) continue;
     if (OnlyMoved(index, threshold)) continue;
     const std::optional<MethodId> other = is_time_ ? TradedWith(index) : std::nullopt;
     if (!other) {
@@ -118,6 +126,15 @@ void Findings::ListChanges(Diff& diff) const {
     if (Gain(own) < 0) std::swap(trade.first, trade.second);
     if (std::ranges::count(diff.trades, trade) == 0) diff.trades.push_back(std::move(trade));
   }
+}
+
+Counts Findings::Unlisted(const Diff& diff) const {
+  Pair rest;
+  for (size_t i = 0; i < methods_.size(); ++i) {
+    const std::string& name = tree_.Methods().Name(methods_[i]);
+    if (std::ranges::count(diff.changes, name, &Change::method) == 0) rest += pairs_[i];
+  }
+  return tree_.Count(rest);
 }
 
 void Findings::DescribeLimits(Diff& diff) const {

@@ -19,6 +19,12 @@ class Findings {
   const Counts& Baseline() const { return split_.baseline; }
   double Ratio() const { return split_.Ratio(); }
 
+  // Diff::scale.
+  double Scale() const { return expected_.value_or(Ratio()) / tree_.SameWeightRatio(); }
+
+  // All code but that of the diff's changes.
+  Counts Unlisted(const Diff& diff) const;
+
   void ListChanges(Diff& diff) const;
   void DescribeLimits(Diff& diff) const;
 
@@ -31,9 +37,11 @@ class Findings {
   bool StandsOut(const Pair& pair, double jitter, double threshold) const;
   bool OnlyMoved(size_t index, double threshold) const;
   std::optional<MethodId> TradedWith(size_t index) const;
+  bool ChangedPerOperation(size_t index) const;
   Change ChangeOf(size_t index) const;
 
   const PairedTree& tree_;
+  const std::optional<double> expected_;
   bool is_time_;
   std::vector<bool> folded_;  // by method
 
