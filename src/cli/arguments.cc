@@ -101,7 +101,8 @@ void Parser::AddLiveCommands() {
 }
 
 void Parser::AddFileCommands() {
-  const char* const inputs = "pprof, JFR or collapsed stacks; - is standard input";
+  const char* const inputs =
+      "pprof, JFR, collapsed stacks or honest-profiler's log; - is standard input";
   CLI::App* command = Add("report", "Print a profile's hottest methods", Report);
   command->add_option("FILE", arguments_.inputs, inputs)->required();
   command
@@ -196,7 +197,7 @@ void Parser::AddAgentOption(CLI::App* command, const OptionSpec& spec) {
   std::string meaning(spec.meaning);
   if (spec.value.starts_with('[')) meaning.append("; --").append(name).append(spec.value);
   if (std::ranges::count(Split("report convert diff dump stop", " "), command->get_name()) > 0) {
-    if (name == "event") meaning = "which events to show";
+    if (name == "event") meaning = "which events to show, or which one collapsed stacks are of";
     if (std::ranges::count(kEvents, spec.name, &EventInfo::name) > 0)
       meaning = "the same as -e " + name;
   }

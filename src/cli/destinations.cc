@@ -55,6 +55,15 @@ void Destinations::AlsoShow(const View& view) {
   options_.view.kinds |= view.kinds;
 }
 
+std::vector<std::string> Destinations::Files(const std::vector<Event>& events) const {
+  std::vector<std::string> files;
+  if (!options_.ledger.empty()) files.push_back(options_.ledger);
+  for (const auto& [path, format] : destinations_) {
+    std::ranges::copy(FilesFor(path, format, events), std::back_inserter(files));
+  }
+  return files;
+}
+
 void Destinations::Write(const Profile& profile, const std::vector<Event>& events,
                          const std::string& title) const {
   SaveLedger(profile.ledger, options_.ledger);

@@ -18,6 +18,9 @@ class Destinations {
   // be written, so that it does not come to light after a recording.
   Destinations(const Arguments& arguments, const char* otherwise, int pid);
 
+  // All that Write would write, with the ledger and the files of further events.
+  std::vector<std::string> Files(const std::vector<Event>& events) const;
+
   void Write(const Profile& profile, const std::vector<Event>& events,
              const std::string& title) const;
 

@@ -60,11 +60,16 @@ int ShowDiff(const Arguments& arguments) {
     }
     CheckWritable(output);
   }
-  const Profile before = Select(ReadInput(arguments, arguments.inputs[0]), arguments);
-  const Profile after = Select(ReadInput(arguments, arguments.inputs[1]), arguments);
-  const std::vector<Event> events = ChosenEvents(arguments, before);
-  if (events.size() != 1)
+  if (NamedEvents(arguments).size() > 1)
     throw std::invalid_argument("compare one event at a time; choose it with -e");
+  Inputs inputs(arguments);
+  const Profile before = Select(inputs.Read(arguments.inputs[0]), arguments);
+  const Profile after = Select(inputs.Read(arguments.inputs[1]), arguments);
+  for (const std::string& output : outputs) inputs.RefuseToOverwrite(output);
+  inputs.RefuseToOverwrite(Destinations::kStandardOutput);
+  const std::vector<Event> events = ChosenEvents(arguments, before);
+  if (events.size() > 1)
+    Say("comparing " + Quoted(InfoOf(events.front()).name) + "; choose another event with -e");
   const Diff diff = Compare(before, after, events.front(), options);
 
   std::string text;

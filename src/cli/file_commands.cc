@@ -52,7 +52,9 @@ int Report(const Arguments& arguments) {
   report.callers_of = arguments.callers_of;
   report.app_prefixes = arguments.app_prefixes;
   report.signatures = view.signatures;
-  const Profile profile = Select(MergeInputs(arguments), arguments);
+  Inputs inputs(arguments);
+  const Profile profile = Select(inputs.ReadAndMerge(), arguments);
+  inputs.RefuseToOverwrite(Destinations::kStandardOutput);
   std::string_view gap;
   const std::vector<Event> events = ChosenEvents(arguments, profile);
   for (const Event event : events) {
@@ -65,13 +67,17 @@ int Report(const Arguments& arguments) {
 
 int Convert(const Arguments& arguments) {
   Destinations destinations(arguments, Destinations::kStandardOutput, 0);
-  Profile profile = MergeInputs(arguments);
+  Inputs inputs(arguments);
+  Profile profile = inputs.ReadAndMerge();
   if (std::ranges::all_of(profile.ledger.events, &EventLedger::is_bare))
     destinations.AlsoShow(ViewOfCollapsed(profile));
-  MentionEventsLeftOut(arguments, profile);
+  const std::vector<Event> events = ChosenEvents(arguments, profile);
+  for (const std::string& file : destinations.Files(events)) inputs.RefuseToOverwrite(file);
+  inputs.MentionEventsLeftOut(profile);
+  if (profile.samples.empty()) Say("the input holds no samples");
   profile = Select(std::move(profile), arguments);
   if (arguments.reverse) profile = Reverse(profile);
-  destinations.Write(profile, ChosenEvents(arguments, profile), TitleOf(arguments.inputs.front()));
+  destinations.Write(profile, events, TitleOf(arguments.inputs.front()));
   return 0;
 }
 

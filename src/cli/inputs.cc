@@ -5,35 +5,94 @@
 
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
-#include "src/control/paths.h"
 #include "src/control/text.h"
+#include "src/formats/read/bare_event.h"
 #include "src/formats/read/read_profile.h"
 #include "src/profile/edit/edit.h"
 
 namespace candor {
+namespace {
 
-Profile ReadInput(const Arguments& arguments, const std::string& path) {
+bool LeavesEventOpen(const Profile& profile) {
+  const EventLedger& entry = profile.ledger.events.front();
+  return entry.is_bare && entry.is_event_unknown && entry.own_type.empty();
+}
+
+[[noreturn]] void RefuseLeftover(const EventFiles& files, Event event) {
+  throw std::runtime_error(files.Path() + " holds no " + Quoted(InfoOf(event).name) +
+                           " event, and " + files.Beside(event) +
+                           " was not written with it; name that file if you want it");
+}
+
+}  // namespace
+
+bool Inputs::IsNamed(const std::string& path) const {
+  return std::ranges::any_of(arguments_.inputs,
+                             [&](const std::string& input) { return IsSameFile(input, path); });
+}
+
+// For a file that does not say what it measures. `missing` are named, and in no file beside it.
+void Inputs::SettleEvent(Profile& profile, const EventFiles& files,
+                         const std::vector<Event>& missing) const {
+  if (missing.size() > 1) {
+    throw std::runtime_error(files.Path() +
+                             " is of one event and does not say which; give that "
+                             "one with -e");
+  }
+  const bool has_classes = EndsInClasses(profile);
+  if (missing.size() == 1) {
+    const Event event = missing.front();
+    if (!files.Beside(event).empty() && has_classes != InfoOf(event).has_class_leaf)
+      RefuseLeftover(files, event);
+    return FileUnder(profile, event, true);
+  }
+  // Filed under the event of a file beside it, its numbers would be added to that one's.
+  const auto is_taken = [&](Event event) {
+    return !files.Beside(event).empty() &&
+           (IsNamed(files.Beside(event)) || std::ranges::count(NamedEvents(arguments_), event) > 0);
+  };
+  if (!is_taken(profile.ledger.events.front().event)) return;
+  for (const EventInfo& info : kEvents) {
+    if (info.has_class_leaf == has_classes && !is_taken(info.event))
+      return FileUnder(profile, info.event, false);
+  }
+}
+
+Profile Inputs::Read(const std::string& path) {
   Profile profile = ReadProfile(path);
-  std::vector<Event> events = NamedEvents(arguments);
-  const auto counts_bytes = [](Event event) { return InfoOf(event).CountsBytes(); };
-  // A site's row has both.
-  if (Lower(arguments.by) == "site" && std::ranges::any_of(events, counts_bytes))
-    events.insert(events.end(), {Event::kAlloc, Event::kLive});
-  for (const Event event : events) {
-    const std::string beside = PathBeside(path, event);
-    if (profile.ledger.Find(event) == nullptr && std::filesystem::exists(beside) &&
-        std::ranges::count(arguments.inputs, beside) == 0) {
-      Merge(profile, ReadProfile(beside));
+  const EventFiles& files = read_.emplace_back(path, profile);
+  const bool is_open = LeavesEventOpen(profile);
+  const std::vector<Event> named = NamedEvents(arguments_);
+  // A site's row has both of the events that count bytes.
+  const bool wants_bytes =
+      Lower(arguments_.by) == "site" &&
+      std::ranges::any_of(named, [](Event event) { return InfoOf(event).CountsBytes(); });
+  std::vector<Profile> others;
+  std::vector<Event> missing;
+  for (const EventInfo& info : kEvents) {
+    const bool is_named = std::ranges::count(named, info.event) > 0;
+    if (!is_named && !(wants_bytes && info.CountsBytes())) continue;
+    if (!is_open && profile.ledger.Find(info.event) != nullptr) continue;
+    if (IsNamed(files.Beside(info.event))) continue;
+    if (std::optional<Profile> other = files.Read(info.event)) {
+      others.push_back(std::move(*other));
+    } else if (is_named) {
+      missing.push_back(info.event);
     }
   }
+  if (is_open) SettleEvent(profile, files, missing);
+  for (const Event event : missing) {
+    if (!is_open && !files.Beside(event).empty()) RefuseLeftover(files, event);
+  }
+  for (const Profile& other : others) Merge(profile, other);
   return profile;
 }
 
-Profile MergeInputs(const Arguments& arguments) {
-  Profile profile = ReadInput(arguments, arguments.inputs.front());
+Profile Inputs::ReadAndMerge() {
+  Profile profile = Read(arguments_.inputs.front());
   bool adds_up_live = false;
-  for (size_t i = 1; i < arguments.inputs.size(); ++i) {
-    const Profile next = ReadInput(arguments, arguments.inputs[i]);
+  for (size_t i = 1; i < arguments_.inputs.size(); ++i) {
+    const Profile next = Read(arguments_.inputs[i]);
     adds_up_live |=
         profile.ledger.Find(Event::kLive) != nullptr && next.ledger.Find(Event::kLive) != nullptr;
     Merge(profile, next);
@@ -47,11 +106,27 @@ Profile MergeInputs(const Arguments& arguments) {
   return profile;
 }
 
-void MentionEventsLeftOut(const Arguments& arguments, const Profile& profile) {
+void Inputs::MentionEventsLeftOut(const Profile& profile) const {
+  const EventFiles& files = read_.front();
   for (const EventInfo& info : kEvents) {
-    const std::string beside = PathBeside(arguments.inputs.front(), info.event);
-    if (profile.ledger.Find(info.event) == nullptr && std::filesystem::exists(beside)) {
-      Say(beside + " is left out; name it too if you want it");
+    const EventLedger* const entry = profile.ledger.Find(info.event);
+    if ((entry == nullptr || entry->is_event_unknown) && files.Has(info.event))
+      Say(files.Beside(info.event) + " is left out; name it too if you want it");
+  }
+}
+
+void Inputs::RefuseToOverwrite(const std::string& output) const {
+  const auto refuse = [&](const std::string& input) {
+    throw std::runtime_error(
+        "writing " + (output == "-" ? "standard output" : Quoted(output)) + " would destroy " +
+        (input == "-" ? "what is read from standard input" : "the input " + Quoted(input)) +
+        "; choose another name");
+  };
+  for (const EventFiles& files : read_) {
+    if (IsSameFile(files.Path(), output)) refuse(files.Path());
+    for (const EventInfo& info : kEvents) {
+      const std::string beside = files.Beside(info.event);
+      if (IsSameFile(beside, output) && files.Has(info.event)) refuse(beside);
     }
   }
 }

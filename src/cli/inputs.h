@@ -1,18 +1,39 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "src/cli/arguments.h"
+#include "src/cli/event_files.h"
 #include "src/profile/profile.h"
 
-// The saved profiles that a command is given.
 namespace candor {
 
-// If the flags name an event that the file lacks, it is in the file beside it.
-Profile ReadInput(const Arguments& arguments, const std::string& path);
-Profile MergeInputs(const Arguments& arguments);
+// The saved profiles that a command is given.
+class Inputs {
+ public:
+  explicit Inputs(const Arguments& arguments) : arguments_(arguments) {}
 
-void MentionEventsLeftOut(const Arguments& arguments, const Profile& profile);
+  // If the flags name an event that the file lacks, it is in the file beside it; or else, if the
+  // file does not say what it measures, it is the file's.
+  Profile Read(const std::string& path);
+  Profile ReadAndMerge();
+
+  void MentionEventsLeftOut(const Profile& profile) const;
+
+  // Throws if writing there would destroy what was read, or another file of the same recording.
+  // "-" is standard output.
+  void RefuseToOverwrite(const std::string& output) const;
+
+ private:
+  bool IsNamed(const std::string& path) const;
+  void SettleEvent(Profile& profile, const EventFiles& files,
+                   const std::vector<Event>& missing) const;
+
+  const Arguments& arguments_;
+  std::vector<EventFiles> read_;
+};
+
 std::string TitleOf(const std::string& path);
 
 }  // namespace candor

@@ -1,4 +1,5 @@
 #include <exception>
+#include <new>
 
 #include "src/cli/agent_options.h"
 #include "src/cli/arguments.h"
@@ -13,6 +14,11 @@ int main(int count, char** words) {
     const int code = arguments.command(arguments);
     candor::FlushOutput();
     return code;
+  } catch (const std::bad_alloc&) {
+    candor::Say(
+        "there is not enough memory for this profile; raise the limit (ulimit -v, or the "
+        "container's), or use a larger machine");
+    return candor::kExitTrouble;
   } catch (const std::exception& error) {
     candor::Say(error.what());
     return candor::kExitTrouble;

@@ -80,6 +80,16 @@ void VisitSorted(const ShownStacks& shown, Visitor visit) {
   }
 }
 
+// Another tool's samples can weigh far less than its interval, and would be rounded away.
+int64_t UnitOfTime(const EventLedger& entry, const ShownStacks& shown) {
+  int64_t unit = std::max<int64_t>(entry.interval, 1);
+  if (entry.engine.find("imported") == std::string::npos) return unit;
+  for (const int64_t weight : shown.weights) {
+    if (weight > 0) unit = std::min(unit, weight);
+  }
+  return unit;
+}
+
 // `scale` is a power of ten.
 std::string Decimal(int64_t weight, int64_t scale) {
   std::string text = std::to_string(weight / scale);
@@ -114,12 +124,13 @@ void WriteCollapsed(const Profile& profile, Event event, const View& view, const
   }
   const bool in_intervals =
       (event == Event::kCpu || event == Event::kWall) && !view.total && ledger != nullptr;
-  const uint64_t unit = in_intervals ? std::max<int64_t>(ledger->interval, 1) : 1;
+  const ShownStacks shown = Show(profile, event, view);
+  const uint64_t unit = in_intervals ? UnitOfTime(*ledger, shown) : 1;
 
   // Each line's remainder is carried to the next, so neighbours, and with them each frame's
   // total, lose less than one unit to rounding.
   uint64_t carried = unit / 2;
-  VisitSorted(Show(profile, event, view), [&](const std::string& stack, int64_t weight) {
+  VisitSorted(shown, [&](const std::string& stack, int64_t weight) {
     carried += weight;
     if (carried < unit) return;
     out(stack);

@@ -11,6 +11,7 @@ candor_test(
         "//:VERSION",
         "//:docs/candor.1",
         "//src/cli:candor",
+        "//test/formats:saved",
     ],
     # The sandbox's user namespace would deny perf events.
     local = True,

@@ -59,11 +59,12 @@ TEST_F(Files, DiffNamesWhatChangedAndSetsTheExitCode) {
 
 TEST_F(Files, BadInputGetsOneLineThatNamesTheCause) {
   WriteFile(here_ / "bad.collapsed", "a 1\nb\n");
+  WriteFile(here_ / "c.cpu.collapsed", "a 1\n");
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
       {{"recrod"}, "the nearest is 'record'"},
       {{"report", "missing"}, "missing"},
       {{"report", "bad.collapsed"}, "2"},
-      {{"report", "a.collapsed", "-e", "alloc"}, "holds no 'alloc'"},
+      {{"report", "c.cpu.collapsed", "-e", "alloc"}, "holds no 'alloc'"},
       {{"report", "a.collapsed", "--by", "colour"}, "--by"},
       {{"convert", "a.collapsed", "-o", "a.svg"}, "end the name in .html"},
       {{"convert", "a.collapsed", "-o", "no/a.html"}, "No such file"},

@@ -15,21 +15,29 @@ cc_library(
     ],
 )
 
+filegroup(
+    name = "saved",
+    srcs = glob(["saved/*"]),
+    visibility = ["//test:__subpackages__"],
+)
+
 candor_test(
     name = "formats_test",
     size = "small",
     srcs = [
         "any_profile.cc",
         "any_profile.h",
+        "collectors_test.cc",
         "edit_test.cc",
         "edit_timeline_test.cc",
         "foreign_pprof_test.cc",
         "pprof_test.cc",
         "pprof_timeline_test.cc",
         "read_collapsed_test.cc",
+        "read_hpl_test.cc",
         "stretch_test.cc",
     ],
-    data = glob(["saved/*"]),
+    data = [":saved"],
     deps = [
         ":profiles",
         "//src/profile/edit",

@@ -126,6 +126,21 @@ TEST(GooglePprof, RewritesAFileThatStillOpensButWithoutItsLedger) {
   EXPECT_EQ(read.ledger.events[0].engine, "imported");
 }
 
+TEST(GooglePprof, RewritesAFileThatKeepsItsEventAndUnit) {
+  for (const EventInfo& info : kEvents) {
+    Profile profile = Recording();
+    std::erase_if(profile.samples,
+                  [](const Sample& sample) { return sample.event != Event::kCpu; });
+    for (Sample& sample : profile.samples) sample.event = info.event;
+    profile.ledger.events = {{.event = info.event, .interval = 10'000'000}};
+    const Profile read = ParseProfile(GooglePprof("-proto", profile, info.event), "in");
+    ASSERT_EQ(read.ledger.events.size(), 1U);
+    EXPECT_EQ(read.ledger.events[0].event, info.event);
+    EXPECT_FALSE(read.ledger.events[0].is_bare);
+    EXPECT_EQ(read.ledger.events[0].sampled_total, 100'000'000);
+  }
+}
+
 TEST(Pprof, RefusesCollapsedStacksWhoseScaleIsNotDecimal) {
   Profile bare = ParseProfile("a;b 0.5\n", "in");
   for (const int64_t scale : {0L, 11L, 10'000'000'000L}) {

@@ -17,7 +17,7 @@ PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 
 $(OUT)/options: $(OPTIONS)
 $(OUT)/commands: $(OPTIONS) $(call objects,src/control/command.cc src/control/http.cc src/control/pieces.cc)
-$(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr: $(PROFILES)
+$(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr $(OUT)/hpl: $(PROFILES)
 $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
   $(filter-out %/loader.cc,$(wildcard src/native/*.cc)))
 
@@ -25,7 +25,7 @@ $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
 $(OUT)/objects/src/control/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
 
 # ASan needs the shared libstdc++; the static one supplies only the demangler.
-$(addprefix $(OUT)/,options commands collapsed pprof jfr elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
+$(addprefix $(OUT)/,options commands collapsed pprof jfr hpl elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
 	clang++ -fsanitize=fuzzer,$(SANITIZERS) $^ -o $@ -lstdc++ -l:libstdc++.a -lz \
 	  $(LIBUNWIND)/lib/libunwind-x86_64.a
 

@@ -68,6 +68,16 @@ jfr() {
   rm -r "$folder/classes"
 }
 
+# A log of the older records, and one of the newer.
+hpl() {
+  local id='\0\0\0\0\0\0\0\x07' one='\0\0\0\x01' none='\0\0\0\0'
+  local holder='\0\0\0\x03LA;' name='\0\0\0\x01f'
+  one_file_a_line log <<END
+\x01$one$id\x02$one$id\x03$id$none$holder$name\x01\xff\xff\xff\xfb$id
+\x04$id$name\x0b$one$id$id$id\x15$one$one$id\x1f$id$none$holder$none$name$name$none
+END
+}
+
 elf() {
   local small=(clang++ -std=c++20 -O1 -I. -shared -fPIC -nostdlib -z noseparate-code -z norelro)
   "${small[@]}" -DHIDDEN=Hidden -Wl,--hash-style=sysv test/native/plugin.cc -o "$folder/plugin.so"

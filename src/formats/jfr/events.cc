@@ -54,7 +54,7 @@ void Events::AddAccount(const Ledger& ledger) {
     for (const Type type : TypesOf(entry.event)) {
       AddSetting(type, "enabled", "true");
       if (entry.event != Event::kCpu && entry.event != Event::kWall) continue;
-      AddSetting(type, "period", std::to_string(entry.interval) + " ns");
+      AddSetting(type, "period", std::to_string(PeriodOf(entry)) + " ns");
       if (type == Type::kExecutionSample) AddSetting(type, "event", InfoOf(entry.event).name);
     }
   }

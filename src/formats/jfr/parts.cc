@@ -44,6 +44,11 @@ std::vector<Part> PartsOf(const Profile& profile) {
   return parts;
 }
 
+int64_t PeriodOf(const EventLedger& entry) {
+  constexpr int64_t kMillisecondNs = 1'000'000;
+  return entry.interval > 0 ? entry.interval : kMillisecondNs;
+}
+
 void Rounder::CountIntervals(const Profile& profile, Event event, std::vector<Part>& parts) {
   std::vector<uint32_t> order;
   for (uint32_t i = 0; i < parts.size(); ++i) {
@@ -51,7 +56,7 @@ void Rounder::CountIntervals(const Profile& profile, Event event, std::vector<Pa
   }
   if (order.empty()) return;
   const EventLedger* const ledger = profile.ledger.Find(event);
-  const uint64_t interval = ledger == nullptr ? 1 : std::max<int64_t>(ledger->interval, 1);
+  const uint64_t interval = ledger == nullptr ? 1 : PeriodOf(*ledger);
   if (interval != interval_) carried_ = interval / 2;
   interval_ = interval;
 

@@ -18,6 +18,9 @@ struct Part {
 // The moments, and then at the timeline's end what has none: `live`, or all if no time is known.
 std::vector<Part> PartsOf(const Profile& profile);
 
+// What one CPU or wall event stands for: the interval, or 1 ms for a file that had none.
+int64_t PeriodOf(const EventLedger& entry);
+
 // Tools count CPU and wall samples and do not weigh them. This turns one event's weights into whole
 // intervals, and carries each remainder on, from chunk to chunk too, so that the total is the
 // collapsed output's.

@@ -1,6 +1,7 @@
 cc_library(
     name = "read",
     srcs = [
+        "bare_event.cc",
         "bounded_builder.cc",
         "bounded_builder.h",
         "decimal.cc",
@@ -30,6 +31,8 @@ cc_library(
         "parse_ledger.h",
         "pprof_labels.cc",
         "pprof_labels.h",
+        "pprof_measures.cc",
+        "pprof_measures.h",
         "pprof_tables.cc",
         "pprof_tables.h",
         "pprof_timeline.cc",
@@ -38,6 +41,8 @@ cc_library(
         "pprof_values.h",
         "read_collapsed.cc",
         "read_collapsed.h",
+        "read_hpl.cc",
+        "read_hpl.h",
         "read_jfr.cc",
         "read_jfr.h",
         "read_pprof.cc",
@@ -47,6 +52,7 @@ cc_library(
         "timeline_fault.h",
     ],
     hdrs = [
+        "bare_event.h",
         "input.h",
         "limits.h",
         "read_profile.h",

@@ -80,7 +80,7 @@ std::optional<Thread> ParseThread(std::string_view text) {
 }
 
 ClassLook LooksLikeClass(std::string_view name) {
-  if (name.empty() || name.find_first_of("/:( <") != kNowhere) return ClassLook::kNo;
+  if (name.empty() || name.find_first_of("/:( <!") != kNowhere) return ClassLook::kNo;
   if (name.ends_with("[]")) return ClassLook::kYes;
   const size_t dot = name.rfind('.');
   if (dot == kNowhere) return IsCapital(name[0]) ? ClassLook::kPerhaps : ClassLook::kNo;

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <span>
+#include <vector>
 
+#include "src/formats/read/pprof_measures.h"
 #include "src/formats/read/pprof_tables.h"
 #include "src/profile/edit/profile_builder.h"
 
@@ -15,21 +16,22 @@ class PprofValues {
  public:
   explicit PprofValues(const PprofTables& tables);
 
-  // Sets the event, count, weight and objects.
-  void Fill(std::span<const int64_t> values, Sample& sample) const;
+  // One for each of the file's events, with its count, weight and objects. Valid until the next
+  // call.
+  std::span<Sample> SamplesOf(std::span<const int64_t> values);
 
   Ledger LedgerOf(const ProfileBuilder& samples) const;
 
  private:
-  void TakeOwn(const PprofTables& tables);
-  void TakeForeign(const PprofTables& tables);
+  void TakeOwn();
+  EventLedger ForeignEntry(const PprofMeasure& measure, const ProfileBuilder& samples) const;
+  void WarnOfColumnsLeftOut(Ledger& ledger) const;
 
-  Ledger ledger_;  // of one event
-  bool is_own_;
-  size_t weight_column_ = 0;
-  int64_t weight_factor_ = 1;
-  std::optional<size_t> count_column_;
-  std::optional<size_t> objects_column_;
+  const PprofTables& tables_;
+  Ledger own_ledger_;
+  std::vector<PprofMeasure> measures_;
+  std::vector<Sample> samples_;
+  std::vector<bool> has_values_;  // by column
 };
 
 }  // namespace candor

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "src/formats/read/bare_event.h"
 #include "src/formats/read/decimal.h"
 #include "src/formats/read/frame_text.h"
 #include "src/formats/read/limits.h"
@@ -65,7 +66,7 @@ class CollapsedReader {
   }
 
   Profile Finish(std::optional<Event> named) && {
-    const Event event = named ? *named : LeavesAreClasses() ? Event::kAlloc : Event::kCpu;
+    const Event event = Event::kCpu;  // until the stacks are known
     const int64_t step = Step();
     Billionths carried = step / 2;
     for (uint32_t row = 0; row < rows_.Size(); ++row) {
@@ -73,9 +74,7 @@ class CollapsedReader {
       const auto weight = static_cast<int64_t>(carried / step);
       carried %= step;
       const auto count = static_cast<int64_t>((values_[row] + kBillion / 2) / kBillion);
-      const StackId stack =
-          InfoOf(event).has_class_leaf ? WithClassLeaf(StackOf(row)) : StackOf(row);
-      builder_.AddSample({event, static_cast<uint32_t>(rows_[row] >> 32), stack,
+      builder_.AddSample({event, static_cast<uint32_t>(rows_[row] >> 32), StackOf(row),
                           std::max<int64_t>(count, 1), weight});
     }
     Ledger ledger;
@@ -89,7 +88,13 @@ class CollapsedReader {
           "every line ends in two numbers, as difffolded.pl writes them; the first was read as "
           "part of the last frame's name");
     }
-    return std::move(builder_).Finish(std::move(ledger));
+    Profile profile = std::move(builder_).Finish(std::move(ledger));
+    FileUnder(profile,
+              named                    ? *named
+              : EndsInClasses(profile) ? Event::kAlloc
+                                       : Event::kCpu,
+              named.has_value());
+    return profile;
   }
 
  private:
@@ -133,39 +138,6 @@ class CollapsedReader {
   }
 
   StackId StackOf(uint32_t row) const { return static_cast<StackId>(rows_[row]); }
-
-  ClassLook LookOf(FrameId leaf) const {
-    const ClassLook look = LooksLikeClass(builder_.FunctionOf(leaf).name);
-    // async-profiler's `_[i]` on a class; an inlined method would have a class before its name.
-    const bool is_marked = builder_.Frames()[leaf].kind == FrameKind::kInlined;
-    return look == ClassLook::kPerhaps && is_marked ? ClassLook::kYes : look;
-  }
-
-  // Nine in ten are enough, since generated classes have odd names.
-  bool LeavesAreClasses() {
-    size_t leaves = 0;
-    size_t others = 0;
-    bool has_sure_one = false;
-    for (uint32_t row = 0; row < rows_.Size() && others * 10 <= rows_.Size(); ++row) {
-      if (StackOf(row) == StackTree::kEmpty) continue;
-      const FrameId leaf = builder_.Stacks().Leaf(StackOf(row));
-      if (builder_.Frames()[leaf].kind == FrameKind::kMarker) continue;
-      const ClassLook look = LookOf(leaf);
-      ++leaves;
-      others += look == ClassLook::kNo;
-      has_sure_one |= look == ClassLook::kYes;
-    }
-    return has_sure_one && others * 10 <= leaves;
-  }
-
-  StackId WithClassLeaf(StackId stack) {
-    if (stack == StackTree::kEmpty) return stack;
-    StackTree& stacks = builder_.Stacks();
-    if (LookOf(stacks.Leaf(stack)) == ClassLook::kNo) return stack;
-    Frame leaf = builder_.Frames()[stacks.Leaf(stack)];
-    leaf.kind = FrameKind::kClass;
-    return stacks.Push(stacks.Caller(stack), builder_.AddFrame(leaf));
-  }
 
   // The billionths in one unit of weight.
   int64_t Step() const {

@@ -139,13 +139,13 @@ class PprofReader {
   }
 
   // async-profiler ends an allocation's stack in its class; Go ends it in a function, with a line.
-  void MarkIfClass(FrameId& leaf) {
+  FrameId MarkedIfClass(FrameId leaf) {
     const Frame frame = builder_.Frames()[leaf];
     constexpr size_t kLongestClass = 1024;  // keeps the cost of a sample small
     const std::string& name = builder_.FunctionOf(leaf).name;
     if (frame.line != 0 || name.size() > kLongestClass || LooksLikeClass(name) == ClassLook::kNo)
-      return;
-    leaf = builder_.AddFrame({frame.function, 0, FrameKind::kClass});
+      return leaf;
+    return builder_.AddFrame({frame.function, 0, FrameKind::kClass});
   }
 
   void ReadSample(std::string_view message) {
@@ -175,19 +175,24 @@ class PprofReader {
     }
     if (numbers_.size() != tables_.sample_types.size()) RefusePprof("a sample lacks a value");
 
-    Sample sample{};
-    values_.Fill(numbers_, sample);
-    sample.count = count.value_or(sample.count);
-    sample.weight = weight.value_or(sample.weight);
-    sample.objects = objects.value_or(sample.objects);
+    for (Sample& sample : values_.SamplesOf(numbers_)) {
+      sample.count = count.value_or(sample.count);
+      sample.weight = weight.value_or(sample.weight);
+      sample.objects = objects.value_or(sample.objects);
+      AddSample(sample);
+    }
+  }
+
+  // With the frames and labels that were read last.
+  void AddSample(Sample& sample) {
     const bool has_sane_objects = sample.objects >= 0 && sample.objects <= 0x1p63;
     if (sample.count < 0 || sample.weight < 0 || !has_sane_objects)
       RefusePprof("a value is out of range");
     if (!IsOwn() && sample.weight == 0) return;
-    if (!IsOwn() && sample.event == Event::kAlloc && !frames_.empty()) MarkIfClass(frames_[0]);
     labels_.Fill(sample);
-    std::ranges::reverse(frames_);
-    for (const FrameId frame : frames_) {
+    const bool may_end_in_class = !IsOwn() && InfoOf(sample.event).has_class_leaf;
+    for (size_t i = frames_.size(); i-- > 0;) {
+      const FrameId frame = i == 0 && may_end_in_class ? MarkedIfClass(frames_[i]) : frames_[i];
       sample.stack = builder_.Stacks().Push(sample.stack, frame);
     }
     rows_.push_back(builder_.AddSample(sample));
@@ -197,7 +202,7 @@ class PprofReader {
 
   const std::string_view bytes_;
   const PprofTables tables_;
-  const PprofValues values_;
+  PprofValues values_;
   ProfileBuilder builder_;
   ById<std::string_view> mappings_{"mapping"};
   ById<Frame> functions_{"function"};  // with the line and kind that the name suggests

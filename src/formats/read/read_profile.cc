@@ -12,6 +12,7 @@
 #include "src/formats/read/input.h"
 #include "src/formats/read/limits.h"
 #include "src/formats/read/read_collapsed.h"
+#include "src/formats/read/read_hpl.h"
 #include "src/formats/read/read_jfr.h"
 #include "src/formats/read/read_pprof.h"
 #include "src/formats/safe_text.h"
@@ -69,11 +70,13 @@ Profile ReadPlain(Input& input, const std::string& name) {
   if (input.Peek(kHeadSize).starts_with("\xef\xbb\xbf")) input.Consume(3);
   const std::string_view head = input.Window().substr(0, kHeadSize);
   if (BeginsAsJfr(head)) return ReadJfr(input);
+  if (BeginsAsHpl(head)) return ReadHpl(input);
   const char* const advice = AdviceOnOtherFormat(head);
   if (HasControlBytes(head) && !BeginsAsCollapsed(head)) {
     if (advice != nullptr) throw std::runtime_error(advice);
     if (!BeginsAsPprof(head))
-      throw std::runtime_error("this is neither pprof nor collapsed stacks");
+      throw std::runtime_error(
+          "this is neither pprof nor collapsed stacks, JFR or honest-profiler's log");
     // pprof's tables may follow the samples that use them, so it cannot be streamed.
     while (input.Extend()) kPprofLimit.Check(input.Window().size());
     return ReadPprof(input.Window());

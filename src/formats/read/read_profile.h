@@ -7,8 +7,9 @@
 
 namespace candor {
 
-// Reads pprof, JFR or collapsed stacks, gzipped or not, as the content shows; "-" is standard
-// input. The profile has one event, or from JFR one or more, no negative value, and totals that fit
+// Reads pprof, JFR, collapsed stacks or honest-profiler's log, gzipped or not, as the content
+// shows;
+// "-" is standard input. The profile has one event or more, no negative value, and totals that fit
 // in 64 bits. Anything else, and anything past limits.h, is a std::runtime_error of one line that
 // begins with the file's name.
 Profile ReadProfile(const std::string& path);

@@ -13,7 +13,7 @@ const char* WhatIsAssumed(const EventLedger& entry) {
   if (!entry.is_bare) return "The file does not count its samples, so there are no margins.";
   if (!entry.own_type.empty()) return "These are the file's own numbers, of no event of Candor's.";
   if (entry.is_event_unknown) {
-    return "Collapsed stacks do not say what their numbers measure; -e does, as in -e cpu.";
+    return "The file does not say what its numbers measure. Say it with -e, as in -e cpu.";
   }
   if (InfoOf(entry.event).CountsBytes()) {
     return "Collapsed stacks have no ledger. The numbers are taken to be bytes.";
@@ -30,7 +30,11 @@ const char* WhatIsAssumed(const EventLedger& entry) {
 }  // namespace
 
 void WriteAccount(const EventLedger& entry, const Page& page) {
-  if (entry.is_bare || !entry.has_counts) return page.Paragraph(WhatIsAssumed(entry));
+  if (entry.is_bare && entry.engine == "honest-profiler") {
+    page.Paragraph("honest-profiler's log does not give its interval, so the time is in samples.");
+  } else if (entry.is_bare || !entry.has_counts) {
+    return page.Paragraph(WhatIsAssumed(entry));
+  }
   if (entry.Taken() == 0) return;
   std::string text = "Of " + Counted(entry.Taken(), "sample") + ", " +
                      Percent(static_cast<double>(entry.whole) / entry.Taken()) + " are whole";
@@ -39,7 +43,10 @@ void WriteAccount(const EventLedger& entry, const Page& page) {
     text += separator + Count(samples) + " " + SafeText(reason);
     separator = ", ";
   }
-  text += entry.dropped == 0 ? "; none was dropped." : "; " + Count(entry.dropped) + " dropped.";
+  if (entry.dropped > 0) text += "; " + Count(entry.dropped) + " dropped";
+  // Other tools need not say so.
+  const bool is_own = entry.engine != "imported" && !entry.is_bare;
+  text += entry.dropped == 0 && is_own ? "; none was dropped." : ".";
   if (const double metered = entry.metered_total.value_or(0); metered > 0) {
     text += " They stand for " + Percent(entry.sampled_total / metered) + " of ";
     text.append(InfoOf(entry.event).meter).append(".");

@@ -23,6 +23,8 @@ std::string KeyList(const std::set<std::string>& keys) {
 
 void CheckGrouping(const Profile& profile, Event event, const ReportOptions& options) {
   if (options.by == By::kClass && !InfoOf(event).has_class_leaf) {
+    if (profile.ledger.Find(event)->is_event_unknown)
+      throw std::runtime_error("say with -e whether the file is of alloc, live or lock");
     throw std::runtime_error("the " + std::string(InfoOf(event).name) +
                              " event has no classes; alloc, live and lock do");
   }
@@ -46,7 +48,7 @@ void WriteEventTitle(const Profile& profile, const EventSums& event, const Page&
     title += " bytes in " + Counted(event.whole.objects, "object");
   } else if (entry.has_counts && !entry.is_bare) {
     title += " in " + Counted(event.whole.samples, "sample");
-  } else if (entry.has_counts && !InfoOf(entry.event).has_class_leaf) {
+  } else if (event.WeightHeading() == std::string_view("samples")) {
     title += " samples";
   }
   const int64_t duration_ns = profile.ledger.duration_ns;

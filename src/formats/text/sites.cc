@@ -124,7 +124,8 @@ class SiteTable {
     row.figures.emplace_back("accum");
     for (const EventSums& event : events_) {
       const char* const bytes = event.entry.event == Event::kLive ? "live" : "allocated";
-      row.figures.emplace_back(Info().CountsBytes() ? bytes : event.WeightHeading());
+      const bool is_bytes = Info().CountsBytes() && !event.entry.is_event_unknown;
+      row.figures.emplace_back(is_bytes ? bytes : event.WeightHeading());
       if (const char* const heading = CountHeading(event)) row.figures.emplace_back(heading);
     }
     return row;

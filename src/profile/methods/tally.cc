@@ -10,14 +10,14 @@ double AssumedSample(const EventLedger& entry) {
                        : entry.event == Event::kLock     ? kAssumedNsPerWait
                                                          : kAssumedNsPerSample;
   if (!entry.is_bare) return interval > 1 ? interval : usual;
-  return InfoOf(entry.event).has_class_leaf ? interval * usual : interval;
+  return entry.has_counts && !InfoOf(entry.event).has_class_leaf ? interval : interval * usual;
 }
 
 // A sample of weight w that was taken with probability p adds w^2 (1 - p), as Horvitz and Thompson
 // have it, and stands for 1 / p objects or waits. So what was sure to be taken adds nothing: a wait
 // from the threshold up, an array of many intervals, anything at an interval of zero.
 double SamplingVariance(const Sample& sample, const EventLedger& entry, double variance) {
-  if (!entry.has_counts) return 0;
+  if (!entry.has_counts || entry.is_event_unknown) return 0;
   if (!InfoOf(entry.event).has_class_leaf) return variance;
   if (entry.is_bare) return 0;
   const bool is_lock = entry.event == Event::kLock;

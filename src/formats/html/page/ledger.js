@@ -83,9 +83,11 @@ function fatesOf(account) {
  * @param {Account} account
  * @param {import('./format.js').Amount} amount
  */
-function describeNumbers({ bare, ownName, sampled }, amount) {
+function describeNumbers({ bare, engine, ownName, sampled }, amount) {
   const total = amount(sampled);
   if (ownName) return `These are the file's own numbers for ${ownName}, which add up to ${total}.`;
+  if (engine === 'honest-profiler')
+    return `honest-profiler took ${total} samples. Its log does not give their interval.`;
   return bare
     ? `These stacks come from a collapsed file, whose numbers add up to ${total}. ` +
         'Such a file says neither what they count nor whether any samples were lost.'
