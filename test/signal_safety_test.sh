@@ -5,7 +5,7 @@ export LC_ALL=C
 
 allowed=(
   _GLOBAL_OFFSET_TABLE_ __errno_location __stack_chk_fail
-  clock_gettime ioctl memcpy memset sigaction sigaddset syscall
+  clock_gettime ioctl memcpy memset sched_getcpu sigaction sigaddset syscall
 )
 
 archives=()

@@ -43,7 +43,10 @@ void SetCallbacks(jvmtiEnv* jvmti) {
   on.VMInit = [](jvmtiEnv*, JNIEnv* jni, jthread) { agent->OnVmInit(jni); };
   on.VMDeath = [](jvmtiEnv*, JNIEnv* jni) { agent->OnVmDeath(jni); };
   on.ThreadStart = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.Threads().OnStart(jni, thread); });
+    agent->RunAsOwn([&](JvmRecorder& recorder) {
+      recorder.Allocations().OnThreadStart();
+      recorder.Threads().OnStart(jni, thread);
+    });
   };
   on.ThreadEnd = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
     bool must_stop = false;

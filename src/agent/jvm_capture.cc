@@ -71,6 +71,7 @@ std::vector<Survivor> JvmCapture::OwnSurvivors() {
 void JvmCapture::HearSamplers() {
   for (const std::string& warning : recorder_.WarningsFor(options_)) warnings_.Keep(warning);
   for (const Event event : options_.events) {
+    stretched_at_ns_[event] = recorder_.LastStretchedNs(event);
     EventLedger now{.event = event};
     recorder_.Describe(now);
     EventLedger& all = descriptions_.try_emplace(event, now).first->second;

@@ -49,6 +49,8 @@ class JvmCapture : public Capture {
   Warnings warnings_;
   MeterBook meters_;
   std::map<Event, EventLedger> descriptions_;  // of its samplers
+  std::map<Event, int64_t> stretched_at_ns_;
+  Warnings logged_stretches_{log_};
   std::vector<Survivor> survivors_at_stop_;
   bool is_running_ = false;
   int64_t started_ns_ = 0;

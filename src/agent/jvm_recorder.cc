@@ -131,7 +131,7 @@ size_t JvmRecorder::MetersMemorySize() {
 
 // Nothing tells when one thread renames another.
 std::optional<std::chrono::nanoseconds> JvmRecorder::Tick() {
-  if (sampling_.only_threads.empty()) return std::nullopt;
+  if (captures_.empty()) return std::nullopt;
   constexpr int64_t kRestForEachNsSpent = 200;
   const int64_t start_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
   thread_watch_->Refresh(CurrentJni());

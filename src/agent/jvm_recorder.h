@@ -60,7 +60,8 @@ class JvmRecorder : public Recorder {
   // All that the captures want, together.
   const Options& Sampling() const { return sampling_; }
   std::vector<std::string> WarningsFor(const Options& options) const;
-  void Describe(EventLedger& entry) const;  // its engine and its peak interval
+  int64_t LastStretchedNs(Event event) const;  // when a Budget last lengthened its interval
+  void Describe(EventLedger& entry) const;     // its engine and its peak interval
   Meters ReadMeters(const Options& options);
   bool CanMeterAllocations() const { return threads_->CanList(); }
   std::vector<Survivor> Survivors() { return live_.Survivors(CurrentJni()); }

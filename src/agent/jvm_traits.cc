@@ -7,6 +7,7 @@
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
 #include "src/record/clock.h"
+#include "src/signal/engines.h"
 #include "src/walker/code_cache.h"
 #include "src/walker/memory.h"
 
@@ -100,6 +101,7 @@ void JvmTraits::OnStub(const char* name, uintptr_t start, jint size) {
 std::string JvmTraits::WhyNot(Event event, const Options& options) const {
   if (event == Event::kWall && !why_no_tables_.empty())
     return "'wall' needs the table walker, which is off (" + why_no_tables_ + ")";
+  if (event == Event::kCpu && options.engine == Engine::kPerf) return Engines::WhyNoPerfEvents();
   if (InfoOf(event).CountsBytes() && jdk_version_ < 11)
     return std::string("'").append(InfoOf(event).name).append("' needs JDK 11 or later");
   if (event == Event::kLive && !options.forces_live && heap_.KeepsWeaklyReachable()) {

@@ -7,6 +7,9 @@ namespace {
 
 constexpr int64_t kSecondNs = 1'000'000'000;
 
+// The processor, which takes the readings, wakes ten times a second.
+constexpr int64_t kLatestNs = 150'000'000;
+
 }  // namespace
 
 Meters Meters::operator+(const Meters& other) const {
@@ -79,12 +82,14 @@ void MeterBook::Note(const Meters& now) {
 }
 
 std::optional<Meters> MeterBook::Since(int64_t time_ns, const Meters& elapsed) const {
-  // The processor, which takes the readings, wakes ten times a second.
-  constexpr int64_t kLatestNs = 150'000'000;
   const std::lock_guard lock(mutex_);
   const auto reading = std::ranges::lower_bound(readings_, time_ns, {}, &Reading::time_ns);
   if (reading == readings_.end() || reading->time_ns > time_ns + kLatestNs) return std::nullopt;
   return elapsed - reading->elapsed;
+}
+
+double MeterBook::ErrorOfLast(int64_t duration_ns) {
+  return static_cast<double>(kLatestNs) / static_cast<double>(std::max(duration_ns, kLatestNs));
 }
 
 int64_t MeterBook::StoppedSince(int64_t time_ns) const {

@@ -42,6 +42,7 @@ class MeterBook {
 
   // From that time on the monotonic clock, if there is a reading of then.
   std::optional<Meters> Since(int64_t time_ns, const Meters& elapsed) const;
+  static double ErrorOfLast(int64_t duration_ns);  // the share that such a reading may miss
 
   // How long the recording has stood still between its runs, from that time on.
   int64_t StoppedSince(int64_t time_ns) const;

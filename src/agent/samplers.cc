@@ -27,6 +27,11 @@ ClassPrimer::Walkers WalkersFor(const Options& options, const Walker& walker) {
   return options.walker == WalkerChoice::kAsgct ? kMostlyAsgct : kMostlyTables;
 }
 
+EngineChoice EngineFor(const Options& options) {
+  if (options.engine == Engine::kTimer) return EngineChoice::kTimer;
+  return options.engine == Engine::kPerf ? EngineChoice::kPerf : EngineChoice::kAuto;
+}
+
 Options WantedBy(const std::vector<JvmCapture*>& captures) {
   std::vector<const Options*> each;
   each.reserve(captures.size());
@@ -145,8 +150,7 @@ void JvmRecorder::StartTimers(JNIEnv* jni, const Changes& changes, bool is_first
     cpu_.Start({PeriodRange::Between(options.interval_min.count(), options.interval_max.count()),
                 options.depth,
                 options.native_frames,
-                options.engine != Engine::kTimer,
-                false,
+                EngineFor(options),
                 options.Has(Event::kCpu),
                 {options.only_threads}});
   }
@@ -199,6 +203,12 @@ std::vector<std::string> JvmRecorder::WarningsFor(const Options& options) const 
   add_if(options.Has(Event::kLock), lock_warnings_);
   add_if(!options.only_threads.empty(), thread_warnings_);
   return all;
+}
+
+int64_t JvmRecorder::LastStretchedNs(Event event) const {
+  if (event == Event::kCpu) return cpu_.LastStretchedNs();
+  if (event == Event::kWall) return wall_.LastStretchedNs();
+  return InfoOf(event).CountsBytes() ? allocations_.LastStretchedNs() : 0;
 }
 
 void JvmRecorder::Describe(EventLedger& entry) const {

@@ -21,6 +21,12 @@ std::string ChoiceWarning(const std::vector<std::string>& globs, bool has_no_sam
          (has_no_samples ? ", and none gave a sample" : "");
 }
 
+std::string StretchWarning(Event event) {
+  return "deep stacks made " + Quoted(InfoOf(event).name) +
+         " samples costly, so their interval was lengthened to keep within a budget; each weighs "
+         "that much more, so totals hold. A smaller depth gives more samples";
+}
+
 }  // namespace
 
 Profile JvmCapture::Snapshot(const Query& query) {
@@ -64,7 +70,10 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
       if (event == Event::kAlloc && recorder_.CanMeterAllocations() && !query.last)
         entry.metered_total = meters->allocated_bytes;
     }
-    std::ranges::move(Doubts(entry), std::back_inserter(warnings));
+    const double meter_error = query.last ? MeterBook::ErrorOfLast(ledger.duration_ns) : 0;
+    std::ranges::move(Doubts(entry, meter_error), std::back_inserter(warnings));
+    if (stretched_at_ns_[event] > start_ns)
+      logged_stretches_.Add(warnings.emplace_back(StretchWarning(event)));
   }
   ledger.events = std::move(recorded);
   std::ranges::move(recorder_.Traits().Warnings(ledger, start_ns), std::back_inserter(warnings));

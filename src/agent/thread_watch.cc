@@ -28,7 +28,6 @@ std::string ThreadWatch::Start(JNIEnv* jni, const VmTables& tables, RenameFuncti
     threads_.EnsureEndEvent(thread.thread);
     Add(jni, thread);
   });
-  if (!is_choosy_) return "";
   try {
     if (!hook_) {
       hook_.emplace(
@@ -38,7 +37,7 @@ std::string ThreadWatch::Start(JNIEnv* jni, const VmTables& tables, RenameFuncti
     hook_->Install(jni, reinterpret_cast<void*>(rename));
     return "";
   } catch (const std::runtime_error& error) {
-    return error.what();
+    return is_choosy_ ? error.what() : "";
   }
 }
 
@@ -54,7 +53,7 @@ void ThreadWatch::Stop(JNIEnv* jni) {
 }
 
 void ThreadWatch::Refresh(JNIEnv* jni) {
-  const uint64_t read_at = version_;
+  const uint64_t read_at = namings_;
   threads_.ForEach(
       jni, [&](const JavaThreads::Info& thread) { NoteName(thread.tid, thread.name, read_at); });
 }
@@ -66,13 +65,10 @@ void ThreadWatch::OnStart(JNIEnv* jni, jthread thread) {
 void ThreadWatch::Add(JNIEnv* jni, const JavaThreads::Info& thread) {
   TheLabelReader().Ids().Add(thread.jni, threads_.Id(jni, thread.thread));
   processor_.Post(ThreadNotice{Kind::kStarted, thread.tid, NowNs(), thread.name});
-  bool is_chosen = true;
-  std::unique_lock lock(mutex_, std::defer_lock);
-  if (is_choosy_) {
-    lock.lock();
-    is_chosen = filter_.Accepts(thread.name);
-    choices_[thread.tid] = {thread.jni, is_chosen, ++version_};
-  }
+  const std::lock_guard lock(mutex_);
+  const bool is_chosen = filter_.Accepts(thread.name);
+  ++version_;
+  choices_[thread.tid] = {thread.jni, is_chosen, thread.name, ++namings_};
   cpu_.AddJavaThread(thread.tid, thread.jni, is_chosen);
   if (is_chosen) wall_.AddThread(thread.tid, thread.jni);
 }
@@ -81,7 +77,7 @@ void ThreadWatch::OnEnd(JNIEnv* jni, jthread thread) {
   const pid_t tid = CurrentTid();
   threads_.NoteEnd(jni, thread);
   NoteName(tid, threads_.Name(jni, thread), UINT64_MAX);
-  if (is_choosy_) {
+  {
     const std::lock_guard lock(mutex_);
     choices_.erase(tid);
   }
@@ -106,17 +102,20 @@ void ThreadWatch::OnRenamed(JNIEnv* jni, jthread thread) {
 }
 
 void ThreadWatch::NoteName(pid_t tid, const std::string& name, uint64_t read_at) {
-  if (!is_choosy_) return processor_.Post(ThreadNotice{Kind::kRenamed, tid, NowNs(), name});
   const std::lock_guard lock(mutex_);
   const auto found = choices_.find(tid);
   // It may have renamed itself since that name was read.
-  if (found == choices_.end() || found->second.made_at > read_at) return;
+  if (found == choices_.end() || found->second.named_at > read_at || found->second.name == name)
+    return;
   Choice& choice = found->second;
+  choice.name = name;
+  choice.named_at = ++namings_;
   const bool is_chosen = filter_.Accepts(name);
   // Its samples keep a name under which it was chosen.
   if (is_chosen) processor_.Post(ThreadNotice{Kind::kRenamed, tid, NowNs(), name});
   if (is_chosen == choice.is_chosen) return;
-  choice = {choice.jni, is_chosen, ++version_};
+  choice.is_chosen = is_chosen;
+  ++version_;
   cpu_.ChooseJavaThread(tid, is_chosen);
   is_chosen ? wall_.AddThread(tid, choice.jni) : wall_.RemoveThread(tid);
 }

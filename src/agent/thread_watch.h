@@ -25,12 +25,12 @@ class ThreadWatch {
       : jvmti_(jvmti), threads_(threads), processor_(processor), cpu_(cpu), wall_(wall) {}
 
   // One thread at a time, while the samplers run. `rename` must call Rename and then OnRenamed.
-  // Start returns why renamings are seen only by Refresh, if so.
+  // With a filter, Start returns why renamings are seen only by Refresh, if so.
   std::string Start(JNIEnv* jni, const VmTables& tables, RenameFunction rename,
                     const ThreadFilter& filter);
   void Stop(JNIEnv* jni);
 
-  // Reads every thread's name.
+  // Reads every thread's name, as nothing tells when one thread renames another.
   void Refresh(JNIEnv* jni);
 
   void OnStart(JNIEnv* jni, jthread thread);
@@ -45,7 +45,8 @@ class ThreadWatch {
   struct Choice {
     JNIEnv* jni;
     bool is_chosen;
-    uint64_t made_at;  // by `version_`
+    std::string name;
+    uint64_t named_at;  // by `namings_`
   };
 
   void Add(JNIEnv* jni, const JavaThreads::Info& thread);
@@ -60,9 +61,10 @@ class ThreadWatch {
 
   std::atomic<bool> is_choosy_{false};
   std::atomic<uint64_t> version_{1};  // rises with each choice
-  mutable std::mutex mutex_;          // never held across a call into the JVM
+  std::atomic<uint64_t> namings_{0};
+  mutable std::mutex mutex_;  // never held across a call into the JVM
   ThreadFilter filter_;
-  std::unordered_map<pid_t, Choice> choices_;  // while choosy
+  std::unordered_map<pid_t, Choice> choices_;
 };
 
 }  // namespace candor

@@ -49,6 +49,7 @@ cc_library(
         "//src/formats/pprof:write",
         "//src/formats/text",
         "//src/profile",
+        "//src/system:seccomp",
         "//third_party:fmt",
         "//third_party:zlib",
     ],

@@ -17,6 +17,7 @@
 
 #include "src/control/descriptor.h"
 #include "src/control/text.h"
+#include "src/system/seccomp.h"
 
 namespace candor {
 namespace {
@@ -41,7 +42,8 @@ bool IsKeptByStickyFolder(const fs::path& path, const struct stat& file) {
 
 bool IsMountPoint(const fs::path& path) {
   struct statx status {};
-  return syscall(SYS_statx, AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
+  return TryOut({{SYS_statx, {AT_FDCWD}}}) == Verdict::kHarmless &&
+         syscall(SYS_statx, AT_FDCWD, path.c_str(), 0, 0, &status) == 0 &&
          (status.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 

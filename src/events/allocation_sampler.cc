@@ -2,15 +2,28 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
+#include <random>
 #include <thread>
 #include <utility>
 
+#include "src/record/budget.h"
 #include "src/record/clock.h"
 
 namespace candor {
 namespace {
 
-constexpr int64_t kJvmDefaultInterval = 512 << 10;
+// Of a carrier, for a virtual thread.
+struct AllocatingThread {
+  // The JVM draws the distance to a thread's next sample at its start and at each sample, and keeps
+  // it when the interval changes.
+  std::optional<int64_t> drawn_interval;
+  Budget budget;
+  int64_t earned_until_ns = 0;  // on its CPU clock
+  bool has_been_costly = false;
+  std::minstd_rand dice{static_cast<uint32_t>(NowNs())};
+};
+thread_local AllocatingThread allocating_thread;
 
 jvmtiCapabilities SamplingCapability() {
   jvmtiCapabilities capabilities{};
@@ -40,6 +53,7 @@ void AllocationSampler::Start(JNIEnv* jni, const JavaThreads& threads, const Set
   const int64_t interval = settings.interval;
   threads_ = &threads;
   interval_ = interval;
+  latest_debt_ns_ = 0;
   depth_ = settings.depth;
   records_all_ = settings.records_all;
   live_ = settings.live;
@@ -70,45 +84,73 @@ void AllocationSampler::Stop() {
   recording_ = false;
   jvmti_->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, nullptr);
   jvmti_->SetHeapSamplingInterval(kJvmDefaultInterval);
+  interval_ = kJvmDefaultInterval;
   const jvmtiCapabilities capability = SamplingCapability();
   jvmti_->RelinquishCapabilities(&capability);
   Await([&] { return callbacks_ == 0; });
 }
+
+void AllocationSampler::OnThreadStart() const { allocating_thread.drawn_interval = interval_; }
 
 void AllocationSampler::OnAllocation(JNIEnv* jni, jthread thread, jobject object, jclass type,
                                      jlong size, bool is_chosen) {
   ++callbacks_;
   const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
       &callbacks_, [](std::atomic<int>* count) { --*count; });
+  const int64_t interval = interval_;
+  const int64_t drawn =
+      std::exchange(allocating_thread.drawn_interval, interval).value_or(kJvmDefaultInterval);
   if (!recording_) {
     last_sampled_thread_ = CurrentTid();
   } else if (is_chosen) {
-    Record(jni, thread, object, type, size);
+    Record(jni, thread, object, type, size, interval == 0 ? 0 : drawn);
   }
 }
 
-AllocationWeight AllocationSampler::Weigh(JNIEnv* jni, jlong size) const {
-  if (jdk_version_ != 11 || !threads_->CanList()) return WeighAllocation(size, interval_);
+AllocationWeight AllocationSampler::Weigh(JNIEnv* jni, jlong size, int64_t interval) const {
+  if (jdk_version_ != 11 || !threads_->CanList()) return WeighAllocation(size, interval);
   thread_local int64_t earlier_size = 0;
   thread_local int64_t earlier_end = 0;
   const int64_t end = threads_->AllocatedByCurrent(jni);
   const int64_t distance = end - size - std::exchange(earlier_end, end);
-  return WeighAllocationOnJdk11(size, interval_, std::exchange(earlier_size, size), distance);
+  return WeighAllocationOnJdk11(size, interval, std::exchange(earlier_size, size), distance);
 }
 
-void AllocationSampler::Record(JNIEnv* jni, jthread thread, jobject object, jclass type,
-                               jlong size) {
-  const AllocationWeight weight = Weigh(jni, size);
+void AllocationSampler::Record(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size,
+                               int64_t interval) {
+  AllocationWeight weight = Weigh(jni, size, interval);
+  AllocatingThread& own = allocating_thread;
+  if (own.budget.DebtNs() > 0 && interval != 0) {
+    const int64_t cpu_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
+    own.budget.Earn(cpu_ns - std::exchange(own.earned_until_ns, cpu_ns),
+                    Budget::ShareFor(interval, kJvmDefaultInterval));
+    weight = ThinAllocation(weight, interval * own.budget.Stretch(),
+                            std::uniform_real_distribution<>()(own.dice));
+    if (weight.bytes == 0) return;
+  }
   LiveObjects* const live = live_;
   const uint32_t number = live == nullptr ? 0 : live->Watch(jni, object, weight);
   if (number == 0 && !records_all_) return;
   StackSample sample(jvmti_, jni, thread, depth_, type);
+  if (interval != 0)
+    Charge(Budget::CostOf(NowNs() - sample.header.time_ns, sample.header.frame_count));
   sample.header.weight = weight.bytes;
   sample.header.objects = weight.objects;
   sample.header.live_number = number;
   if (records_all_ && !Write(sample, ring_)) losses_.Add(sample.header);
   // A survivor whose stack found no room counts as dropped when it is reported.
   if (number != 0) Write(sample, live_ring_);
+}
+
+void AllocationSampler::Charge(int64_t cost_ns) {
+  if (cost_ns == 0) return;
+  AllocatingThread& own = allocating_thread;
+  if (own.budget.DebtNs() == 0) own.earned_until_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
+  // Or threads that each live only briefly would never reach their budgets.
+  if (!std::exchange(own.has_been_costly, true)) own.budget.Spend(latest_debt_ns_);
+  own.budget.Spend(cost_ns);
+  latest_debt_ns_ = own.budget.DebtNs();
+  if (own.budget.Stretch() > 1) stretched_at_ns_ = NowNs();
 }
 
 bool AllocationSampler::Write(const StackSample& sample, Ring& ring) {

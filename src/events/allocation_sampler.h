@@ -16,6 +16,9 @@
 namespace candor {
 
 // Turns the JVM's SampledObjectAlloc events into samples in the ring. Needs JDK 11.
+//
+// The JVM has one interval for all threads. A thread whose samples cost more than its Budget allows
+// lengthens its own, by thinning them at random.
 class AllocationSampler {
  public:
   struct Settings {
@@ -38,14 +41,24 @@ class AllocationSampler {
   void Start(JNIEnv* jni, const JavaThreads& threads, const Settings& settings);
   void Stop();
 
+  // On each thread that starts during a recording, with or without allocations.
+  void OnThreadStart() const;
+
   // The event's callback, on the allocating thread.
   void OnAllocation(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size,
                     bool is_chosen);
 
+  // When a thread last thinned its samples; zero if never.
+  int64_t LastStretchedNs() const { return stretched_at_ns_; }
+
  private:
+  static constexpr int64_t kJvmDefaultInterval = 512 << 10;
+
   void UseUpCurrentBuffer(JNIEnv* jni);
-  AllocationWeight Weigh(JNIEnv* jni, jlong size) const;
-  void Record(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size);
+  AllocationWeight Weigh(JNIEnv* jni, jlong size, int64_t interval) const;
+  void Record(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size,
+              int64_t interval);
+  void Charge(int64_t cost_ns);
   bool Write(const StackSample& sample, Ring& ring);
 
   jvmtiEnv* const jvmti_;
@@ -57,12 +70,14 @@ class AllocationSampler {
   std::atomic<bool> records_all_{false};
   const JavaThreads* threads_ = nullptr;
   bool acquired_ = false;
-  std::atomic<int64_t> interval_{0};
+  std::atomic<int64_t> interval_{kJvmDefaultInterval};  // the one that the JVM has
   std::atomic<int> depth_{0};
   std::atomic<bool> recording_{false};
   std::atomic<int> callbacks_{0};
   std::atomic<pid_t> last_sampled_thread_{0};  // while not recording
   std::atomic<bool> processor_stalled_{false};
+  std::atomic<int64_t> latest_debt_ns_{0};  // of any thread, after a costly sample
+  std::atomic<int64_t> stretched_at_ns_{0};
 };
 
 }  // namespace candor

@@ -32,4 +32,11 @@ AllocationWeight WeighAllocationOnJdk11(int64_t size, int64_t interval, int64_t 
   return {std::llround(static_cast<double>(size) / p), 1 / p};
 }
 
+AllocationWeight ThinAllocation(AllocationWeight weight, int64_t interval, double chance) {
+  if (weight.bytes >= interval) return weight;
+  const double kept = static_cast<double>(weight.bytes) / static_cast<double>(interval);
+  if (chance >= kept) return {0, 0};
+  return {interval, weight.objects / kept};
+}
+
 }  // namespace candor

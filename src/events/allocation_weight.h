@@ -32,4 +32,9 @@ AllocationWeight WeighAllocation(int64_t size, int64_t interval);
 AllocationWeight WeighAllocationOnJdk11(int64_t size, int64_t interval, int64_t earlier_size,
                                         int64_t distance);
 
+// Lengthens the interval after the fact. A sample that weighs less than the longer `interval` stays
+// with the chance weight / interval, and then weighs that; otherwise it weighs nothing. `chance` is
+// drawn evenly from [0, 1).
+AllocationWeight ThinAllocation(AllocationWeight weight, int64_t interval, double chance);
+
 }  // namespace candor

@@ -35,14 +35,15 @@ int64_t SamplesThatAre(const std::string& reason, const EventLedger& entry) {
 // Whether chance cannot explain the gap. Samples vary at most as a Poisson count does, whose
 // deviance is the square of a normal score even where it is small: of 100 that are expected, from
 // 67 to 137 pass, and of 10, from 1 to 23.
-bool IsFarFromMeter(const EventLedger& entry) {
+bool IsFarFromMeter(const EventLedger& entry, double meter_error) {
   constexpr double kStandardErrors = 3.5;
   const auto metered = static_cast<double>(entry.metered_total.value_or(0));
   const auto sampled = static_cast<double>(entry.sampled_total);
   // Every recording misses the birth and death of threads, and their first allocation buffers.
   const double usual_gap = InfoOf(entry.event).CountsBytes() ? std::max(0.1 * metered, 4e6)
                                                              : std::max(0.05 * metered, 20e6);
-  if (metered <= 0 || std::abs(sampled - metered) <= usual_gap) return false;
+  if (metered <= 0 || std::abs(sampled - metered) <= usual_gap + meter_error * metered)
+    return false;
   const double weight = std::max({1.0, static_cast<double>(entry.interval),
                                   sampled / std::max(1.0, static_cast<double>(entry.Taken()))});
   const double surprise = sampled > 0 ? sampled * std::log(sampled / metered) : 0;
@@ -73,7 +74,7 @@ std::string CostSummary(const Ledger& ledger) {
                      Bytes(ledger.own_memory_bytes), Nanoseconds(ledger.duration_ns));
 }
 
-std::vector<std::string> Doubts(const EventLedger& entry) {
+std::vector<std::string> Doubts(const EventLedger& entry, double meter_error) {
   const EventInfo& info = InfoOf(entry.event);
   std::vector<std::string> doubts;
   if (entry.dropped > 0) {
@@ -96,7 +97,7 @@ std::vector<std::string> Doubts(const EventLedger& entry) {
         "[unsampled]",
         missed, info.name));
   }
-  if (IsFarFromMeter(entry)) {
+  if (IsFarFromMeter(entry, meter_error)) {
     doubts.push_back(fmt::format("the {} samples stand for {:.0f}% of {}, so shares may be off",
                                  info.name, Percent(entry.sampled_total, *entry.metered_total),
                                  info.meter));

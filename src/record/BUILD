@@ -13,6 +13,7 @@ cc_library(
     name = "record",
     srcs = ["losses.cc"],
     hdrs = [
+        "budget.h",
         "clock.h",
         "losses.h",
         "sample.h",
@@ -23,6 +24,7 @@ cc_library(
     name = "memory",
     srcs = ["zeroed_pages.cc"],
     hdrs = ["zeroed_pages.h"],
+    deps = ["//src/system:seccomp"],
 )
 
 cc_library(

@@ -8,12 +8,15 @@ cc_library(
     name = "handler",
     srcs = [
         "handler.cc",
+        "handler_weights.cc",
         "pacing.cc",
+        "tick_pacing.cc",
     ],
     hdrs = [
         "handler.h",
         "pacing.h",
         "thread_slots.h",
+        "tick_pacing.h",
     ],
     deps = [
         "//src/labels:reader",
@@ -26,15 +29,23 @@ cc_library(
 cc_library(
     name = "signal",
     srcs = [
+        "clock_audit.cc",
         "cpu_sampler.cc",
+        "engines.cc",
         "task_list.cc",
+        "thread_signals.cc",
+        "tick_watcher.cc",
         "timers.cc",
         "wall_sampler.cc",
     ],
     hdrs = [
+        "clock_audit.h",
         "cpu_sampler.h",
+        "engines.h",
         "task_list.h",
         "thread_filter.h",
+        "thread_signals.h",
+        "tick_watcher.h",
         "timers.h",
         "wall_sampler.h",
     ],
@@ -42,5 +53,6 @@ cc_library(
         ":handler",
         "//src/record:mailbox",
         "//src/record:memory",
+        "//src/system:seccomp",
     ],
 )

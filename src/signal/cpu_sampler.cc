@@ -1,42 +1,18 @@
 #include "src/signal/cpu_sampler.h"
 
-#include <sys/prctl.h>
-#include <sys/resource.h>
-
 #include <algorithm>
+#include <chrono>
+#include <thread>
 #include <utility>
 
 #include "src/record/clock.h"
-#include "src/signal/timers.h"
+#include "src/signal/thread_signals.h"
 
 namespace candor {
 namespace {
 
 constexpr int64_t kCheckEveryNs = 50'000'000;
 constexpr int64_t kScanEveryNs = 1'000'000'000;
-
-// Each perf event takes a descriptor that the program may need.
-size_t PerfBudget() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return std::min<rlim_t>(limit.rlim_cur / 8, 4096);
-}
-
-bool BlocksSignal(pid_t tid, int signal) {
-  if (tid != CurrentTid()) {
-    const auto task = TaskList::Describe(tid);
-    return task && task->Blocks(signal);
-  }
-  sigset_t blocked;
-  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
-  return sigismember(&blocked, signal) == 1;
-}
-
-std::string TickLimit() {
-  return "the timer engine sees a thread only at the kernel's ticks, every " +
-         std::to_string(KernelTickNs() / 1'000'000) +
-         " ms, so the shares of code that often sleeps can be off by several points";
-}
 
 }  // namespace
 
@@ -49,7 +25,9 @@ CpuSampler::CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHa
                {reinterpret_cast<SignalHandler::Scratch*>(scratch_.Bytes().data()),
                 SignalHandler::kScratchCount},
                cpu, wall),
-      seeds_({}, NowNs()) {}
+      engines_([this](std::string warning) { QueueWarning(std::move(warning)); }),
+      audit_(handler_, cpu, wall),
+      watcher_(walker, slots_, handler_) {}
 
 // Warnings go out after the lock, which threads need to start: the log may block.
 template <typename Action>
@@ -66,67 +44,81 @@ void CpuSampler::WhileStarted(Action action) {
 void CpuSampler::Start(const Settings& settings) {
   const std::lock_guard lock(mutex_);
   ShieldForkFromSignals();
-  handler_.SetStacks(settings.depth, settings.with_native_frames);
-  handler_.Install(signal_);
-  run_ = Run{.settings = settings, .perf_budget = PerfBudget(), .last_check_ns = INT64_MAX};
-  if (!settings.resumes) used_perf_ = used_tick_ = false;
-  if (!run_->tasks.IsOpen()) {
-    unsent_warnings_.emplace_back("cannot read /proc/self/task, so only Java threads are sampled");
-  }
+  handler_.Configure(settings.depth, settings.with_native_frames, settings.periods.Mean());
+  handler_.Install(has_yielded_sigprof_ ? SIGVTALRM : handler_.SuitableSignal());
+  engines_.Begin(settings.engine, settings.periods);
+  audit_.Begin(settings.periods);
+  run_ = Run{settings, MayQueueSignals()};
+  if (!run_->tasks.IsOpen())
+    QueueWarning("cannot read /proc/self/task, so only Java threads are sampled");
 }
 
 void CpuSampler::Stop() {
   WhileStarted([&] {
+    watcher_.Stop();
+    NoticeTakeover();
+    AwaitWallSamples();
     // The slots stay, to know late signals by. No ThreadEnd will tell us that an env is gone.
     for (auto& [tid, thread] : threads_) {
-      thread.slot->wall_ns = 0;
-      DisarmCounted(*thread.slot);
+      audit_.WriteOffWall(*thread.slot, Outcome::kUnsampled);
+      Disarm(thread);
       thread.slot->jni = nullptr;
       thread.name_settled = false;
     }
+    // Children inherit that a signal is ignored, but not a handler.
+    if (handler_.WasIgnored()) handler_.Release();
     run_.reset();
   });
 }
 
+// The last were asked for a moment ago, of threads that may be waiting for a core.
+void CpuSampler::AwaitWallSamples() {
+  const auto is_awaited = [](const auto& entry) { return entry.second.slot->wall_ns > 0; };
+  for (int attempt = 0; attempt < 100 && std::ranges::any_of(threads_, is_awaited); ++attempt)
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+}
+
 void CpuSampler::ReleaseSignal() {
   const std::lock_guard lock(mutex_);
-  handler_.Release();
+  if (!run_ && handler_.Number() == SIGPROF) handler_.Release();
 }
 
 void CpuSampler::YieldSigprof() {
   const std::lock_guard lock(mutex_);
-  if (std::exchange(signal_, SIGVTALRM) == SIGVTALRM) return;
-  for (auto& [tid, thread] : threads_) DisarmCounted(*thread.slot);
+  has_yielded_sigprof_ = true;
+  if (handler_.Number() != SIGPROF) return;
+  watcher_.Stop();
+  for (auto& [tid, thread] : threads_) Disarm(thread);
   handler_.Release();
   if (!run_) return;
-  handler_.Install(signal_);
-  for (auto& [tid, thread] : threads_) Arm(*thread.slot, BlocksSignal(tid, signal_));
+  handler_.Install(SIGVTALRM);
+  run_->signal_is_taken = false;
+  for (auto& [tid, thread] : threads_) Arm(thread, BlocksSignal(tid, SIGVTALRM));
 }
 
 void CpuSampler::AddJavaThread(pid_t tid, JNIEnv* jni, bool is_chosen) {
   const bool blocks_signal = is_chosen && BlocksSignal(tid, handler_.Number());
   WhileStarted([&] {
     Thread& thread = Track(tid);
+    // A timer that a scan left may belong to an earlier thread with this id.
+    Disarm(thread);
     thread.name_settled = true;
+    thread.slot->will_be_removed = tid == CurrentTid();
+    if (!thread.slot->will_be_removed && walker_.HasTables())
+      thread.identity = walker_.Identify(jni);
     thread.slot->jni = jni;
     thread.slot->is_chosen = is_chosen;
-    // A timer that a scan left may belong to an earlier thread with this id.
-    DisarmCounted(*thread.slot);
-    Arm(*thread.slot, blocks_signal);
-    // Seen from outside, a thread also blocks signals for a moment while it starts another.
-    if (blocks_signal && tid == CurrentTid()) {
-      WarnOnce(run_->warned_of_blocking,
-               "some Java threads block " + SignalName() + " and cannot be sampled");
-    }
+    Arm(thread, blocks_signal);
   });
 }
 
 void CpuSampler::ChooseJavaThread(pid_t tid, bool is_chosen) {
   WhileStarted([&] {
-    ThreadSlot* const slot = slots_.Find(tid);
-    if (slot == nullptr) return;
-    slot->is_chosen = is_chosen;
-    if (slot->timer == TimerKind::kNone) Arm(*slot, BlocksSignal(tid, handler_.Number()));
+    const auto found = threads_.find(tid);
+    if (found == threads_.end()) return;
+    Thread& thread = found->second;
+    thread.slot->is_chosen = is_chosen;
+    if (thread.slot->timer == TimerKind::kNone) Arm(thread, BlocksSignal(tid, handler_.Number()));
   });
 }
 
@@ -135,26 +127,29 @@ void CpuSampler::RemoveJavaThread(pid_t tid) {
 }
 
 bool CpuSampler::RequestWallSample(pid_t tid, int64_t weight_ns) {
-  bool has_left = false;
+  bool is_settled = false;
   WhileStarted([&] {
     ThreadSlot* const slot = slots_.Find(tid);
-    if (slot == nullptr || run_->warned_of_takeover || !handler_.IsInstalled()) return;
-    siginfo_t info{};
-    info.si_signo = handler_.Number();
-    info.si_code = SI_QUEUE;
-    info.si_value.sival_ptr = handler_.Cookie();
-    const pid_t pid = getpid();
+    if (slot == nullptr || slot->jni == nullptr) return;
+    NoticeTakeover();
+    const bool is_suspect = slot->wall_ns > 0 || slot->blocked_since_ns != 0;
+    const bool is_in_vain = run_->signal_is_taken || !run_->may_queue_signals ||
+                            (is_suspect && BlocksSignalForGood(*slot, handler_.Number()));
     // At the last moment, since the signal would interrupt a system call that it has entered.
-    has_left = slot->jni == nullptr || !walker_.RunsJava(slot->jni);
-    if (has_left) return;
+    if (!walker_.RunsJava(slot->jni)) return;
+    is_settled = true;
     slot->wall_ns += weight_ns;
-    syscall(SYS_rt_tgsigqueueinfo, pid, tid, handler_.Number(), &info);
+    if (is_in_vain || !QueueSignal(tid, handler_.Number(), handler_.Cookie()))
+      audit_.WriteOffWall(*slot, Outcome::kLostSignal);
   });
-  return !has_left;
+  return is_settled;
 }
 
 void CpuSampler::Scan() {
-  WhileStarted([&] { ScanLocked(); });
+  WhileStarted([&] {
+    ScanLocked();
+    StartWatcherIfNeeded();
+  });
 }
 
 void CpuSampler::ScanIfDue() {
@@ -162,15 +157,41 @@ void CpuSampler::ScanIfDue() {
     const int64_t now_ns = NowNs();
     if (now_ns - run_->last_check_ns < kCheckEveryNs) return;
     run_->last_check_ns = now_ns;
-    if (!handler_.IsInstalled()) {
-      for (auto& [tid, thread] : threads_) DisarmCounted(*thread.slot);
-      WarnOnce(run_->warned_of_takeover, "something else in the process took " + SignalName() +
-                                             ", so CPU sampling ended early");
-    } else if (run_->names_pending || run_->tasks.Count() != threads_.size() ||
-               (run_->settings.times_cpu && now_ns - run_->last_scan_ns >= kScanEveryNs)) {
+    NoticeTakeover();
+    if (run_->signal_is_taken || now_ns - run_->last_audit_ns >= kScanEveryNs) Audit();
+    if (run_->names_pending || run_->tasks.Count() != threads_.size() ||
+        (run_->settings.times_cpu && now_ns - run_->last_scan_ns >= kScanEveryNs)) {
       ScanLocked();
     }
+    StartWatcherIfNeeded();
   });
+}
+
+void CpuSampler::StartWatcherIfNeeded() {
+  if (run_->settings.times_cpu && run_->may_queue_signals && !run_->signal_is_taken &&
+      engines_.Used(TimerKind::kTick))
+    watcher_.StartIfNeeded(run_->settings.periods);
+}
+
+void CpuSampler::NoticeTakeover() {
+  if (run_->signal_is_taken || handler_.IsInstalled()) return;
+  run_->signal_is_taken = true;
+  for (auto& [tid, thread] : threads_) {
+    engines_.Disarm(*thread.slot);
+    audit_.WriteOffWall(*thread.slot, Outcome::kLostSignal);
+  }
+}
+
+void CpuSampler::Audit() {
+  run_->last_audit_ns = NowNs();
+  for (auto& [tid, thread] : threads_) {
+    ThreadSlot& slot = *thread.slot;
+    if (!audit_.Check(slot, thread.account, run_->signal_is_taken) || slot.jni == nullptr) continue;
+    handler_.Ticks().Raise(run_->last_audit_ns);
+    // It has done too much work to have been ending when it was added.
+    if (walker_.HasTables() && walker_.Identify(slot.jni) == thread.identity)
+      slot.will_be_removed = true;
+  }
 }
 
 void CpuSampler::ScanLocked() {
@@ -207,7 +228,7 @@ void CpuSampler::Discover(pid_t tid) {
       listener_.thread({ThreadNotice::Kind::kFoundByScan, tid, NowNs(), task->name});
     }
   }
-  if (thread.slot->timer == TimerKind::kNone) Arm(*thread.slot, blocks_signal);
+  if (thread.slot->timer == TimerKind::kNone) Arm(thread, blocks_signal);
 }
 
 CpuSampler::Thread& CpuSampler::Track(pid_t tid) {
@@ -219,74 +240,36 @@ CpuSampler::Thread& CpuSampler::Track(pid_t tid) {
 void CpuSampler::Forget(pid_t tid) {
   const auto thread = threads_.extract(tid);
   if (thread.empty()) return;
-  DisarmCounted(*thread.mapped().slot);
+  audit_.WriteOffWall(*thread.mapped().slot, Outcome::kUnsampled);
+  Disarm(thread.mapped());
   ThreadSlots::Release(*thread.mapped().slot);
 }
 
-void CpuSampler::Arm(ThreadSlot& slot, bool blocks_signal) {
-  if (run_->warned_of_takeover || !run_->settings.times_cpu || !slot.is_chosen) return;
-  const bool prefers_perf = run_->settings.prefers_perf;
-  const std::error_code error =
-      TryArm(prefers_perf ? TimerKind::kPerf : TimerKind::kTick, slot, blocks_signal);
-  if (!error && !prefers_perf) WarnOnce(run_->warned_of_engine, TickLimit());
-  if (!error || error == std::errc::no_such_process) return;
-
-  // Timers may have been chosen because a filter kills the process for a perf event.
-  if (!prefers_perf && error == std::errc::resource_unavailable_try_again &&
-      prctl(PR_GET_SECCOMP) > 0) {
-    run_->perf_budget = 0;
+void CpuSampler::Arm(Thread& thread, bool blocks_signal) {
+  ThreadSlot& slot = *thread.slot;
+  if (!run_->settings.times_cpu || !slot.is_chosen) return;
+  if (run_->signal_is_taken) {
+    if (!thread.account.is_open) thread.account = ClockAudit::Open(slot);
+    return;
   }
-  const std::error_code second_error =
-      TryArm(prefers_perf ? TimerKind::kTick : TimerKind::kPerf, slot, blocks_signal);
-  if (second_error == std::errc::no_such_process) return;
-  if (second_error) {
-    WarnOnce(run_->warned_of_shortage,
-             "some threads could get neither a perf event nor a timer and go unsampled (" +
-                 error.message() + "; " + second_error.message() + ")");
-  } else if (!prefers_perf) {
-    WarnOnce(run_->warned_of_shortage,
-             "some threads could get no timer (" + error.message() + ") and use perf events");
-  } else if (error == std::errc::too_many_files_open ||
-             error == std::errc::too_many_files_open_in_system) {
-    WarnOnce(
-        run_->warned_of_engine,
-        "too few descriptors for a perf event on every thread, so some use timers: " + TickLimit());
-  } else {
-    run_->settings.prefers_perf = false;
-    run_->perf_budget = 0;
-    WarnOnce(run_->warned_of_engine, "perf events are denied (" + error.message() +
-                                         "), so threads use timers: " + TickLimit());
-  }
+  engines_.Arm(slot, {handler_.Number(), handler_.Cookie(), blocks_signal,
+                      watcher_.IsRunning() && slot.will_be_removed});
+  if (slot.timer != TimerKind::kNone) thread.account = ClockAudit::Open(slot);
 }
 
-std::error_code CpuSampler::TryArm(TimerKind kind, ThreadSlot& slot, bool blocks_signal) {
-  const RandomPeriods periods(run_->settings.periods, seeds_.Below(INT64_MAX));
-  if (kind == TimerKind::kTick) {
-    const std::error_code error = ArmTickTimer(slot, handler_.Number(), periods, handler_.Cookie());
-    used_tick_ |= !error;
-    return error;
-  }
-  if (perf_events_ >= run_->perf_budget)
-    return std::make_error_code(std::errc::too_many_files_open);
-  const std::error_code error = ArmPerfEvent(slot, handler_.Number(), periods, blocks_signal);
-  if (error) return error;
-  ++perf_events_;
-  used_perf_ = true;
-  return {};
+void CpuSampler::Disarm(Thread& thread) {
+  const bool had_ticks = thread.slot->timer == TimerKind::kTick;
+  engines_.Disarm(*thread.slot);
+  if (run_) audit_.Close(*thread.slot, thread.account, had_ticks, run_->signal_is_taken);
 }
 
-void CpuSampler::DisarmCounted(ThreadSlot& slot) {
-  if (slot.timer == TimerKind::kPerf) --perf_events_;
-  Disarm(slot);
-}
-
-void CpuSampler::WarnOnce(bool& warned, std::string text) {
-  if (!std::exchange(warned, true)) unsent_warnings_.push_back(std::move(text));
+void CpuSampler::QueueWarning(std::string text) {
+  if (run_->warnings.insert(text).second) unsent_warnings_.push_back(std::move(text));
 }
 
 bool CpuSampler::Used(TimerKind kind) const {
   const std::lock_guard lock(mutex_);
-  return kind == TimerKind::kPerf ? used_perf_ : used_tick_;
+  return engines_.Used(kind);
 }
 
 size_t CpuSampler::MemorySize() const {

@@ -3,34 +3,37 @@
 #include <functional>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
 #include "src/record/notices.h"
 #include "src/record/zeroed_pages.h"
+#include "src/signal/clock_audit.h"
+#include "src/signal/engines.h"
 #include "src/signal/handler.h"
 #include "src/signal/task_list.h"
 #include "src/signal/thread_filter.h"
+#include "src/signal/tick_watcher.h"
 
 namespace candor {
 
-// Keeps a CPU timer on every thread of the process while it is started. Thread-safe, and never
-// calls the JVM. Like its handler, it must never be destroyed.
+// Knows every thread of the process while it is started, and has Engines keep a CPU timer on each.
+// Thread-safe, and never calls the JVM. Like its handler, it must never be destroyed.
 class CpuSampler {
  public:
   struct Settings {
     PeriodRange periods;
     int depth;
     bool with_native_frames;
-    bool prefers_perf;
-    bool resumes;
+    EngineChoice engine;
     bool times_cpu;       // without it, there are only the wall samples that are asked for
     ThreadFilter filter;  // for the threads that a scan finds
   };
   struct Listener {
     std::function<void(ThreadNotice)> thread;
-    std::function<void(const std::string&)> warning;  // each kind at most once for each Start
+    std::function<void(const std::string&)> warning;  // each at most once for each Start
   };
 
   CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHandler::Outlet wall,
@@ -51,36 +54,47 @@ class CpuSampler {
   void RemoveJavaThread(pid_t tid);
 
   // Finds the threads that no JVMTI event announces. Scan is for now; ScanIfDue is for calling
-  // often.
+  // often, and also keeps the threads' accounts.
   void Scan();
   void ScanIfDue();
 
-  // Signals a thread for a sample of this weight. False if it has left Java code by now.
+  // Signals a thread for a sample of this weight, or counts that as lost. False if the weight is
+  // still the caller's, as when the thread has left Java code by now.
   bool RequestWallSample(pid_t tid, int64_t weight_ns);
 
-  // Since the last Start that did not resume.
+  // What those samples have cost since the last call, as a Budget counts it.
+  int64_t TakeWallCostNs() { return handler_.TakeWallCostNs(); }
+
+  // When a thread last passed over a CPU sample to keep to its Budget; zero if never.
+  int64_t LastStretchedNs() const { return handler_.LastStretchedNs(); }
+
+  // Since the last Start.
   bool Used(TimerKind kind) const;
 
-  int64_t HandlerTimeNs() const { return handler_.TimeSpentNs(); }
+  int64_t HandlerTimeNs() const { return handler_.TimeSpentNs() + watcher_.CpuTimeNs(); }
   size_t MemorySize() const;
 
  private:
   struct Thread {
     ThreadSlot* slot;
     bool name_settled = false;
+    uintptr_t identity = 0;  // of a Java thread that another one added
+    ClockAudit::Account account{};
   };
 
   template <typename Action>
   void WhileStarted(Action action);
-  std::string SignalName() const { return handler_.Number() == SIGPROF ? "SIGPROF" : "SIGVTALRM"; }
+  void NoticeTakeover();
+  void AwaitWallSamples();
+  void Audit();
+  void StartWatcherIfNeeded();
   void ScanLocked();
   void Discover(pid_t tid);
   Thread& Track(pid_t tid);
   void Forget(pid_t tid);
-  void Arm(ThreadSlot& slot, bool blocks_signal);
-  std::error_code TryArm(TimerKind kind, ThreadSlot& slot, bool blocks_signal);
-  void DisarmCounted(ThreadSlot& slot);
-  void WarnOnce(bool& warned, std::string text);
+  void Arm(Thread& thread, bool blocks_signal);
+  void Disarm(Thread& thread);
+  void QueueWarning(std::string text);
 
   const Walker& walker_;
   const Listener listener_;
@@ -89,28 +103,26 @@ class CpuSampler {
   SignalHandler handler_;
 
   mutable std::mutex mutex_;
+  Engines engines_;
+  ClockAudit audit_;
+  TickWatcher watcher_;
   std::unordered_map<pid_t, Thread> threads_;
   std::vector<std::string> unsent_warnings_;
-  RandomPeriods seeds_;
-  size_t perf_events_ = 0;
-  int signal_ = SIGPROF;
+  bool has_yielded_sigprof_ = false;
 
   // Lasts from Start to Stop.
   struct Run {
     Settings settings;
-    size_t perf_budget;
+    bool may_queue_signals;
     TaskList tasks{};
-    int64_t last_check_ns = 0;
+    int64_t last_check_ns = INT64_MAX;  // until the first scan
     int64_t last_scan_ns = 0;
+    int64_t last_audit_ns = 0;
     bool names_pending = false;
-    bool warned_of_engine = false;
-    bool warned_of_shortage = false;
-    bool warned_of_blocking = false;
-    bool warned_of_takeover = false;
+    bool signal_is_taken = false;
+    std::set<std::string> warnings{};
   };
   std::optional<Run> run_;
-  bool used_perf_ = false;
-  bool used_tick_ = false;
 };
 
 }  // namespace candor

@@ -1,7 +1,5 @@
 #include "src/signal/handler.h"
 
-#include <linux/perf_event.h>
-#include <sys/ioctl.h>
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
@@ -13,7 +11,6 @@
 #include "src/labels/label_reader.h"
 #include "src/record/clock.h"
 #include "src/walker/native_copy.h"
-#include "src/walker/x86_64.h"
 
 namespace candor {
 namespace {
@@ -40,7 +37,24 @@ bool IsHandler(const struct sigaction& action) {
   return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
 }
 
+bool IsIgnored(int number) {
+  struct sigaction current {};
+  sigaction(number, nullptr, &current);
+  return current.sa_handler == SIG_IGN;
+}
+
 }  // namespace
+
+void SignalHandler::Configure(int depth, bool with_native_frames, int64_t interval_ns) {
+  constexpr int64_t kUsualIntervalNs = 10'000'000;
+  depth_ = depth;
+  with_native_frames_ = with_native_frames;
+  budget_share_ = Budget::ShareFor(interval_ns, kUsualIntervalNs);
+}
+
+int SignalHandler::SuitableSignal() const {
+  return IsIgnored(SIGPROF) && !IsIgnored(SIGVTALRM) ? SIGVTALRM : SIGPROF;
+}
 
 void SignalHandler::Install(int number) {
   number_ = number;
@@ -68,6 +82,7 @@ void SignalHandler::Release() {
   struct sigaction ignore {};
   ignore.sa_handler = SIG_IGN;
   sigaction(number_, &ignore, nullptr);
+  sigaction(number_, &previous_[number_], nullptr);
 }
 
 bool SignalHandler::IsInstalled() const {
@@ -86,18 +101,21 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     self.Forward(number, info, context);
   } else if (slot != nullptr) {
     slot->in_handler = true;
-    const int64_t paced_ns = Pace(*slot, *info, context, now_ns);
-    const int64_t cpu_ns = slot->is_chosen ? paced_ns : 0;
-    const bool rests = slot->respite.Lasts(now_ns);
-    if (!rests) {
-      self.TakeSamples(*slot, {.time_ns = now_ns, .weight = cpu_ns, .tid = tid}, context);
-    } else if (cpu_ns > 0) {
-      slot->unsampled_cpu_ns += cpu_ns;
+    slot->blocked_since_ns = 0;
+    SampleHeader sample{.time_ns = now_ns, .tid = tid};
+    int64_t cost_ns = 0;
+    sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns));
+    if (sample.weight > 0 && slot->is_chosen) {
+      const bool is_late_nudge = info->si_code == SI_QUEUE && !self.RunsJava(*slot);
+      cost_ns = self.TakeSample(self.cpu_, *slot, sample, context, is_late_nudge);
+      slot->budget.Spend(cost_ns);
     }
-    const int64_t end_ns = NowNs();
-    if (!rests) slot->respite.After(now_ns, end_ns);
+    // At any signal of ours, since one that is pending absorbs the next.
+    sample.weight = slot->wall_ns.exchange(0);
+    if (sample.weight > 0)
+      self.wall_cost_ns_ += self.TakeSample(self.wall_, *slot, sample, context, false);
     slot->in_handler.store(false, std::memory_order_release);
-    self.time_spent_ns_ += std::min(end_ns - now_ns, kLongestHandlerNs);
+    self.time_spent_ns_ += std::min(NowNs() - now_ns, cost_ns + kLongestHandlerNs);
   }
   errno = saved_errno;
 }
@@ -123,57 +141,39 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
   info->si_errno = earlier_errno;
 }
 
-int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void* context,
-                            int64_t now_ns) {
-  const TimerKind source = info.si_code == SI_TIMER ? TimerKind::kTick : TimerKind::kPerf;
-  if (slot.timer != source || info.si_code == SI_QUEUE) return 0;
-  const bool ends_system_call = cpu::Registers(context).EndsSystemCall();
-  if (source == TimerKind::kTick)
-    return slot.tick_pacer.OnSignal(ReadClockNs(ThreadTickClock(0)), ends_system_call);
-  PerfPacer& pacer = slot.perf_pacer;
-  PerfPacer::Step step =
-      pacer.WantsClock(now_ns) || ends_system_call
-          ? pacer.OnSignal(ReadClockNs(CLOCK_THREAD_CPUTIME_ID), ends_system_call)
-          : pacer.OnSignal();
-  // Never PERF_EVENT_IOC_REFRESH, which freezes Linux 6.16 and 6.17.
-  if (step.new_period_ns != 0) ioctl(slot.perf_fd, PERF_EVENT_IOC_PERIOD, &step.new_period_ns);
-  return step.weight_ns;
-}
-
-void SignalHandler::TakeSamples(ThreadSlot& slot, SampleHeader sample, void* context) {
-  if (sample.weight > 0) {
-    sample.weight += std::exchange(slot.unsampled_cpu_ns, 0);
-    TakeSample(cpu_, slot, sample, context);
-  }
-  // At any signal of ours, since one that is pending absorbs the next.
-  sample.weight = slot.wall_ns.exchange(0);
-  if (sample.weight > 0) TakeSample(wall_, slot, sample, context);
-}
-
-void SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
-                               void* context) {
+int64_t SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
+                                  void* context, bool is_late) {
+  const int64_t start_ns = NowNs();
   sample.labels = TheLabelReader().NumberFor(slot.jni);
-  if (!HasRoomToWalk(context)) return outlet.losses.Add(sample);
-  for (Scratch& scratch : scratch_) {
-    if (scratch.taken.exchange(true, std::memory_order_acquire)) continue;
-    const std::span frames(scratch.frames.data(), depth_ + 1);
-    const Walk walk = walker_.Run(slot.jni, context, slot.history, frames);
-    const bool written =
-        Write(outlet, sample, walk, std::as_bytes(frames.first(walk.frame_count)), context);
-    scratch.taken.store(false, std::memory_order_release);
-    if (written) return;
-    break;
+  const auto scratch =
+      !HasRoomToWalk(context) ? scratch_.end() : std::ranges::find_if(scratch_, [](Scratch& each) {
+        return !each.taken.exchange(true, std::memory_order_acquire);
+      });
+  if (scratch == scratch_.end()) {
+    outlet.losses.Add(sample);
+    return 0;
   }
-  outlet.losses.Add(sample);
+  std::span frames(scratch->frames.data(), depth_ + 1);
+  Walk walk = walker_.Run(slot.jni, context, slot.history, frames);
+  // A nudge stands for Java code, though the thread may have called a native method before it came.
+  if (is_late && walk.frame_count > 1 && frames[0].bci < 0) {
+    frames = frames.subspan(1);
+    --walk.frame_count;
+  }
+  if (!Write(outlet, sample, walk, std::as_bytes(frames.first(walk.frame_count)), context,
+             with_native_frames_ && &outlet == &cpu_ && !is_late)) {
+    outlet.losses.Add(sample);
+  }
+  scratch->taken.store(false, std::memory_order_release);
+  return Budget::CostOf(NowNs() - start_ns, walk.frame_count);
 }
 
 bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk& walk,
-                          Ring::Bytes frames, const void* context) {
+                          Ring::Bytes frames, const void* context, bool wants_native_frames) {
   sample.outcome = walk.outcome;
   sample.frame_count = walk.frame_count;
-  const std::optional<NativeCopy> copy = with_native_frames_ && &outlet == &cpu_
-                                             ? ChooseNativeCopy(context, walk, walker_.CodeCache())
-                                             : std::nullopt;
+  const std::optional<NativeCopy> copy =
+      wants_native_frames ? ChooseNativeCopy(context, walk, walker_.CodeCache()) : std::nullopt;
   if (copy) {
 #ifdef __SANITIZE_ADDRESS__
     // The stack is copied whole, with the guards between its variables.

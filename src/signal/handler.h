@@ -34,34 +34,45 @@ class SignalHandler {
                 Outlet cpu, Outlet wall)
       : walker_(walker), slots_(slots), scratch_(scratch), cpu_(cpu), wall_(wall) {}
 
-  // None of these while a timer is armed. Release has the signal ignored, unless someone else has a
-  // use for it.
+  // None of these while a timer is armed. Release discards the signals under way and leaves the
+  // signal as it was before, unless someone else has a use for it.
   void Install(int number);
   void Release();
-  void SetStacks(int depth, bool with_native_frames) {
-    depth_ = depth;
-    with_native_frames_ = with_native_frames;
-  }
+  void Configure(int depth, bool with_native_frames, int64_t interval_ns);
+
+  // SIGPROF, unless the process ignores it: its children would, and a handler would change that.
+  int SuitableSignal() const;
+  bool WasIgnored() const { return previous_[number_].sa_handler == SIG_IGN; }
 
   // False once something else in the process has taken the signal.
   bool IsInstalled() const;
 
   int Number() const { return number_; }
 
-  // What a tick timer, or a request for a wall sample, must carry in its signal.
+  // What a tick timer, a nudge or a request for a wall sample must carry in its signal.
   void* Cookie() { return this; }
 
   int64_t TimeSpentNs() const { return time_spent_ns_; }
+  TickCheck& Ticks() { return ticks_; }
+
+  // Since the last call, as a Budget counts it.
+  int64_t TakeWallCostNs() { return wall_cost_ns_.exchange(0); }
+  int64_t LastStretchedNs() const { return stretched_at_ns_; }
 
  private:
   static void OnSignal(int number, siginfo_t* info, void* context);
   bool IsOurs(const siginfo_t& info, const ThreadSlot* slot) const;
   void Forward(int number, siginfo_t* info, void* context) const;
-  static int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
-  void TakeSamples(ThreadSlot& slot, SampleHeader sample, void* context);
-  void TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context);
+  int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
+  int64_t PaceTimer(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
+  int64_t KeepToBudget(ThreadSlot& slot, int64_t weight_ns);
+  bool RunsJava(const ThreadSlot& slot) const;
+
+  // Returns its cost, as a Budget counts it.
+  int64_t TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context,
+                     bool is_late);
   bool Write(const Outlet& outlet, SampleHeader sample, const Walk& walk, Ring::Bytes frames,
-             const void* context);
+             const void* context, bool wants_native_frames);
 
   std::atomic<int> number_{SIGPROF};
   const Walker& walker_;
@@ -71,9 +82,13 @@ class SignalHandler {
   const Outlet wall_;
   int depth_ = 0;
   bool with_native_frames_ = false;
+  double budget_share_ = 0;
   std::array<struct sigaction, NSIG> previous_{};
   struct sigaction installed_ {};
   std::atomic<int64_t> time_spent_ns_{0};
+  std::atomic<int64_t> wall_cost_ns_{0};
+  std::atomic<int64_t> stretched_at_ns_{0};
+  TickCheck ticks_;
 };
 
 }  // namespace candor

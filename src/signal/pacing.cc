@@ -9,9 +9,6 @@ namespace {
 // Shorter than this, a thread would do little but take the interrupts.
 constexpr int64_t kShortestPeriodNs = 50'000;
 
-// A walk that seems longer was most likely preempted.
-constexpr int64_t kLongestRespiteNs = 1'000'000;
-
 }  // namespace
 
 PeriodRange PeriodRange::Between(int64_t min_ns, int64_t max_ns) {
@@ -70,34 +67,6 @@ PerfPacer::Step PerfPacer::OnSignal() {
   ++samples_;
   weighed_until_ns_ += period_ns_ + correction_ns_;
   return {period_ns_ + correction_ns_, 0};
-}
-
-void TickPacer::Start(RandomPeriods periods, int64_t tick_ns, int64_t ticked_ns) {
-  periods_ = periods;
-  tick_ns_ = tick_ns;
-  period_ns_ = periods_.Next();
-  until_sample_ns_ = 1 + periods_.Below(period_ns_);
-  last_ticked_ns_ = ticked_ns;
-}
-
-int64_t TickPacer::OnSignal(int64_t ticked_ns, bool ends_system_call) {
-  const int64_t ticked = ticked_ns - std::exchange(last_ticked_ns_, ticked_ns);
-  // Signals merge during a long system call.
-  const int64_t ticks =
-      ends_system_call ? std::max<int64_t>(1, (ticked + tick_ns_ / 4) / tick_ns_) : 1;
-  if (periods_.Range().max_ns <= tick_ns_) return ticks * tick_ns_;
-
-  int64_t weight = 0;
-  for (until_sample_ns_ -= ticks * tick_ns_; until_sample_ns_ <= 0;
-       until_sample_ns_ += period_ns_) {
-    weight += std::exchange(period_ns_, periods_.Next());
-  }
-  return weight;
-}
-
-void Respite::After(int64_t walk_began_ns, int64_t walk_ended_ns) {
-  const int64_t took_ns = walk_ended_ns - walk_began_ns;
-  if (took_ns > kShortestPeriodNs) until_ns_ = walk_ended_ns + std::min(took_ns, kLongestRespiteNs);
 }
 
 }  // namespace candor

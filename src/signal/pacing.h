@@ -13,6 +13,7 @@ struct PeriodRange {
   // A range with no width becomes a quarter either side: a fixed period would see only one phase of
   // a program that keeps step with it.
   static PeriodRange Between(int64_t min_ns, int64_t max_ns);
+  int64_t Mean() const { return (min_ns + max_ns) / 2; }
 };
 
 class RandomPeriods {
@@ -69,37 +70,6 @@ class PerfPacer {
   int64_t last_signal_ns_ = 0;
   int samples_ = 0;  // of this period
   bool is_new_ = true;
-};
-
-// For a timer on the thread's CPU clock, which the kernel looks at only on its own ticks.
-//
-// Asked to fire after an interval it would fire late, in whatever code ran at the next tick. So it
-// fires on every tick, each tick weighs the same, and they are thinned to the interval at random.
-class TickPacer {
- public:
-  void Start(RandomPeriods periods, int64_t tick_ns, int64_t ticked_ns);
-
-  // The weight of the sample to take, or zero. `ticked_ns` is from the thread's ThreadTickClock.
-  int64_t OnSignal(int64_t ticked_ns, bool ends_system_call);
-
- private:
-  RandomPeriods periods_;
-  int64_t tick_ns_ = 0;
-  int64_t period_ns_ = 0;
-  int64_t until_sample_ns_ = 0;
-  int64_t last_ticked_ns_ = 0;
-};
-
-// Lets a thread run after a slow walk for as long as the walk took, up to a millisecond. Timers
-// count the handler's time too, so the next signal can be waiting when it returns, and the thread
-// would never get any further.
-class Respite {
- public:
-  bool Lasts(int64_t now_ns) const { return now_ns < until_ns_; }
-  void After(int64_t walk_began_ns, int64_t walk_ended_ns);
-
- private:
-  int64_t until_ns_ = 0;
 };
 
 }  // namespace candor

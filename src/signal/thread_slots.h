@@ -5,9 +5,13 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <thread>
 
+#include "src/record/budget.h"
 #include "src/signal/pacing.h"
+#include "src/signal/tick_pacing.h"
 #include "src/walker/walker.h"
 
 namespace candor {
@@ -16,9 +20,9 @@ enum class TimerKind : uint8_t { kNone, kPerf, kTick };
 
 // What the handler knows of one thread.
 //
-// Others write the timer, the pacers and `unsampled_cpu_ns` only while `timer` is kNone. The
+// Others write the timer, the pacers and the budget only while `timer` is kNone. The
 // handler raises `in_handler` and then reads `timer`; whoever disarms lowers `timer` and then waits
-// for `in_handler` to fall.
+// for `in_handler` to fall. The TickWatcher does likewise with `is_visited` and `jni`.
 struct ThreadSlot {
   std::atomic<pid_t> tid{0};  // zero: free
   std::atomic<JNIEnv*> jni{nullptr};
@@ -34,20 +38,41 @@ struct ThreadSlot {
   int timer_id = -1;
   PerfPacer perf_pacer;
   TickPacer tick_pacer;
-  int64_t unsampled_cpu_ns = 0;  // from a respite, for the next sample
-  Respite respite;
-  Walker::History history;  // the handler's alone
+  Budget budget;
+  int samples_passed = 0;                    // over, to keep to the budget
+  std::atomic<int64_t> carried_ns{0};        // their weight, for the next
+  std::atomic<int64_t> weighed_until_ns{0};  // on its clock, by all that has been written
+  std::atomic<int64_t> written_off_ns{0};    // by the ClockAudit; the pacers' clock leaves it out
+  Walker::History history;                   // the handler's alone
+  std::atomic<int64_t> blocked_since_ns{0};  // on its clock; each signal that arrives clears it
+
+  // False for a Java thread that may have been past its ThreadEnd when another one added it.
+  std::atomic<bool> will_be_removed{false};
+  std::atomic<bool> is_visited{false};
+  std::atomic<bool> is_nudged{false};
+  std::atomic<int> core{-1};  // at its last tick or nudge
+  std::atomic<int64_t> active_until_ns{0};
+  std::atomic<int64_t> wary_until_ns{0};
 
   ThreadSlot* next = nullptr;
 };
 
-// Slots by thread id. Find is lock-free and async-signal-safe; the rest need one lock between them.
+// Slots by thread id. Find and ForEach are lock-free and async-signal-safe; the rest need one lock
+// between them.
 //
 // A slot is never freed and never leaves its chain, so a handler can follow the chain at any
 // moment.
 class ThreadSlots {
  public:
   ThreadSlot* Find(pid_t tid) const { return FindInChain(tid, tid); }
+
+  // Free slots too.
+  template <typename Visitor>
+  void ForEach(Visitor visit) const {
+    for (const auto& chain : chains_) {
+      for (ThreadSlot* slot = chain; slot != nullptr; slot = slot->next) visit(*slot);
+    }
+  }
 
   ThreadSlot& Add(pid_t tid) {
     ThreadSlot* slot = FindInChain(tid, 0);
@@ -59,13 +84,20 @@ class ThreadSlots {
     }
     slot->jni = nullptr;
     slot->history = {};
-    slot->wall_ns = 0;
+    slot->wall_ns = slot->blocked_since_ns = slot->active_until_ns = slot->wary_until_ns = 0;
+    slot->will_be_removed = false;
+    slot->core = -1;
     slot->perf_fd = slot->earlier_perf_fd = -1;
     slot->tid = tid;
     return *slot;
   }
 
-  static void Release(ThreadSlot& slot) { slot.tid = 0; }
+  // Afterwards nobody reads the thread's JNIEnv.
+  static void Release(ThreadSlot& slot) {
+    slot.jni = nullptr;
+    while (slot.is_visited) std::this_thread::sleep_for(std::chrono::microseconds(50));
+    slot.tid = 0;
+  }
 
   size_t MemorySize() const { return sizeof(*this) + allocated_ * sizeof(ThreadSlot); }
 

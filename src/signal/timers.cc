@@ -4,17 +4,15 @@
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
 #include <csignal>
-#include <cstring>
-#include <mutex>
 #include <thread>
 
 #include "src/record/clock.h"
+#include "src/system/seccomp.h"
 
 namespace candor {
 namespace {
@@ -28,28 +26,56 @@ bool AwaitHandler(const ThreadSlot& slot) {
   return !slot.in_handler;
 }
 
-}  // namespace
-
-std::error_code ArmPerfEvent(ThreadSlot& slot, int signal, RandomPeriods periods,
-                             bool whole_first_period) {
-  const pid_t tid = slot.tid;
-  // The period is needed to open the event, but the clock must be read after that slow call.
+// Doing without perf events costs less than a wrong guess about a filter.
+int OpenPerfEvent(pid_t tid, int64_t period_ns) {
+  if (TryOut({{SYS_perf_event_open, {0, 1, -1, -1, PERF_FLAG_FD_CLOEXEC}},
+              {SYS_fcntl, {-1, F_SETOWN_EX}},
+              {SYS_fcntl, {-1, F_SETSIG, SIGPROF}},
+              {SYS_fcntl, {-1, F_SETFL, O_ASYNC}},
+              {SYS_ioctl, {-1, PERF_EVENT_IOC_ENABLE}},
+              {SYS_ioctl, {-1, PERF_EVENT_IOC_PERIOD}},
+              {SYS_ioctl, {-1, PERF_EVENT_IOC_DISABLE}}}) != Verdict::kHarmless) {
+    errno = EPERM;
+    return -1;
+  }
   perf_event_attr attributes{};
   attributes.size = sizeof(attributes);
   attributes.type = PERF_TYPE_SOFTWARE;
   attributes.config = PERF_COUNT_SW_CPU_CLOCK;
-  attributes.sample_period = slot.perf_pacer.Start(periods, 0, whole_first_period);
+  attributes.sample_period = period_ns;
   attributes.disabled = 1;
-  const auto fd = static_cast<int>(
+  return static_cast<int>(
       syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC));
+}
+
+void ClearAccounts(ThreadSlot& slot) {
+  slot.samples_passed = 0;
+  slot.budget = {};
+  slot.carried_ns = slot.written_off_ns = 0;
+  slot.is_nudged = false;
+}
+
+}  // namespace
+
+std::error_code CheckPerfEvents() {
+  const int fd = OpenPerfEvent(CurrentTid(), 1'000'000);
+  if (fd < 0) return LastError();
+  close(fd);
+  return {};
+}
+
+std::error_code ArmPerfEvent(ThreadSlot& slot, RandomPeriods periods, const Arming& arming) {
+  const pid_t tid = slot.tid;
+  // The period is needed to open the event, but the clock must be read after that slow call.
+  const int fd = OpenPerfEvent(tid, slot.perf_pacer.Start(periods, 0, arming.blocks_signal));
   if (fd < 0) return LastError();
 
   const f_owner_ex owner{F_OWNER_TID, tid};
   // The thread may have ended and left its id to another process, which the signal would kill.
   if (fcntl(fd, F_SETOWN_EX, &owner) == 0 && syscall(SYS_tgkill, getpid(), tid, 0) == 0 &&
-      fcntl(fd, F_SETSIG, signal) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0) {
-    slot.perf_pacer.Start(periods, ReadClockNs(ThreadCpuClock(tid)), whole_first_period);
-    slot.unsampled_cpu_ns = 0;
+      fcntl(fd, F_SETSIG, arming.signal) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0) {
+    slot.perf_pacer.Start(periods, ReadClockNs(ThreadCpuClock(tid)), arming.blocks_signal);
+    ClearAccounts(slot);
     slot.earlier_perf_fd = slot.perf_fd.exchange(fd);
     slot.timer = TimerKind::kPerf;
     if (ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0) return {};
@@ -61,19 +87,25 @@ std::error_code ArmPerfEvent(ThreadSlot& slot, int signal, RandomPeriods periods
 }
 
 // By raw system calls: older libcs keep these in librt.
-std::error_code ArmTickTimer(ThreadSlot& slot, int signal, RandomPeriods periods, void* cookie) {
+std::error_code ArmTickTimer(ThreadSlot& slot, RandomPeriods periods, const Arming& arming) {
+  if (TryOut({{SYS_timer_create, {ThreadCpuClock(1), 1}},
+              {SYS_timer_settime, {-1}},
+              {SYS_timer_delete, {-1}},
+              {SYS_rt_sigpending}}) == Verdict::kFatal) {
+    return std::make_error_code(std::errc::operation_not_permitted);
+  }
   const clockid_t clock = ThreadCpuClock(slot.tid);
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = signal;
-  event.sigev_value.sival_ptr = cookie;
+  event.sigev_signo = arming.signal;
+  event.sigev_value.sival_ptr = arming.cookie;
   event._sigev_un._tid = slot.tid;
   if (syscall(SYS_timer_create, clock, &event, &slot.timer_id) != 0) {
     return errno == EINVAL ? std::make_error_code(std::errc::no_such_process) : LastError();
   }
 
-  slot.tick_pacer.Start(periods, KernelTickNs(), ReadClockNs(ThreadTickClock(slot.tid)));
-  slot.unsampled_cpu_ns = 0;
+  slot.tick_pacer.Start(periods, KernelTickNs(), ReadThreadClocks(slot.tid), arming.expects_nudges);
+  ClearAccounts(slot);
   slot.timer = TimerKind::kTick;
   constexpr timespec kAlwaysDue{0, 10'000};
   const itimerspec schedule{kAlwaysDue, kAlwaysDue};
@@ -92,23 +124,8 @@ void Disarm(ThreadSlot& slot) {
   if (AwaitHandler(slot) && kind == TimerKind::kPerf) close(slot.perf_fd);
 }
 
-// Before Linux 4.19 a signal makes fork start over, so a large process would never get through it.
-void ShieldForkFromSignals() {
-  static thread_local sigset_t earlier;
-  static std::once_flag once;
-  std::call_once(once, [] {
-    utsname system{};
-    if (uname(&system) != 0 || strverscmp(system.release, "4.19") >= 0) return;
-    const auto block = [] {
-      sigset_t ours;
-      sigemptyset(&ours);
-      sigaddset(&ours, SIGPROF);
-      sigaddset(&ours, SIGVTALRM);
-      pthread_sigmask(SIG_BLOCK, &ours, &earlier);
-    };
-    const auto restore = [] { pthread_sigmask(SIG_SETMASK, &earlier, nullptr); };
-    pthread_atfork(block, restore, restore);
-  });
+TickPacer::Clocks ReadThreadClocks(pid_t tid) {
+  return {ReadClockNs(ThreadCpuClock(tid)), ReadClockNs(ThreadTickClock(tid))};
 }
 
 int64_t KernelTickNs() {

@@ -9,18 +9,23 @@
 // calls for one slot apart.
 namespace candor {
 
-// Counts kernel time too or fails: counting user time alone would give a wrong picture.
-std::error_code ArmPerfEvent(ThreadSlot& slot, int signal, RandomPeriods periods,
-                             bool whole_first_period);
+struct Arming {
+  int signal;
+  void* cookie;
+  bool blocks_signal;
+  bool expects_nudges;
+};
 
-std::error_code ArmTickTimer(ThreadSlot& slot, int signal, RandomPeriods periods, void* cookie);
+// Counts kernel time too or fails: counting user time alone would give a wrong picture.
+std::error_code ArmPerfEvent(ThreadSlot& slot, RandomPeriods periods, const Arming& arming);
+std::error_code CheckPerfEvents();
+
+std::error_code ArmTickTimer(ThreadSlot& slot, RandomPeriods periods, const Arming& arming);
 
 // Afterwards the slot yields no sample. Waits, briefly, for a handler that is taking one.
 void Disarm(ThreadSlot& slot);
 
 int64_t KernelTickNs();
-
-// Before any timer is armed.
-void ShieldForkFromSignals();
+TickPacer::Clocks ReadThreadClocks(pid_t tid);
 
 }  // namespace candor

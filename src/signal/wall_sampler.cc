@@ -43,7 +43,9 @@ void WallSampler::Stop() {
   {
     const std::lock_guard lock(mutex_);
     if (!std::exchange(is_started_, false)) return;
-    for (Watched& thread : threads_) Repeat(thread);
+    // A last tick, so that the weights reach to the end.
+    tick_ns_ = NowNs();
+    for (Watched& thread : threads_) Visit(thread);
     threads_.clear();
   }
   stopping_.notify_all();
@@ -74,11 +76,13 @@ std::vector<WallSampler::Watched>::iterator WallSampler::From(pid_t tid) {
 void WallSampler::Run(int64_t interval_ns) {
   pthread_setname_np(pthread_self(), "candor-wall");
   RandomPeriods periods(PeriodRange::Between(interval_ns, interval_ns), NowNs());
+  constexpr int64_t kUsualIntervalNs = 50'000'000;
+  Budget budget;
   const int64_t earlier_cpu_ns = cpu_time_ns_;
   std::unique_lock lock(mutex_);
-  while (!stopping_.wait_for(lock, std::chrono::nanoseconds(periods.Next()),
+  while (!stopping_.wait_for(lock, std::chrono::nanoseconds(periods.Next() * budget.Stretch()),
                              [&] { return !is_started_; })) {
-    tick_ns_ = NowNs();
+    const int64_t last_tick_ns = std::exchange(tick_ns_, NowNs());
     ++ticks_;
     for (auto next = threads_.begin(); next != threads_.end();) {
       const pid_t tid = next->tid;
@@ -93,6 +97,9 @@ void WallSampler::Run(int64_t interval_ns) {
       next = From(tid + 1);
     }
     cpu_time_ns_ = earlier_cpu_ns + ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
+    if (budget.Stretch() > 1) stretched_at_ns_ = tick_ns_;
+    budget.Spend(std::exchange(cost_ns_, 0) + signals_.TakeWallCostNs());
+    budget.Earn(tick_ns_ - last_tick_ns, Budget::ShareFor(interval_ns, kUsualIntervalNs));
   }
 }
 
@@ -120,7 +127,9 @@ bool WallSampler::Visit(Watched& thread) {
 void WallSampler::Read(Watched& thread) {
   thread.was_waiting = false;
   const uint32_t labels = TheLabelReader().NumberFor(thread.jni);
+  const int64_t start_ns = NowNs();
   const Look look = walker_.LookAt(thread.jni, frames_);
+  cost_ns_ += Budget::CostOf(NowNs() - start_ns, look.walk.frame_count);
   const int64_t weight_ns = tick_ns_ - thread.weighed_until_ns;
   // If it has moved, the next tick's sample will stand for this one too.
   if (look.result == Look::Result::kMoved ||
@@ -131,6 +140,7 @@ void WallSampler::Read(Watched& thread) {
     return;
   }
   thread.weighed_until_ns = tick_ns_;
+  thread.labels = labels;
   if (look.result == Look::Result::kRunsJava) return;
 
   const bool runs = ReadClockNs(ThreadCpuClock(thread.tid)) != thread.cpu_ns ||
@@ -154,7 +164,8 @@ void WallSampler::Repeat(Watched& thread) {
   const SampleHeader sample{.time_ns = NowNs(),
                             .weight = tick_ns_ - std::exchange(thread.weighed_until_ns, tick_ns_),
                             .tid = thread.tid,
-                            .state = ThreadState::kAsBefore};
+                            .state = ThreadState::kAsBefore,
+                            .labels = thread.labels};
   if (!ring_.Write({BytesOf(sample)})) losses_.Add(sample);
 }
 

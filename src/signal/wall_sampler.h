@@ -13,7 +13,7 @@ namespace candor {
 //
 // Only a thread that is running Java code is signalled. Any other has left a frame anchor, and its
 // stack is read from outside, so a sleep, select or connect under way is not interrupted. One that
-// has not run since its last sample is not read again.
+// has not run since its last sample is not read again. Ticks come later while they cost too much.
 //
 // Thread-safe, and never calls the JVM.
 class WallSampler {
@@ -30,6 +30,7 @@ class WallSampler {
   void RemoveThread(pid_t tid);
 
   int64_t CpuTimeNs() const { return cpu_time_ns_; }
+  int64_t LastStretchedNs() const { return stretched_at_ns_; }
 
  private:
   struct Watched {
@@ -38,6 +39,7 @@ class WallSampler {
     uintptr_t identity;
     int64_t weighed_until_ns;
     int64_t cpu_ns = 0;
+    uint32_t labels = 0;
     bool was_waiting = false;  // when it was last read
     bool is_sleepy = false;
     int contrary_looks = 0;  // in a row: idle ones, or if it is sleepy, busy ones
@@ -55,6 +57,7 @@ class WallSampler {
   Ring& ring_;
   Losses& losses_;
   std::atomic<int64_t> cpu_time_ns_{0};
+  std::atomic<int64_t> stretched_at_ns_{0};
   std::thread ticker_;
 
   std::mutex mutex_;
@@ -62,6 +65,7 @@ class WallSampler {
   bool is_started_ = false;
   int64_t tick_ns_ = 0;  // the time of the last
   size_t ticks_ = 0;
+  int64_t cost_ns_ = 0;           // of this tick, as a Budget counts it
   std::vector<Watched> threads_;  // by tid, and side by side, as each tick goes through them all
   std::vector<RawFrame> frames_;
 };

@@ -79,6 +79,10 @@ int32_t CompileIdAt(const VmLayout& layout, const void* context) {
   return is_compiled ? layout.nmethod.compile_id.In(blob.address) : 0;
 }
 
+bool RunsNativeWithTables(const VmLayout& layout, JNIEnv* jni) {
+  return Peek<int32_t>(ThreadOf(layout, jni) + layout.thread.state) == layout.thread.in_native;
+}
+
 bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) {
   const cpu::Frame top = cpu::Registers(context).Top();
   const Blob blob = FindBlob(layout, top.pc);

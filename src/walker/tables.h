@@ -21,6 +21,7 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                     std::span<RawFrame> frames);
 uintptr_t IdentifyWithTables(const VmLayout& layout, JNIEnv* jni);
 bool RunsJavaWithTables(const VmLayout& layout, JNIEnv* jni);
+bool RunsNativeWithTables(const VmLayout& layout, JNIEnv* jni);
 
 // The number of the compilation that the signal landed in, or zero if no JIT compiler made that
 // code.

@@ -59,6 +59,8 @@ Look Walker::LookAt(JNIEnv* jni, std::span<RawFrame> frames) const {
 
 bool Walker::RunsJava(JNIEnv* jni) const { return RunsJavaWithTables(layout_, jni); }
 
+bool Walker::RunsNative(JNIEnv* jni) const { return RunsNativeWithTables(layout_, jni); }
+
 uintptr_t Walker::Identify(JNIEnv* jni) const { return IdentifyWithTables(layout_, jni); }
 
 Walk Walker::RunTables(JNIEnv* jni, void* context, History& history,

@@ -43,12 +43,15 @@ class Walker {
   // The rest is async-signal-safe. `jni` is the interrupted thread's own, or null if it has none.
   Walk Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const;
 
-  // From another thread, which keeps this one from ending. These three need tables.
+  // From another thread, which keeps this one from ending. These need tables.
   Look LookAt(JNIEnv* jni, std::span<RawFrame> frames) const;
   bool RunsJava(JNIEnv* jni) const;
+  bool RunsNative(JNIEnv* jni) const;
 
   // A number that changes once the JVM has freed the thread, and is safe to ask for even then.
   uintptr_t Identify(JNIEnv* jni) const;
+
+  bool HasTables() const { return cache_ != nullptr; }
 
   // Empty without tables.
   const AddressRange& CodeCache() const { return layout_.code_cache; }

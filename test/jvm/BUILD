@@ -9,6 +9,7 @@ candor_test(
         "//:scripts",
         "//test/programs:libloader_guest.so",
         "//test/programs:libother_profiler.so",
+        "//test/programs:libsignals.so",
     ],
     # The sandbox's user namespace would deny perf events.
     local = True,

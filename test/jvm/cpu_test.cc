@@ -7,7 +7,6 @@
 namespace candor {
 namespace {
 
-using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
@@ -43,15 +42,14 @@ TEST_P(CpuProfile, HasALedgerThatAccountsForEverySample) {
               HasSubstr(std::to_string(std::lround(cpu("taken"))) + " samples"));
 }
 
-TEST_P(CpuProfile, FallsBackToTimersWithOneWarningWherePerfEventsAreDenied) {
+TEST_P(CpuProfile, FallsBackToTimersWherePerfEventsAreDenied) {
   Java java(GetParam(), {"Shares"},
             {.agent = "interval=5ms,total",
              .confinement = {.denied_system_calls = {SYS_perf_event_open}}});
   java.Finish();
   ExpectNearTruth(java.Profile(), java.Truth(), 0.14, 0.25);
   EXPECT_EQ(java.Ledger().Text("/events/cpu/engine"), "timer");
-  EXPECT_THAT(java.Ledger().Warnings(), ElementsAre(HasSubstr("perf events are denied")));
-  EXPECT_EQ(CountOf("warning", java.process.Err()), 1);
+  EXPECT_THAT(java.Ledger().Warnings(), IsEmpty());
 }
 
 TEST_P(CpuProfile, GivesThreadsShorterThanTheIntervalTheirShare) {

@@ -57,7 +57,7 @@ TEST(Faults, ThreadsPastTheShareOfDescriptorsGetTimers) {
   java.Finish();
   ExpectNearTruth(java.Profile(), java.Truth(), 0.01, 0.25);
   EXPECT_EQ(java.Ledger().Text("/events/cpu/engine"), "perf+timer");
-  EXPECT_THAT(java.Ledger().Warnings(), ElementsAre(HasSubstr("too few descriptors")));
+  EXPECT_THAT(java.Ledger().Warnings(), IsEmpty());
 }
 
 TEST(Faults, AProgramThatUsesUpTheDescriptorsStillGetsItsProfile) {
@@ -80,7 +80,8 @@ TEST(Faults, WithNeitherEngineTheProgramRunsAndTheLedgerSaysWhy) {
   Java java(kUsualJdk, {"Puppet", "first 50"},
             {.confinement = {.denied_system_calls = {SYS_perf_event_open, SYS_timer_create}}});
   EXPECT_EQ(java.Finish().Profile().Total(), 0);
-  EXPECT_THAT(java.Ledger().Warnings(), ElementsAre(HasSubstr("neither a perf event nor a timer")));
+  EXPECT_THAT(java.Ledger().Warnings(),
+              testing::Contains(HasSubstr("neither a perf event nor a timer")));
 }
 
 TEST(Faults, AnEarlierHandlerGetsItsOwnSignalsAndOnlyThose) {

@@ -31,6 +31,13 @@ cc_binary(
 )
 
 cc_binary(
+    name = "libsignals.so",
+    srcs = ["signals.cc"],
+    linkshared = True,
+    deps = ["@jdk//:jvmti"],
+)
+
+cc_binary(
     name = "libguest.so",
     srcs = ["guest.cc"],
     copts = ["-fomit-frame-pointer"],

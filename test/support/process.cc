@@ -28,22 +28,27 @@ bool Await(Condition holds) {
   return false;
 }
 
+void Filter(int system_call, uint32_t action) {
+  std::array<sock_filter, 4> filter = {{
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<uint32_t>(system_call), 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, action),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  }};
+  const sock_fprog program{filter.size(), filter.data()};
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
+}
+
 void Confine(const Confinement& confinement) {
   for (const auto& [resource, most] : confinement.limits) {
     const rlimit limit{most, most};
     setrlimit(resource, &limit);
   }
-  for (const int number : confinement.denied_system_calls) {
-    std::array<sock_filter, 4> filter = {{
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, static_cast<uint32_t>(number), 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    }};
-    const sock_fprog program{filter.size(), filter.data()};
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-  }
+  for (const int number : confinement.ignored_signals) std::signal(number, SIG_IGN);
+  for (const int number : confinement.denied_system_calls)
+    Filter(number, SECCOMP_RET_ERRNO | EPERM);
+  for (const int number : confinement.punished_system_calls) Filter(number, confinement.punishment);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <sys/resource.h>
 #include <sys/types.h>
 
+#include <cstdint>
 #include <map>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@ namespace candor {
 struct Confinement {
   std::map<int, rlim_t> limits{};
   std::vector<int> denied_system_calls{};  // they fail with EPERM, as in a container
+  std::vector<int> punished_system_calls{};
+  uint32_t punishment = 0;  // a SECCOMP_RET_ action; by default the thread is killed
+  std::vector<int> ignored_signals{};
 };
 
 // A child process, killed with this object. Each wait throws after 90 s.

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "src/events/allocation_weight.h"
+#include "src/record/budget.h"
 #include "src/signal/pacing.h"
 
 namespace candor {
@@ -114,36 +115,41 @@ TEST(PerfPacer, FollowsTheThreadsClockWhenTheHypervisorStealsTime) {
   EXPECT_NEAR(readings, 400, 3);
 }
 
-TEST(TickPacer, ThinsTicksToTheIntervalAndKeepsTheirTotal) {
-  TickPacer pacer;
-  pacer.Start(TenMilliseconds(1), 4 * kMs, 0);
-  int64_t weight = 0;
-  int samples = 0;
-  for (int64_t tick = 1; tick <= 10'000; ++tick) {
-    const int64_t step = pacer.OnSignal(tick * 4 * kMs, false);
-    weight += step;
-    samples += step > 0 ? 1 : 0;
+TEST(AllocationWeight, StaysUnbiasedWhenThinned) {
+  for (const int64_t size : {int64_t{32}, kInterval, 100 * kInterval}) {
+    const AllocationWeight whole = WeighAllocation(size, kInterval);
+    constexpr int kDraws = 100'000;
+    double bytes = 0;
+    double objects = 0;
+    for (int draw = 0; draw < kDraws; ++draw) {
+      const AllocationWeight thinned = ThinAllocation(whole, 32 * kInterval, (draw + 0.5) / kDraws);
+      bytes += static_cast<double>(thinned.bytes);
+      objects += thinned.objects;
+    }
+    EXPECT_NEAR(bytes / kDraws / static_cast<double>(whole.bytes), 1, 0.001) << size;
+    EXPECT_NEAR(objects / kDraws / whole.objects, 1, 0.001) << size;
   }
-  EXPECT_NEAR(weight, 40'000 * kMs, 13 * kMs);
-  EXPECT_NEAR(samples, 4000, 60);
 }
 
-TEST(TickPacer, CountsTheTicksThatMergedDuringASystemCall) {
-  TickPacer pacer;
-  pacer.Start({PeriodRange::Between(kMs, kMs), 1}, 4 * kMs, 0);
-  EXPECT_EQ(pacer.OnSignal(40 * kMs, true), 40 * kMs);
-  EXPECT_EQ(pacer.OnSignal(80 * kMs, false), 4 * kMs);
+TEST(Budget, HoldsCostlySamplesToTheirShareAndRecovers) {
+  Budget budget;
+  int64_t spent_ns = 0;
+  int64_t elapsed_ns = 0;
+  while (elapsed_ns < 10'000 * kMs) {
+    const int64_t stretch_ns = budget.Stretch() * kMs / 10 + kMs / 4;
+    budget.Spend(kMs / 4);
+    budget.Earn(stretch_ns, Budget::kUsualShare);
+    spent_ns += kMs / 4;
+    elapsed_ns += stretch_ns;
+  }
+  EXPECT_NEAR(spent_ns, 500 * kMs, 30 * kMs);
+  budget.Earn(1000 * kMs, Budget::kUsualShare);
+  EXPECT_EQ(budget.Stretch(), 1);
 }
 
-TEST(Respite, LastsAsLongAsASlowWalkTookUpToAMillisecond) {
-  for (const auto& [took, lasts] : {std::pair{kMs / 2, kMs / 2}, {30 * kMs, kMs}, {kMs / 50, 0}}) {
-    Respite respite;
-    const int64_t end = 100 * kMs;
-    respite.After(end - took, end);
-    EXPECT_EQ(respite.Lasts(end), lasts > 0);
-    EXPECT_EQ(respite.Lasts(end + lasts - 1), lasts > 0);
-    EXPECT_FALSE(respite.Lasts(end + lasts));
-  }
+TEST(Budget, DoesNotChargeAShallowSampleForBeingPreempted) {
+  EXPECT_EQ(Budget::CostOf(15'000, 100), 0);
+  EXPECT_LE(Budget::CostOf(30 * kMs, 20), 10'000);
 }
 
 }  // namespace

@@ -1,0 +1,87 @@
+#include "src/signal/engines.h"
+
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "src/record/clock.h"
+
+namespace candor {
+namespace {
+
+// Each perf event takes a descriptor that the program may need.
+size_t PerfBudget() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return std::min<rlim_t>(limit.rlim_cur / 8, 4096);
+}
+
+bool IsShortage(std::error_code error) {
+  return error == std::errc::too_many_files_open ||
+         error == std::errc::too_many_files_open_in_system || error == std::errc::not_enough_memory;
+}
+
+}  // namespace
+
+Engines::Engines(std::function<void(std::string)> warn)
+    : warn_(std::move(warn)), seeds_({}, NowNs()) {}
+
+std::string Engines::WhyNoPerfEvents() {
+  const std::error_code error = CheckPerfEvents();
+  if (!error) return "";
+  return "'cpu' cannot run with engine=perf, as perf events are denied (" + error.message() +
+         "); engine=auto would use timers";
+}
+
+void Engines::Begin(EngineChoice choice, PeriodRange periods) {
+  choice_ = choice;
+  periods_ = periods;
+  perf_denial_ = {};
+  perf_budget_ = PerfBudget();
+  used_perf_ = used_tick_ = false;
+}
+
+void Engines::Arm(ThreadSlot& slot, const Arming& arming) {
+  const bool prefers_perf = choice_ != EngineChoice::kTimer;
+  const std::error_code error =
+      TryArm(prefers_perf ? TimerKind::kPerf : TimerKind::kTick, slot, arming);
+  if (!error || error == std::errc::no_such_process) return;
+  const std::error_code second_error =
+      TryArm(prefers_perf ? TimerKind::kTick : TimerKind::kPerf, slot, arming);
+  if (second_error == std::errc::no_such_process) return;
+  if (second_error) {
+    warn_("some threads could get neither a perf event nor a timer and go unsampled (" +
+          error.message() + "; " + second_error.message() + ")");
+  } else if (choice_ == EngineChoice::kTimer) {
+    warn_("some threads could get no timer (" + error.message() + ") and use perf events");
+  } else if (choice_ == EngineChoice::kPerf) {
+    warn_("some threads could get no perf event (" + error.message() + ") and use timers");
+  }
+}
+
+std::error_code Engines::TryArm(TimerKind kind, ThreadSlot& slot, const Arming& arming) {
+  const RandomPeriods periods(periods_, seeds_.Below(INT64_MAX));
+  if (kind == TimerKind::kTick) {
+    const std::error_code error = ArmTickTimer(slot, periods, arming);
+    used_tick_ |= !error;
+    return error;
+  }
+  if (perf_denial_) return perf_denial_;
+  if (perf_events_ >= perf_budget_) return std::make_error_code(std::errc::too_many_files_open);
+  const std::error_code error = ArmPerfEvent(slot, periods, arming);
+  if (!error) {
+    ++perf_events_;
+    used_perf_ = true;
+  } else if (!IsShortage(error) && error != std::errc::no_such_process) {
+    perf_denial_ = error;
+  }
+  return error;
+}
+
+void Engines::Disarm(ThreadSlot& slot) {
+  if (slot.timer == TimerKind::kPerf) --perf_events_;
+  candor::Disarm(slot);
+}
+
+}  // namespace candor
