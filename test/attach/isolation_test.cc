@@ -24,6 +24,11 @@ constexpr const char* kAsOtherUser = "setpriv --reuid 23456 --regid 34567 --clea
 // A container with a /tmp of its own, after `setup`. The JDK is mounted anew because its home may
 // be closed to other users.
 Words Container(int jdk, const std::string& setup, const std::string& become = kAsOtherUser) {
+  // One that scripts/jdk unpacked from Debian's packages needs the whole of their tree.
+  const std::string home = JdkHome(jdk);
+  const size_t unpacked_at = home.find("/usr/lib/jvm/", 1);
+  const std::string tree = home.substr(0, unpacked_at);
+  const std::string java = "/mnt/jdk" + home.substr(tree.size()) + "/bin/java";
   return {"unshare",
           "--mount",
           "--pid",
@@ -33,10 +38,10 @@ Words Container(int jdk, const std::string& setup, const std::string& become = k
           "-ec",
           "mount -t tmpfs none /mnt; mkdir /mnt/jdk /mnt/app; cp * /mnt/app; cd /mnt/app;"
           "rm libcandor.so; mount --bind '" +
-              JdkHome(jdk) +
+              tree +
               "' /mnt/jdk;"
               "for each in /tmp /var/tmp /dev/shm; do mount -t tmpfs none $each; done;" +
-              setup + "; shift; exec env -u HOME -u TMPDIR " + become + " /mnt/jdk/bin/java \"$@\"",
+              setup + "; shift; exec env -u HOME -u TMPDIR " + become + " " + java + " \"$@\"",
           "sh"};
 }
 
