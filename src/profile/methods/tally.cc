@@ -25,6 +25,9 @@ double SamplingVariance(const Sample& sample, const EventLedger& entry, double v
   // Other recorders leave short waits out, and do not sample them.
   const double if_not_told = is_lock && entry.engine == "imported" ? 0 : 1;
   const double by_chance = sample.objects > 0 ? 1 - count / sample.objects : if_not_told;
+  // A row may mix large objects with small ones, so it gets credit only if nearly all are large.
+  const bool is_large = by_chance < 0.05 && sample.weight >= 3 * count * entry.interval;
+  if (!is_lock && !is_large) return variance;
   constexpr double kRounding = 1e-6;
   if (by_chance < kRounding) return 0;
   // A row may hold long waits too, but each that was sampled weighs the threshold.
