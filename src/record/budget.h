@@ -29,7 +29,7 @@ class Budget {
   // What counts of a sample that took this long. One that took longer than its frames can explain
   // was preempted, or held at a safepoint.
   static constexpr int64_t CostOf(int64_t took_ns, int64_t frames) {
-    constexpr int64_t kSlowestFrameNs = 500;
+    constexpr int64_t kSlowestFrameNs = 1500;
     return std::clamp<int64_t>(took_ns - kFreeNs, 0, frames * kSlowestFrameNs);
   }
 

@@ -149,7 +149,7 @@ TEST(Budget, HoldsCostlySamplesToTheirShareAndRecovers) {
 
 TEST(Budget, DoesNotChargeAShallowSampleForBeingPreempted) {
   EXPECT_EQ(Budget::CostOf(15'000, 100), 0);
-  EXPECT_LE(Budget::CostOf(30 * kMs, 20), 10'000);
+  EXPECT_LE(Budget::CostOf(30 * kMs, 20), 30'000);
 }
 
 }  // namespace
