@@ -72,7 +72,7 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     options = ["interval=100us,wall=1ms,lock=1us", f"walker={walker}"]
     if jdk >= 11:
         options.append("alloc=64k,live=force")
-    options += dice.choice([[], [], [], [], ["engine=timer"], ["memory=8m,window=2s"], ["onlythreads=round-*"], ["depth=16384"]])
+    options += dice.choice([[], [], [], ["engine=timer"], ["engine=timer"], ["memory=8m,window=2s"], ["onlythreads=round-*"], ["depth=16384"]])
     return Run(number, scenario, jdk, collector, walker, dice.choice(("launch", "attach", "dumps", "guests", "cycles")),
                dice.choice(list(EXIT_CODES)), tuple(flags), ",".join(options), dice.choice(("out.pb.gz", "out.jfr", "out.collapsed")))
 
