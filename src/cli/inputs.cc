@@ -9,6 +9,7 @@
 #include "src/formats/read/bare_event.h"
 #include "src/formats/read/read_profile.h"
 #include "src/profile/edit/edit.h"
+#include "src/profile/edit/period_merger.h"
 
 namespace candor {
 namespace {
@@ -89,18 +90,15 @@ Profile Inputs::Read(const std::string& path) {
 }
 
 Profile Inputs::ReadAndMerge() {
-  Profile profile = Read(arguments_.inputs.front());
-  bool adds_up_live = false;
-  for (size_t i = 1; i < arguments_.inputs.size(); ++i) {
-    const Profile next = Read(arguments_.inputs[i]);
-    adds_up_live |=
-        profile.ledger.Find(Event::kLive) != nullptr && next.ledger.Find(Event::kLive) != nullptr;
-    Merge(profile, next);
-  }
+  if (arguments_.inputs.size() == 1) return Read(arguments_.inputs.front());
+  PeriodMerger merger;
+  for (const std::string& input : arguments_.inputs) merger.Add(Read(input));
+  const bool adds_up_live = merger.AddsUpLive();
+  Profile profile = std::move(merger).Finish();
   if (adds_up_live) {
     profile.ledger.warnings.emplace_back(
-        "'live' is the sum of several files, which counts an object again in each period of one "
-        "JVM");
+        "'live' is the sum of several files that are not periods in a row, which counts an object "
+        "again if they are of one JVM");
     Say(profile.ledger.warnings.back());
   }
   return profile;

@@ -75,6 +75,22 @@ TEST(LiveObjects, AddUpOverJvmsAndNotOverThePeriodsOfOne) {
   }
 }
 
+TEST(LiveObjects, OfAJvmsRotatedFilesAreThoseOfTheLast) {
+  Java java(kUsualJdk, {"Puppet", "hoard 20", "collect 1", "sleep 2100"},
+            {.agent = "event=live,alloc=64k,loop=1s,file=app-%n.pb.gz"});
+  PeriodMerger merger;
+  std::vector<double> totals;
+  for (const std::string& name : java.Finish().folder.Names()) {
+    if (!name.ends_with(".pb.gz")) continue;
+    const Profile period = ReadProfile(java.folder / name);
+    totals.push_back(CollapsedOf(period, Event::kLive).Total());
+    merger.Add(period);
+  }
+  ASSERT_GE(std::ranges::count_if(totals, [](double bytes) { return bytes > 10e6; }), 2);
+  EXPECT_FALSE(merger.AddsUpLive());
+  EXPECT_EQ(CollapsedOf(std::move(merger).Finish(), Event::kLive).Total(), totals.back());
+}
+
 TEST(Jfr, KeepsHowFarAThresholdRose) {
   Profile stormy = Period(1, {Event::kLock});
   stormy.ledger.events[0].peak_interval = 80'000'000;
