@@ -16,7 +16,7 @@ size_t PreparedClass::MemorySize() const {
   return size;
 }
 
-const MethodNames* MethodDirectory::Shelf::Put(uintptr_t key, MethodNames names) {
+const MethodNames* MethodDirectory::Shelf::Put(uintptr_t key, MethodNames&& names) {
   const auto [entry, is_new] = by_key.try_emplace(key, std::move(names));
   if (is_new) size += kHashNodeSize + entry->second.MemorySize();
   return &entry->second;

@@ -47,7 +47,7 @@ class MethodDirectory {
 
  private:
   struct Shelf {
-    const MethodNames* Put(uintptr_t key, MethodNames names);
+    const MethodNames* Put(uintptr_t key, MethodNames&& names);
 
     std::unordered_map<uintptr_t, MethodNames> by_key;
     size_t size = 0;
