@@ -79,7 +79,7 @@ Verdict AskChild(std::span<const TrialCall> calls) {
 struct Verdicts {
   std::mutex mutex;
   long filters = 0;  // when they could last be counted
-  std::map<std::pair<long, std::vector<TrialCall>>, Verdict> by_filters_and_calls;
+  std::map<std::vector<long>, Verdict> by_filters_and_calls;
 };
 
 }  // namespace
@@ -90,8 +90,13 @@ Verdict TryOut(std::initializer_list<TrialCall> calls) {
   static Verdicts& verdicts = *new Verdicts;
   const std::lock_guard lock(verdicts.mutex);
   verdicts.filters = filters.value_or(verdicts.filters);
+  std::vector<long> key = {verdicts.filters};
+  for (const auto& [number, arguments] : calls) {
+    key.push_back(number);
+    key.insert(key.end(), arguments.begin(), arguments.end());
+  }
   const auto [entry, is_new] =
-      verdicts.by_filters_and_calls.try_emplace({verdicts.filters, calls}, Verdict::kUnknown);
+      verdicts.by_filters_and_calls.try_emplace(std::move(key), Verdict::kUnknown);
   if (is_new) entry->second = AskChild(calls);
   return entry->second;
 }

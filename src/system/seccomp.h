@@ -12,7 +12,6 @@ namespace candor {
 struct TrialCall {
   long number;
   std::array<long, 5> arguments{};
-  auto operator<=>(const TrialCall&) const = default;
 };
 
 enum class Verdict : uint8_t {
