@@ -26,6 +26,7 @@ TEST(ThreadNamesOnAnyJdk, BecomeAPatternIfTheyNeverRepeat) {
   for (const Stacks::Line& line : stacks.Lines()) names.insert(line.frames.front());
   EXPECT_LT(names.size(), 300);
   EXPECT_GT(stacks.Holding("[job-"), 1200);
+  EXPECT_GT(stacks.Holding("[job-* tid="), 600);
 }
 
 }  // namespace
