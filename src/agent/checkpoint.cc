@@ -1,5 +1,6 @@
 #include "src/agent/checkpoint.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -40,6 +41,10 @@ void Checkpoint::Write(Profile profile, const Output& output, const std::string&
       "this is a checkpoint, written while recording went on; the last seconds are missing");
   SaveProfile(profile, output, CheckpointBeside(beside));
   files_ = FilesFor(CheckpointBeside(beside), output.format, output.events);
+  // Whoever has closed the profile to others wants no open copy of it.
+  if (struct stat file{}; stat(beside.c_str(), &file) == 0) {
+    for (const std::string& path : files_) chmod(path.c_str(), file.st_mode & ACCESSPERMS);
+  }
 }
 
 void Checkpoint::Remove() {

@@ -50,6 +50,9 @@ class Recording {
   const Options& TheOptions() const { return options_; }
   const std::string& Path() const { return saver_->Where().profile; }
 
+  // When it last started or stopped.
+  Clock::time_point ChangedAt() const { return changed_at_; }
+
   // The time that the profile reaches to.
   std::chrono::system_clock::time_point Until() const;
 
@@ -79,7 +82,7 @@ class Recording {
   State state_ = State::kSaved;
   bool fails_periods_ = false;
   bool fails_checkpoints_ = false;
-  Clock::time_point started_at_;
+  Clock::time_point changed_at_;
   std::optional<Clock::time_point> stop_at_, period_at_, checkpoint_at_;
   std::chrono::system_clock::time_point stopped_at_;
 };

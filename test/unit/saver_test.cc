@@ -117,9 +117,13 @@ TEST_F(Saving, AJfrStreamHasLiveObjectsWhenAskedButNotEachPeriod) {
 }
 
 TEST_F(Saving, ACheckpointStandsInForTheFileUntilThatIsWritten) {
+  WriteFile(folder_ / "a.collapsed", "");
+  std::filesystem::permissions(folder_ / "a.collapsed", std::filesystem::perms::owner_all);
   Launch("a.collapsed,alloc");
   Do({"start"});
   Pass(1s);
+  EXPECT_EQ(std::filesystem::status(folder_ / "a.checkpoint.collapsed").permissions(),
+            std::filesystem::perms::owner_all);
   recorder_.Sample();
   EXPECT_EQ(ReadFile(folder_ / "a.checkpoint.collapsed"), "[cpu] 1\n");
   for (int samples = 2; samples < 20; ++samples, recorder_.Sample()) {

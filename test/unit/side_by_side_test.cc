@@ -68,6 +68,19 @@ TEST_F(SideBySide, OtherRecordingsChangeNothingOfTheLaunchedOne) {
   EXPECT_EQ(ReadFile(folder_ / "a.collapsed"), "[cpu] 2\n");
 }
 
+TEST_F(SideBySide, WhoeverStopsTheLaunchedRecordingGetsThatOne) {
+  Launch("a.collapsed");
+  Listener earlier;
+  Listener later;
+  Do({"start"});
+  Subscribe(earlier, "event=wall");
+  Do({"stop", "stop"});
+  EXPECT_THAT(Ask("status"), StartsWith("stopped"));
+  Subscribe(later, "event=wall");
+  EXPECT_EQ(Ask("dump"), "[cpu] 1\n");
+  EXPECT_EQ(recorder_.Running(), 2);
+}
+
 TEST_F(SideBySide, TheLaunchsDurationWaitsForTheLaunchedRecording) {
   Launch("a.collapsed,start=0,duration=3s");
   RecordBriefly();
