@@ -7,11 +7,11 @@
 #include <stdexcept>
 
 #include "src/agent/connection.h"
-#include "src/control/files.h"
-#include "src/control/listeners.h"
-#include "src/control/text.h"
-#include "src/control/token.h"
 #include "src/formats/safe_text.h"
+#include "src/options/text.h"
+#include "src/output/files.h"
+#include "src/server/listeners.h"
+#include "src/server/token.h"
 
 namespace candor {
 namespace {

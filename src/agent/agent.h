@@ -17,10 +17,10 @@
 #include "src/agent/jvm_recorder.h"
 #include "src/agent/log.h"
 #include "src/agent/session.h"
-#include "src/control/server.h"
-#include "src/record/clock.h"
+#include "src/base/clock.h"
 #include "src/record/mailbox.h"
 #include "src/ringbuffer/doorbell.h"
+#include "src/server/server.h"
 
 namespace candor {
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "src/record/clock.h"
+#include "src/base/clock.h"
 
 namespace candor {
 

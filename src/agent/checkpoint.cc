@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "src/control/paths.h"
+#include "src/output/paths.h"
 
 namespace candor {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "src/agent/log.h"
-#include "src/control/output.h"
+#include "src/output/output.h"
 
 namespace candor {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 namespace candor {
 

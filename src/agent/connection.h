@@ -1,7 +1,7 @@
 #pragma once
 
 #include "src/agent/subscriber.h"
-#include "src/control/server.h"
+#include "src/server/server.h"
 
 namespace candor {
 

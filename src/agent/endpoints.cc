@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "src/control/output.h"
-#include "src/control/quantities.h"
-#include "src/control/text.h"
+#include "src/analysis/edit/edit.h"
 #include "src/formats/ledger_metrics.h"
 #include "src/formats/pprof/write_pprof.h"
-#include "src/profile/edit/edit.h"
+#include "src/options/quantities.h"
+#include "src/options/text.h"
+#include "src/output/output.h"
 
 namespace candor {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "src/agent/session.h"
-#include "src/control/http.h"
-#include "src/control/server.h"
+#include "src/server/http.h"
+#include "src/server/server.h"
 
 namespace candor {
 

@@ -7,9 +7,9 @@
 
 #include "src/agent/java_api.h"
 #include "src/agent/jvm_capture.h"
+#include "src/base/clock.h"
 #include "src/jvm/heap_dump.h"
 #include "src/jvm/owners.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

@@ -3,10 +3,10 @@
 #include <stdexcept>
 
 #include "src/agent/walker_check.h"
+#include "src/base/clock.h"
 #include "src/jvm/exiting_thread.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
-#include "src/record/clock.h"
 #include "src/signal/engines.h"
 #include "src/walker/code_cache.h"
 #include "src/walker/memory.h"

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "src/control/options.h"
 #include "src/jvm/heap.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/stub_names.h"
 #include "src/jvm/vm_flags.h"
+#include "src/options/options.h"
 #include "src/profile/ledger.h"
 #include "src/record/zeroed_pages.h"
 #include "src/walker/walker.h"

@@ -11,8 +11,8 @@
 #include <cstdio>
 #include <system_error>
 
-#include "src/control/text.h"
 #include "src/formats/safe_text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 namespace spdlog {
 class logger;

@@ -6,9 +6,9 @@
 #include <stdexcept>
 
 #include "src/agent/checkpoint.h"
-#include "src/control/output.h"
-#include "src/control/own_files.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
+#include "src/output/output.h"
+#include "src/output/own_files.h"
 
 namespace candor {
 namespace {

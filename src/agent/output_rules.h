@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "src/agent/log.h"
-#include "src/control/command.h"
-#include "src/control/file_claim.h"
-#include "src/control/files.h"
+#include "src/output/file_claim.h"
+#include "src/output/files.h"
+#include "src/server/command.h"
 
 namespace candor {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "src/control/options.h"
+#include "src/options/options.h"
 #include "src/processor/query.h"
 #include "src/profile/profile.h"
 

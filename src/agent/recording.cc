@@ -4,9 +4,9 @@
 #include <stdexcept>
 #include <utility>
 
-#include "src/control/output.h"
+#include "src/base/clock.h"
 #include "src/formats/ledger_text.h"
-#include "src/record/clock.h"
+#include "src/output/output.h"
 
 namespace candor {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "src/agent/jvm_capture.h"
+#include "src/base/clock.h"
 #include "src/jvm/owners.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstdio>
 #include <system_error>
 
-#include "src/control/output.h"
-#include "src/control/text.h"
 #include "src/formats/jfr/write_jfr.h"
+#include "src/options/text.h"
+#include "src/output/output.h"
 
 namespace candor {
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "src/control/output.h"
-#include "src/control/text.h"
 #include "src/formats/ledger_json.h"
+#include "src/options/text.h"
+#include "src/output/output.h"
 
 namespace candor {
 namespace {

@@ -6,9 +6,9 @@
 #include "src/agent/combined_options.h"
 #include "src/agent/idle_workers.h"
 #include "src/agent/jvm_capture.h"
-#include "src/control/text.h"
+#include "src/base/clock.h"
 #include "src/formats/ledger_text.h"
-#include "src/record/clock.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

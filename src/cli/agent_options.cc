@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "src/control/option_table.h"
-#include "src/control/output.h"
-#include "src/control/text.h"
+#include "src/options/option_table.h"
+#include "src/options/text.h"
+#include "src/output/output.h"
 
 namespace candor {
 namespace {

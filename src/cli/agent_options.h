@@ -3,7 +3,7 @@
 #include <string>
 
 #include "src/cli/arguments.h"
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 // The flags that are agent options. A bad one throws std::invalid_argument.
 namespace candor {

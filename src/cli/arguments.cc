@@ -8,8 +8,8 @@
 #include "src/cli/commands.h"
 #include "src/cli/terminal.h"
 #include "src/cli/version.h"
-#include "src/control/option_table.h"
-#include "src/control/text.h"
+#include "src/options/option_table.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -12,9 +12,9 @@
 #include "src/cli/destinations.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
-#include "src/control/files.h"
-#include "src/control/text.h"
 #include "src/formats/safe_text.h"
+#include "src/options/text.h"
+#include "src/output/files.h"
 
 namespace candor {
 namespace {

@@ -9,9 +9,9 @@
 
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
-#include "src/control/files.h"
-#include "src/control/output.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
+#include "src/output/files.h"
+#include "src/output/output.h"
 
 namespace candor {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "src/cli/arguments.h"
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 namespace candor {
 

@@ -1,4 +1,4 @@
-#include "src/profile/diff/diff.h"
+#include "src/analysis/diff/diff.h"
 
 #include <charconv>
 #include <cmath>
@@ -9,10 +9,10 @@
 #include "src/cli/inputs.h"
 #include "src/cli/selection.h"
 #include "src/cli/terminal.h"
-#include "src/control/files.h"
-#include "src/control/text.h"
 #include "src/formats/html/html.h"
 #include "src/formats/text/diff_text.h"
+#include "src/options/text.h"
+#include "src/output/files.h"
 
 namespace candor {
 namespace {

@@ -6,8 +6,8 @@
 #include <tuple>
 #include <utility>
 
-#include "src/control/paths.h"
 #include "src/formats/read/read_profile.h"
+#include "src/output/paths.h"
 
 namespace candor {
 

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <map>
 
+#include "src/analysis/edit/edit.h"
 #include "src/cli/agent_options.h"
 #include "src/cli/commands.h"
 #include "src/cli/destinations.h"
 #include "src/cli/inputs.h"
 #include "src/cli/selection.h"
 #include "src/cli/terminal.h"
-#include "src/control/text.h"
-#include "src/profile/edit/edit.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/period_merger.h"
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
-#include "src/control/text.h"
 #include "src/formats/read/bare_event.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
-#include "src/profile/edit/period_merger.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
+#include "src/analysis/edit/edit.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 
 namespace candor {
 

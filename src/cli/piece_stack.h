@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "src/control/pieces.h"
+#include "src/output/pieces.h"
 #include "src/profile/profile.h"
 
 namespace candor {

@@ -18,7 +18,7 @@
 #include "src/cli/run_folder.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

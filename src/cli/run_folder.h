@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "src/control/descriptor.h"
+#include "src/base/descriptor.h"
 
 namespace candor {
 

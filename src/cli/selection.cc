@@ -10,10 +10,10 @@
 #include <optional>
 #include <stdexcept>
 
+#include "src/analysis/edit/edit.h"
 #include "src/cli/terminal.h"
-#include "src/control/quantities.h"
-#include "src/control/text.h"
-#include "src/profile/edit/edit.h"
+#include "src/options/quantities.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

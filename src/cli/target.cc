@@ -12,11 +12,11 @@
 #include "src/cli/agent_options.h"
 #include "src/cli/attach/jvm_list.h"
 #include "src/cli/piece_stack.h"
-#include "src/control/files.h"
-#include "src/control/listeners.h"
-#include "src/control/quantities.h"
-#include "src/control/text.h"
-#include "src/control/token.h"
+#include "src/options/quantities.h"
+#include "src/options/text.h"
+#include "src/output/files.h"
+#include "src/server/listeners.h"
+#include "src/server/token.h"
 
 namespace candor {
 namespace {

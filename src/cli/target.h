@@ -7,8 +7,8 @@
 
 #include "src/cli/arguments.h"
 #include "src/cli/attach/jvm_process.h"
-#include "src/control/command.h"
 #include "src/profile/profile.h"
+#include "src/server/command.h"
 
 namespace candor {
 

@@ -7,8 +7,8 @@
 #include <thread>
 #include <utility>
 
+#include "src/base/clock.h"
 #include "src/record/budget.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

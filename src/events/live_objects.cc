@@ -5,9 +5,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "src/base/clock.h"
 #include "src/jvm/owners.h"
 #include "src/labels/label_reader.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

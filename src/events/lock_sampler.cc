@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "src/base/clock.h"
 #include "src/events/stack_sample.h"
 #include "src/jvm/names.h"
 #include "src/profile/locks.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "src/base/clock.h"
 #include "src/jvm/method_names.h"
 #include "src/labels/label_reader.h"
-#include "src/record/clock.h"
 
 namespace candor {
 

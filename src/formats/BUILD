@@ -1,8 +1,10 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/cli:__subpackages__",
-    "//src/control:__pkg__",
     "//src/formats:__subpackages__",
+    "//src/options:__pkg__",
+    "//src/output:__pkg__",
+    "//src/server:__pkg__",
     "//test:__subpackages__",
 ])
 

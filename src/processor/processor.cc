@@ -7,8 +7,8 @@
 #include <string>
 #include <utility>
 
+#include "src/base/clock.h"
 #include "src/jvm/owners.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

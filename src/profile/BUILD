@@ -14,11 +14,13 @@ cc_library(
     ],
     visibility = [
         "//src/agent:__pkg__",
+        "//src/analysis:__subpackages__",
         "//src/cli:__subpackages__",
-        "//src/control:__pkg__",
         "//src/formats:__subpackages__",
+        "//src/options:__pkg__",
+        "//src/output:__pkg__",
         "//src/processor:__pkg__",
-        "//src/profile:__subpackages__",
+        "//src/server:__pkg__",
         "//test:__subpackages__",
     ],
 )
@@ -38,9 +40,9 @@ cc_library(
     name = "stretch",
     hdrs = ["stretch.h"],
     visibility = [
+        "//src/analysis:__subpackages__",
         "//src/formats:__subpackages__",
         "//src/processor:__pkg__",
-        "//src/profile:__subpackages__",
         "//test:__subpackages__",
     ],
     deps = [":profile"],

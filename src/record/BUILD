@@ -14,17 +14,17 @@ cc_library(
     srcs = ["losses.cc"],
     hdrs = [
         "budget.h",
-        "clock.h",
         "losses.h",
         "sample.h",
     ],
+    deps = ["//src/base"],
 )
 
 cc_library(
     name = "memory",
     srcs = ["zeroed_pages.cc"],
     hdrs = ["zeroed_pages.h"],
-    deps = ["//src/system:seccomp"],
+    deps = ["//src/base:seccomp"],
 )
 
 cc_library(

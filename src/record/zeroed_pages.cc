@@ -10,7 +10,7 @@
 #include <system_error>
 #include <vector>
 
-#include "src/system/seccomp.h"
+#include "src/base/seccomp.h"
 
 namespace candor {
 namespace {

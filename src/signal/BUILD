@@ -51,8 +51,8 @@ cc_library(
     ],
     deps = [
         ":handler",
+        "//src/base:seccomp",
         "//src/record:mailbox",
         "//src/record:memory",
-        "//src/system:seccomp",
     ],
 )

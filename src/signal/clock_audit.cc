@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "src/record/clock.h"
+#include "src/base/clock.h"
 #include "src/signal/task_list.h"
 #include "src/signal/thread_signals.h"
 #include "src/signal/timers.h"

@@ -5,7 +5,7 @@
 #include <thread>
 #include <utility>
 
-#include "src/record/clock.h"
+#include "src/base/clock.h"
 #include "src/signal/thread_signals.h"
 
 namespace candor {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "src/record/clock.h"
+#include "src/base/clock.h"
 
 namespace candor {
 namespace {

@@ -8,8 +8,8 @@
 #include <cerrno>
 #include <utility>
 
+#include "src/base/clock.h"
 #include "src/labels/label_reader.h"
-#include "src/record/clock.h"
 #include "src/walker/native_copy.h"
 
 namespace candor {

@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 
-#include "src/record/clock.h"
+#include "src/base/clock.h"
 #include "src/signal/handler.h"
 #include "src/walker/x86_64.h"
 

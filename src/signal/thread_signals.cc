@@ -7,9 +7,9 @@
 #include <cstring>
 #include <mutex>
 
-#include "src/record/clock.h"
+#include "src/base/clock.h"
+#include "src/base/seccomp.h"
 #include "src/signal/task_list.h"
-#include "src/system/seccomp.h"
 
 namespace candor {
 

@@ -6,11 +6,11 @@
 #include <chrono>
 #include <system_error>
 
+#include "src/base/clock.h"
+#include "src/base/seccomp.h"
 #include "src/record/budget.h"
-#include "src/record/clock.h"
 #include "src/signal/task_list.h"
 #include "src/signal/thread_signals.h"
-#include "src/system/seccomp.h"
 
 namespace candor {
 namespace {

@@ -11,8 +11,8 @@
 #include <csignal>
 #include <thread>
 
-#include "src/record/clock.h"
-#include "src/system/seccomp.h"
+#include "src/base/clock.h"
+#include "src/base/seccomp.h"
 
 namespace candor {
 namespace {

@@ -6,8 +6,8 @@
 #include <chrono>
 #include <utility>
 
+#include "src/base/clock.h"
 #include "src/labels/label_reader.h"
-#include "src/record/clock.h"
 
 namespace candor {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/base/clock.h"
 #include "src/jvm/name_feed.h"
-#include "src/record/clock.h"
 #include "src/walker/asgct.h"
 #include "src/walker/tables.h"
 

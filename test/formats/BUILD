@@ -8,10 +8,10 @@ cc_library(
     copts = TEST_COPTS,
     visibility = ["//test:__subpackages__"],
     deps = [
+        "//src/analysis/edit:builder",
         "//src/formats",
         "//src/formats/pprof:write",
         "//src/formats/read",
-        "//src/profile/edit:builder",
     ],
 )
 
@@ -40,7 +40,7 @@ candor_test(
     data = [":saved"],
     deps = [
         ":profiles",
-        "//src/profile/edit",
+        "//src/analysis/edit",
         "//test/support",
         "//test/support:property",
         "//third_party:protozero",

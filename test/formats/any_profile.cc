@@ -1,6 +1,6 @@
 #include "test/formats/any_profile.h"
 
-#include "src/profile/edit/profile_builder.h"
+#include "src/analysis/edit/profile_builder.h"
 #include "test/formats/profiles.h"
 #include "test/support/property.h"
 

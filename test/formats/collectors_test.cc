@@ -4,9 +4,9 @@
 #include <map>
 #include <protozero/pbf_reader.hpp>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/pprof/write_pprof.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/profile_builder.h"
 #include "test/formats/profiles.h"
 
 namespace candor {

@@ -1,4 +1,4 @@
-#include "src/profile/edit/edit.h"
+#include "src/analysis/edit/edit.h"
 
 #include <gmock/gmock.h>
 

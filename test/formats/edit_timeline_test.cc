@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/analysis/edit/edit.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 #include "test/formats/any_profile.h"
 #include "test/formats/profiles.h"
 #include "test/support/property.h"

@@ -2,8 +2,8 @@
 
 #include <protozero/pbf_writer.hpp>
 
+#include "src/analysis/edit/edit.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 #include "test/formats/profiles.h"
 
 namespace candor {

@@ -2,8 +2,8 @@
 
 #include <protozero/pbf_writer.hpp>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/profile_builder.h"
 #include "test/formats/any_profile.h"
 #include "test/formats/profiles.h"
 #include "test/support/property.h"

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "src/profile/edit/edit.h"
-#include "src/profile/edit/profile_builder.h"
+#include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/profile_builder.h"
 #include "test/formats/profiles.h"
 #include "test/support/property.h"
 

@@ -8,21 +8,21 @@ SANITIZERS := address,undefined,float-cast-overflow
 objects = $(patsubst %.cc,$(OUT)/objects/%.o,$(wildcard $(1)))
 
 OPTIONS := $(call objects,test/fuzz/require.cc test/fuzz/option_checks.cc src/formats/safe_text.cc \
-  $(addprefix src/control/,option_table.cc options.cc quantities.cc text.cc unheeded.cc))
+  src/options/*.cc)
 PROFILES := $(OUT)/objects/page_text.o $(call objects,test/formats/profiles.cc \
   $(addprefix test/fuzz/,profile_checks.cc require.cc soundness.cc) \
   src/formats/*.cc src/formats/*/*.cc src/jvm/names.cc \
-  src/profile/*.cc src/profile/edit/profile_builder.cc src/profile/methods/*.cc)
+  src/profile/*.cc src/analysis/edit/profile_builder.cc src/analysis/methods/*.cc)
 PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 
 $(OUT)/options: $(OPTIONS)
-$(OUT)/commands: $(OPTIONS) $(call objects,src/control/command.cc src/control/http.cc src/control/pieces.cc)
+$(OUT)/commands: $(OPTIONS) $(call objects,src/server/command.cc src/server/http.cc src/output/pieces.cc)
 $(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr $(OUT)/hpl: $(PROFILES)
 $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
   $(filter-out %/loader.cc,$(wildcard src/native/*.cc)))
 
 # Tracing each comparison of the edit distance takes most of the time, and finds nothing.
-$(OUT)/objects/src/control/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
+$(OUT)/objects/src/options/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
 
 # ASan needs the shared libstdc++; the static one supplies only the demangler.
 $(addprefix $(OUT)/,options commands collapsed pprof jfr hpl elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 namespace candor {
 

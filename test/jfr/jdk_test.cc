@@ -1,5 +1,5 @@
+#include "src/analysis/edit/edit.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 #include "test/jfr/jdk_tools.h"
 #include "test/jfr/recordings.h"
 

@@ -1,7 +1,7 @@
 #include <thread>
 
+#include "src/analysis/edit/edit.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
 #include "test/jfr/jdk_tools.h"
 
 namespace candor {

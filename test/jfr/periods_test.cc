@@ -1,6 +1,6 @@
+#include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/period_merger.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
-#include "src/profile/edit/period_merger.h"
 #include "test/jfr/jdk_tools.h"
 #include "test/jfr/recordings.h"
 

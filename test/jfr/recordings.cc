@@ -2,8 +2,8 @@
 
 #include <sstream>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/jfr/write_jfr.h"
-#include "src/profile/edit/profile_builder.h"
 #include "test/formats/profiles.h"
 
 namespace candor {

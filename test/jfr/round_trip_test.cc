@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "src/control/output.h"
+#include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/jfr/write_jfr.h"
 #include "src/formats/read/read_profile.h"
-#include "src/profile/edit/edit.h"
-#include "src/profile/edit/profile_builder.h"
+#include "src/output/output.h"
 #include "test/formats/profiles.h"
 #include "test/jfr/recordings.h"
 #include "test/support/property.h"

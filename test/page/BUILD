@@ -12,9 +12,9 @@ cc_binary(
     ],
     copts = TEST_COPTS,
     deps = [
+        "//src/analysis/edit:builder",
         "//src/formats/html",
         "//src/profile",
-        "//src/profile/edit:builder",
     ],
 )
 

@@ -8,8 +8,8 @@ candor_test(
         "*.h",
     ]),
     deps = [
+        "//src/analysis/diff",
         "//src/formats/text",
         "//src/profile",
-        "//src/profile/diff",
     ],
 )

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "src/profile/diff/diff.h"
+#include "src/analysis/diff/diff.h"
 #include "test/report/profiles.h"
 
 namespace candor {

@@ -1,4 +1,4 @@
-#include "src/profile/diff/diff.h"
+#include "src/analysis/diff/diff.h"
 
 #include <gtest/gtest.h>
 

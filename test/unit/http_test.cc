@@ -1,4 +1,4 @@
-#include "src/control/http.h"
+#include "src/server/http.h"
 
 #include <gmock/gmock.h>
 

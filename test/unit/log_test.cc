@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "src/control/descriptor.h"
+#include "src/base/descriptor.h"
 #include "test/support/folder.h"
 
 namespace candor {

@@ -1,10 +1,10 @@
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 #include <gmock/gmock.h>
 
-#include "src/control/command.h"
-#include "src/control/option_table.h"
-#include "src/control/text.h"
+#include "src/options/option_table.h"
+#include "src/options/text.h"
+#include "src/server/command.h"
 #include "test/support/folder.h"
 #include "test/support/property.h"
 

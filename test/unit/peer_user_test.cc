@@ -1,4 +1,4 @@
-#include "src/control/peer_user.h"
+#include "src/server/peer_user.h"
 
 #include <arpa/inet.h>
 #include <gmock/gmock.h>
@@ -10,7 +10,7 @@
 
 #include <thread>
 
-#include "src/control/listeners.h"
+#include "src/server/listeners.h"
 
 namespace candor {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/control/server.h"
+#include "src/server/server.h"
 
 #include <gmock/gmock.h>
 
@@ -6,7 +6,7 @@
 #include <deque>
 #include <thread>
 
-#include "src/control/listeners.h"
+#include "src/server/listeners.h"
 #include "test/support/client.h"
 
 namespace candor {

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "src/agent/combined_options.h"
-#include "src/control/pieces.h"
+#include "src/output/pieces.h"
 #include "src/processor/intake.h"
 #include "test/unit/session_fixture.h"
 

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "src/control/options.h"
+#include "src/options/options.h"
 
 namespace candor {
 namespace {

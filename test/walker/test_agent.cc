@@ -4,12 +4,12 @@
 #include <csignal>
 #include <ctime>
 
+#include "src/base/clock.h"
 #include "src/jvm/class_primer.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
 #include "src/jvm/vm_flags.h"
-#include "src/record/clock.h"
 #include "src/walker/asgct.h"
 #include "src/walker/tables.h"
 

@@ -8,5 +8,8 @@ cc_library(
         "//src/cli:__subpackages__",
         "//test:__subpackages__",
     ],
-    deps = ["//src/control"],
+    deps = [
+        "//src/base",
+        "//src/options",
+    ],
 )

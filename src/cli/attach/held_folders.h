@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "src/control/descriptor.h"
+#include "src/base/descriptor.h"
 
 // A command holds a lock on each temporary folder that it uses, so that a later one can tell what a
 // killed command has left. None of these follows a link.

@@ -15,7 +15,7 @@
 #include "src/cli/attach/request.h"
 #include "src/cli/attach/scratch_folder.h"
 #include "src/cli/attach/staged_library.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

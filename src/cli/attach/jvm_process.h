@@ -5,9 +5,9 @@
 #include <functional>
 #include <string>
 
+#include "src/base/descriptor.h"
 #include "src/cli/attach/proc_entry.h"
 #include "src/cli/attach/root_folder.h"
-#include "src/control/descriptor.h"
 
 namespace candor {
 

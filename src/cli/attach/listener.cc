@@ -10,7 +10,7 @@
 #include "src/cli/attach/java_command.h"
 #include "src/cli/attach/mappings.h"
 #include "src/cli/attach/perf_data.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "src/base/descriptor.h"
 #include "src/cli/attach/jvm_process.h"
 #include "src/cli/attach/proc_entry.h"
 #include "src/cli/attach/root_folder.h"
-#include "src/control/descriptor.h"
 
 namespace candor {
 

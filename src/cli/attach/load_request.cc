@@ -3,7 +3,7 @@
 #include <charconv>
 
 #include "src/cli/attach/request.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 

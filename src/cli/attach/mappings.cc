@@ -1,6 +1,6 @@
 #include "src/cli/attach/mappings.h"
 
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

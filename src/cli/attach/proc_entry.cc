@@ -8,7 +8,7 @@
 #include <cstring>
 #include <ctime>
 
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "src/base/descriptor.h"
 #include "src/cli/attach/system.h"
-#include "src/control/descriptor.h"
 
 namespace candor {
 

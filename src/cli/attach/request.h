@@ -4,8 +4,8 @@
 #include <functional>
 #include <string>
 
+#include "src/base/descriptor.h"
 #include "src/cli/attach/proc_entry.h"
-#include "src/control/descriptor.h"
 
 namespace candor {
 

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
+#include "src/base/descriptor.h"
 #include "src/cli/attach/proc_entry.h"
-#include "src/control/descriptor.h"
 
 namespace candor {
 

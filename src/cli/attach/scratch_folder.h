@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "src/base/descriptor.h"
 #include "src/cli/attach/proc_entry.h"
 #include "src/cli/attach/root_folder.h"
-#include "src/control/descriptor.h"
 
 namespace candor {
 

@@ -10,7 +10,7 @@
 #include <random>
 
 #include "src/cli/attach/request.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
 
 namespace candor {
 namespace {

@@ -10,7 +10,7 @@
 #include <thread>
 #include <vector>
 
-#include "src/control/descriptor.h"
+#include "src/base/descriptor.h"
 
 // Small tools over system calls, for this folder.
 namespace candor {

@@ -13,15 +13,15 @@ cc_library(
     visibility = [
         "//src/agent:__pkg__",
         "//src/cli:__subpackages__",
-        "//src/control:__pkg__",
         "//src/formats:__subpackages__",
+        "//src/output:__pkg__",
         "//test:__subpackages__",
     ],
     deps = [
+        "//src/analysis/methods",
         "//src/formats",
         "//src/profile",
         "//src/profile:stretch",
-        "//src/profile/methods",
         "//third_party:fmt",
     ],
 )

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "src/analysis/methods/tally.h"
 #include "src/formats/html/page_stream.h"
 #include "src/formats/html/page_text.h"
 #include "src/formats/html/page_timeline.h"
-#include "src/profile/methods/tally.h"
 
 // A page holds its names as JSON and its numbers packed, which is a third of the size and quicker
 // to read. page/data.js reads both.

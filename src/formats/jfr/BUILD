@@ -32,7 +32,7 @@ cc_library(
     visibility = [
         "//src/agent:__pkg__",
         "//src/cli:__subpackages__",
-        "//src/control:__pkg__",
+        "//src/output:__pkg__",
         "//test:__subpackages__",
     ],
     deps = [

@@ -26,8 +26,8 @@ cc_library(
     visibility = [
         "//src/agent:__pkg__",
         "//src/cli:__subpackages__",
-        "//src/control:__pkg__",
         "//src/formats:__subpackages__",
+        "//src/output:__pkg__",
         "//test:__subpackages__",
     ],
     deps = [

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "src/profile/edit/profile_builder.h"
+#include "src/analysis/edit/profile_builder.h"
 
 namespace candor {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/limits.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 

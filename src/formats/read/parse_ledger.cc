@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/limits.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 namespace {

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/pprof_tables.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/pprof/schema.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 namespace {

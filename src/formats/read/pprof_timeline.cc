@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstring>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/pprof/schema.h"
 #include "src/formats/read/limits.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 namespace {

@@ -4,9 +4,9 @@
 #include <span>
 #include <vector>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/pprof_measures.h"
 #include "src/formats/read/pprof_tables.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/bare_event.h"
 #include "src/formats/read/decimal.h"
 #include "src/formats/read/frame_text.h"
 #include "src/formats/read/limits.h"
-#include "src/profile/edit/profile_builder.h"
 
 namespace candor {
 namespace {

@@ -1,8 +1,8 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/cli:__subpackages__",
-    "//src/control:__pkg__",
     "//src/formats:__subpackages__",
+    "//src/output:__pkg__",
     "//test:__subpackages__",
 ])
 
@@ -11,9 +11,9 @@ cc_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     deps = [
+        "//src/analysis/diff",
+        "//src/analysis/methods",
         "//src/formats",
         "//src/profile",
-        "//src/profile/diff",
-        "//src/profile/methods",
     ],
 )

@@ -4,10 +4,10 @@
 #include <map>
 #include <stdexcept>
 
+#include "src/analysis/methods/names.h"
 #include "src/formats/safe_text.h"
 #include "src/formats/text/figures.h"
 #include "src/formats/text/find_method.h"
-#include "src/profile/methods/names.h"
 
 namespace candor {
 namespace {

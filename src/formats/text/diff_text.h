@@ -1,7 +1,7 @@
 #pragma once
 
+#include "src/analysis/diff/diff.h"
 #include "src/formats/sink.h"
-#include "src/profile/diff/diff.h"
 
 namespace candor {
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "src/profile/methods/tally.h"
+#include "src/analysis/methods/tally.h"
 #include "src/profile/profile.h"
 
 namespace candor {

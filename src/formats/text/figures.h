@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
+#include "src/analysis/methods/tally.h"
 #include "src/profile/ledger.h"
-#include "src/profile/methods/tally.h"
 
 // Numbers as the text formats spell them.
 namespace candor {

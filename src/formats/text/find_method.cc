@@ -5,9 +5,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "src/analysis/methods/names.h"
 #include "src/formats/safe_text.h"
 #include "src/formats/text/figures.h"
-#include "src/profile/methods/names.h"
 
 namespace candor {
 namespace {

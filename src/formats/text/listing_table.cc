@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "src/analysis/methods/names.h"
 #include "src/formats/text/figures.h"
-#include "src/profile/methods/names.h"
 
 namespace candor {
 namespace {

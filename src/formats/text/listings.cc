@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "src/profile/methods/names.h"
+#include "src/analysis/methods/names.h"
 
 namespace candor {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "src/analysis/methods/method_tree.h"
 #include "src/formats/text/event_sums.h"
 #include "src/formats/text/report.h"
-#include "src/profile/methods/method_tree.h"
 
 // The ways to group one event's samples into rows, in no order.
 namespace candor {

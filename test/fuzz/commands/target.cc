@@ -3,10 +3,10 @@
 
 #include <stdexcept>
 
-#include "src/control/command.h"
-#include "src/control/http.h"
-#include "src/control/pieces.h"
-#include "src/control/text.h"
+#include "src/options/text.h"
+#include "src/output/pieces.h"
+#include "src/server/command.h"
+#include "src/server/http.h"
 #include "test/fuzz/option_checks.h"
 #include "test/fuzz/require.h"
 

@@ -1,0 +1,19 @@
+package(default_visibility = [
+    "//src:__subpackages__",
+    "//test:__subpackages__",
+])
+
+cc_library(
+    name = "base",
+    hdrs = [
+        "clock.h",
+        "descriptor.h",
+        "scope_guard.h",
+    ],
+)
+
+cc_library(
+    name = "seccomp",
+    srcs = ["seccomp.cc"],
+    hdrs = ["seccomp.h"],
+)

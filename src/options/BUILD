@@ -1,0 +1,17 @@
+package(default_visibility = [
+    "//src/agent:__pkg__",
+    "//src/cli:__subpackages__",
+    "//src/output:__pkg__",
+    "//src/server:__pkg__",
+    "//test:__subpackages__",
+])
+
+cc_library(
+    name = "options",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//src/formats",
+        "//src/profile",
+    ],
+)

@@ -1,0 +1,208 @@
+#include "src/options/options.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "src/options/option_table.h"
+#include "src/options/quantities.h"
+#include "src/options/text.h"
+#include "src/options/unheeded.h"
+
+namespace candor {
+namespace {
+
+const OptionSpec& FindOption(std::string_view name) {
+  const std::string wanted = Lower(name);
+  std::vector<std::string_view> known;
+  for (const OptionSpec& spec : OptionTable()) {
+    std::vector<std::string_view> spellings = Split(spec.aliases, " ");
+    spellings.insert(spellings.begin(), spec.name);
+    for (const std::string_view spelling : spellings) {
+      if (Lower(spelling) == wanted) return spec;
+      known.push_back(spelling);
+    }
+  }
+  throw std::invalid_argument("unknown option " + Quoted(name) + "; the nearest is " +
+                              Quoted(Nearest(name, known)) + ", and 'help' lists them all");
+}
+
+// A shell leaves the quotes on inside JAVA_TOOL_OPTIONS or a request.
+std::string_view Unquoted(std::string_view value) {
+  const bool quoted = value.size() >= 2 && value.front() == value.back() &&
+                      (value.front() == '"' || value.front() == '\'');
+  return quoted ? value.substr(1, value.size() - 2) : value;
+}
+
+template <typename Action>
+void Blaming(std::string_view name, std::string_view value, Action action) {
+  try {
+    action();
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("option " + Quoted(std::string(name).append("=").append(value)) +
+                                ": " + error.what());
+  }
+}
+
+void Apply(std::string_view name, std::string_view value, Scope scope, OptionDraft& draft) {
+  const OptionSpec& spec = FindOption(name);
+  if (scope > spec.last_scope) {
+    throw std::invalid_argument(
+        "option " + Quoted(name) + " can be given only " +
+        (spec.last_scope == Scope::kLaunch ? "at launch" : "at launch or start"));
+  }
+  if (spec.name == "last" && scope != Scope::kDump)
+    throw std::invalid_argument("option 'last' is for dump; to keep the recent past, give window");
+  draft.given[spec.name] = Unquoted(value);
+  Blaming(name, value, [&] { spec.apply(draft, Unquoted(value)); });
+}
+
+void SettleEvents(OptionDraft& draft) {
+  Options& options = draft.options;
+  if (!draft.chosen_events.empty()) options.events.clear();
+  for (const std::vector<Event>& events : {draft.chosen_events, draft.added_events}) {
+    for (const Event event : events) {
+      if (!options.Has(event)) options.events.push_back(event);
+    }
+  }
+}
+
+// A small bare number was most likely meant as milliseconds.
+std::optional<int64_t> AsAllocInterval(std::string_view text) {
+  try {
+    const int64_t size = ParseSize(text, kLongestAllocInterval);
+    return size >= 1024 ? std::optional(size) : std::nullopt;
+  } catch (const std::invalid_argument&) {
+    return std::nullopt;
+  }
+}
+
+// As in async-profiler, without `cpu` it is the interval of the event that there is.
+void SettleInterval(OptionDraft& draft) {
+  Options& options = draft.options;
+  const bool is_for_cpu = options.Has(Event::kCpu) || options.events.empty();
+  const auto is_open = [&](Event event, std::string_view name) {
+    return !is_for_cpu && options.Has(event) && !draft.HasValueFor(name);
+  };
+  if (const auto given = draft.given.find("interval"); given != draft.given.end()) {
+    const std::optional<int64_t> size = AsAllocInterval(given->second);
+    if (size && !options.Has(Event::kWall) &&
+        (is_open(Event::kAlloc, "alloc") || is_open(Event::kLive, "alloc"))) {
+      options.alloc_interval = *size;
+      return;
+    }
+    Blaming("interval", given->second, [&] {
+      const std::chrono::nanoseconds time = ParseInterval(given->second);
+      draft.interval_min = draft.interval_min.value_or(time);
+      draft.interval_max = draft.interval_max.value_or(time);
+    });
+  }
+  const auto first = draft.interval_min.value_or(options.interval_min);
+  const auto second = draft.interval_max.value_or(options.interval_max);
+  options.interval_min = std::min(first, second);
+  options.interval_max = std::max(first, second);
+  if (draft.interval_min && is_open(Event::kWall, "wall")) {
+    options.wall_interval = options.MeanInterval();
+  } else if (draft.interval_min && is_open(Event::kLock, "lock") && options.events.size() == 1) {
+    options.lock_threshold = options.MeanInterval();
+  } else {
+    draft.is_interval_used = is_for_cpu;
+  }
+}
+
+void SettleFiles(OptionDraft& draft) {
+  Options& options = draft.options;
+  // With hprof, the name is the heap dump's.
+  if (options.dumps_heap && options.file != kDiscard && !FormatByExtension(options.file) &&
+      (draft.wants_binary_dump || Lower(options.file).ends_with(".hprof"))) {
+    options.file += ".txt";
+    options.names_heap_dump = true;
+  }
+  if (options.is_file_named_for_format && options.file.starts_with("candor-%p."))
+    options.file = Options().file;
+  options.is_file_named_for_format = options.format && options.file == Options().file;
+  if (options.is_file_named_for_format)
+    options.file.replace(options.file.find('.'), SIZE_MAX, InfoOf(*options.format).extensions[0]);
+  // Collapsed stacks under these names would mislead.
+  if (!options.format &&
+      (Lower(options.file).ends_with(".svg") || Lower(options.file).ends_with(".hprof"))) {
+    throw std::invalid_argument(
+        "cannot write " + Quoted(options.file) +
+        ": end the name in .html, .pb.gz, .jfr, .txt or .collapsed, or name a format");
+  }
+  if (draft.wants_binary_dump && !options.dumps_heap)
+    throw std::invalid_argument(
+        "option 'format=b': only heap=dump is written in hprof's binary format");
+  if (options.dumps_heap && options.loop)
+    throw std::invalid_argument(
+        "option 'heap=dump' does not go with 'loop'; use 'candor heapdump'");
+  if (options.file == kDiscard && (options.dumps_heap || options.loop))
+    throw std::invalid_argument(std::string("option '") + (options.loop ? "loop" : "heap=dump") +
+                                "' needs a file");
+  if (draft.given.contains("keep") && !options.loop)
+    throw std::invalid_argument("option 'keep' needs 'loop'");
+}
+
+Options Settle(OptionDraft draft, Scope scope) {
+  SettleEvents(draft);
+  SettleInterval(draft);
+  SettleFiles(draft);
+  if (!draft.only_threads.empty()) draft.options.only_threads = draft.only_threads;
+  if (std::ranges::count(draft.only_threads, "*") > 0) draft.options.only_threads.clear();
+  if (draft.options.view.kinds && draft.options.walker == WalkerChoice::kAsgct) {
+    throw std::invalid_argument("option 'ann': walker=asgct cannot tell the kinds of frames");
+  }
+  draft.options.unheeded = UnheededOptions(draft, scope);
+  return std::move(draft.options);
+}
+
+}  // namespace
+
+std::optional<Format> FormatByExtension(const std::string& file) {
+  for (const FormatInfo& info : kFormats) {
+    for (const std::string_view extension : info.extensions) {
+      if (Lower(file).ends_with(extension)) return info.format;
+    }
+  }
+  return std::nullopt;
+}
+
+bool Options::Has(Event event) const { return std::ranges::count(events, event) > 0; }
+
+Format Options::FileFormat() const {
+  return format ? *format : FormatByExtension(file).value_or(Format::kCollapsed);
+}
+
+bool Options::WritesInPieces() const {
+  return loop || streams || (FileFormat() == Format::kJfr && file != kDiscard);
+}
+
+Options ParseOptions(std::string_view text, Scope scope, Options base) {
+  OptionDraft draft{std::move(base)};
+  for (const std::string_view option : Split(text, ",")) {
+    const auto [name, value] = Cut(option, "=");
+    Apply(name, value, scope, draft);
+  }
+  return Settle(std::move(draft), scope);
+}
+
+Options SetOption(std::string_view name, std::string_view value, Scope scope, Options base) {
+  OptionDraft draft{std::move(base)};
+  Apply(name, value, scope, draft);
+  return Settle(std::move(draft), scope);
+}
+
+std::string OptionsHelp() {
+  constexpr size_t kMeaningColumn = 28;
+  std::string help = "Usage: java -agentpath:/path/to/libcandor.so=OPTION,OPTION,... ...\n\n";
+  for (const OptionSpec& spec : OptionTable()) {
+    std::string line = std::string("  ").append(spec.name).append(spec.value).append(" ");
+    line.resize(std::max(line.size(), kMeaningColumn), ' ');
+    help.append(line).append(spec.meaning);
+    if (!spec.aliases.empty()) help.append("; also: ").append(spec.aliases);
+    help += '\n';
+  }
+  return help;
+}
+
+}  // namespace candor

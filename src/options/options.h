@@ -1,0 +1,94 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "src/formats/format.h"
+#include "src/formats/view.h"
+#include "src/profile/event.h"
+
+namespace candor {
+
+// The path that stands for no file.
+inline constexpr std::string_view kDiscard = "/dev/null";
+
+enum class Engine : uint8_t { kAuto, kPerf, kTimer };
+enum class WalkerChoice : uint8_t { kAuto, kAsgct, kTables };
+enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError, kOff };
+
+// Where options are given. Each place takes those of the places after it too.
+enum class Scope : uint8_t { kLaunch, kStart, kDump };
+
+struct Options {
+  bool Has(Event event) const;
+  std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
+  std::chrono::nanoseconds WallInterval() const {
+    return wall_interval.value_or(std::chrono::milliseconds(50));
+  }
+  Format FileFormat() const;
+  bool WritesInPieces() const;
+  bool operator==(const Options&) const = default;
+
+  std::vector<Event> events = {Event::kCpu};  // the first goes to `file`
+  std::chrono::nanoseconds interval_min = std::chrono::milliseconds(10);
+  std::chrono::nanoseconds interval_max = interval_min;
+  int64_t alloc_interval = 512 << 10;
+  std::optional<std::chrono::nanoseconds> wall_interval;
+  std::chrono::nanoseconds lock_threshold = std::chrono::microseconds(10);
+  bool idle_workers = true;
+  bool forces_live = false;
+  std::vector<std::string> only_threads;  // globs; empty for all
+  int64_t memory = 64 << 20;
+  std::optional<std::chrono::nanoseconds> window;
+  int depth = 2048;
+  Engine engine = Engine::kAuto;
+  WalkerChoice walker = WalkerChoice::kAuto;
+  bool native_frames = true;
+  std::optional<std::chrono::nanoseconds> duration;
+  bool one_off = false;
+
+  std::string file = "candor-%p.collapsed";
+  std::optional<Format> format;  // whatever the extension
+  bool is_file_named_for_format = false;
+  std::string ledger;
+  bool is_file_confined = false;  // named over the network
+  bool is_ledger_confined = false;
+  View view;
+  std::optional<std::chrono::nanoseconds> last;  // for a dump
+  std::optional<std::chrono::nanoseconds> loop;
+  std::optional<int> keep;
+  bool dumps_heap = false;
+  bool names_heap_dump = false;  // `file` is the name that was given for it, and `.txt`
+  bool dumps_on_exit = true;
+  bool replaces_files = true;
+  bool streams = false;  // in the pieces of pieces.h
+
+  bool start = true;
+  bool optional = false;
+  std::optional<int> port;
+  std::optional<int> http_port;
+  std::string host = "127.0.0.1";
+  std::string token_file;
+  std::string log;
+  LogLevel log_level = LogLevel::kInfo;
+  bool help = false;
+
+  std::vector<std::string> unheeded;  // sentences on the options just read that have no effect
+};
+
+std::optional<Format> FormatByExtension(const std::string& file);
+
+// Lays `NAME=VALUE,NAME,...` over `base`. Throws std::invalid_argument, in one line that names the
+// option at fault.
+Options ParseOptions(std::string_view text, Scope scope, Options base = {});
+
+// The same for one option, whose value may hold commas.
+Options SetOption(std::string_view name, std::string_view value, Scope scope, Options base);
+
+std::string OptionsHelp();
+
+}  // namespace candor

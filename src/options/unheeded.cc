@@ -1,0 +1,73 @@
+#include "src/options/unheeded.h"
+
+#include <algorithm>
+#include <array>
+
+#include "src/options/text.h"
+
+namespace candor {
+namespace {
+
+struct Need {
+  std::string_view names;  // of options, separated by spaces
+  bool (*is_met)(const OptionDraft& draft);
+  std::string_view otherwise;
+};
+
+// What a later `start` can still give an effect.
+constexpr std::array kNeedsOfRecording = std::to_array<Need>({
+    {"interval intervalMin intervalMax", [](const OptionDraft& d) { return d.is_interval_used; },
+     "is for the 'cpu' event; the others have alloc=SIZE, wall=TIME and lock=TIME"},
+    {"engine native", [](const OptionDraft& d) { return d.options.Has(Event::kCpu); },
+     "is for the 'cpu' event"},
+    {"walker",
+     [](const OptionDraft& d) { return d.options.Has(Event::kCpu) || d.options.Has(Event::kWall); },
+     "is for the 'cpu' and 'wall' events"},
+    {"idle", [](const OptionDraft& d) { return d.options.Has(Event::kWall); },
+     "is for the 'wall' event"},
+});
+
+constexpr std::array kNeedsOfLaunch = std::to_array<Need>({
+    {"host tokenfile", [](const OptionDraft& d) { return d.options.port || d.options.http_port; },
+     "needs 'port' or 'http'"},
+});
+
+// The command picks its formats later, so these hold only once a file or a format is named.
+bool HasFormatAmong(const OptionDraft& draft, std::initializer_list<Format> formats) {
+  const bool is_named = draft.options.format || draft.given.contains("file");
+  return !is_named || std::ranges::count(formats, draft.options.FileFormat()) > 0;
+}
+
+constexpr std::array kNeedsOfOutput = std::to_array<Need>({
+    {"cutoff", [](const OptionDraft& d) { return HasFormatAmong(d, {Format::kText}); },
+     "is for text reports"},
+});
+
+}  // namespace
+
+std::vector<std::string> UnheededOptions(const OptionDraft& draft, Scope scope) {
+  std::vector<std::string> sentences;
+  const auto check = [&](std::span<const Need> needs) {
+    for (const Need& need : needs) {
+      for (const std::string_view name : Split(need.names, " ")) {
+        if (draft.given.contains(name) && !need.is_met(draft)) {
+          sentences.push_back("option " + Quoted(name) + " has no effect, as it " +
+                              std::string(need.otherwise));
+        }
+      }
+    }
+  };
+  check(kNeedsOfLaunch);
+  if (!draft.options.start && scope == Scope::kLaunch) return sentences;
+  check(kNeedsOfRecording);
+  check(kNeedsOfOutput);
+  for (const std::string_view name : {"alloc", "wall", "lock"}) {
+    if (scope == Scope::kDump && draft.HasValueFor(name)) {
+      sentences.push_back("the value of " + Quoted(name) +
+                          " has no effect, as the samples have been taken already");
+    }
+  }
+  return sentences;
+}
+
+}  // namespace candor

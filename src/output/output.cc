@@ -1,0 +1,106 @@
+#include "src/output/output.h"
+
+#include <algorithm>
+#include <optional>
+#include <stdexcept>
+
+#include "src/formats/collapsed.h"
+#include "src/formats/html/html.h"
+#include "src/formats/jfr/write_jfr.h"
+#include "src/formats/ledger_json.h"
+#include "src/formats/pprof/write_pprof.h"
+#include "src/formats/text/report.h"
+#include "src/output/files.h"
+
+namespace candor {
+namespace {
+
+Profile WithOnly(Profile profile, const std::vector<Event>& events) {
+  const auto is_unwanted = [&](const auto& entry) {
+    return std::ranges::count(events, entry.event) == 0;
+  };
+  // Moments refer to samples by their place.
+  std::vector<uint32_t> places;
+  places.reserve(profile.samples.size());
+  uint32_t kept = 0;
+  for (const Sample& sample : profile.samples) places.push_back(is_unwanted(sample) ? 0 : kept++);
+  std::vector<Moment>& moments = profile.timeline.moments;
+  std::erase_if(moments,
+                [&](const Moment& moment) { return is_unwanted(profile.samples[moment.sample]); });
+  for (Moment& moment : moments) moment.sample = places[moment.sample];
+  std::erase_if(profile.samples, is_unwanted);
+  std::erase_if(profile.ledger.events, is_unwanted);
+  return profile;
+}
+
+}  // namespace
+
+std::vector<Event> EventsOf(const Ledger& ledger) {
+  std::vector<Event> events;
+  for (const EventLedger& entry : ledger.events) events.push_back(entry.event);
+  return events;
+}
+
+std::vector<std::string> FilesFor(const std::string& path, Format format,
+                                  const std::vector<Event>& events) {
+  std::vector<std::string> files = {path};
+  for (size_t i = 1; i < events.size() && InfoOf(format).holds_one_event; ++i) {
+    files.push_back(PathBeside(path, events[i]));
+  }
+  return files;
+}
+
+void WriteProfile(const Profile& profile, const Output& output, const Sink& out) {
+  std::optional<Profile> part;
+  if (!InfoOf(output.format).holds_one_event &&
+      output.events.size() < profile.ledger.events.size()) {
+    part = WithOnly(profile, output.events);
+  }
+  switch (output.format) {
+    case Format::kCollapsed:
+      return WriteCollapsed(profile, output.events.front(), output.view, out);
+    case Format::kPprof:
+      return WritePprof(profile, output.events.front(), out);
+    case Format::kHtml:
+      return WriteHtml(part ? *part : profile, output.view, output.title, out);
+    case Format::kText:
+      return WriteText(part ? *part : profile, output.view, out);
+    case Format::kJfr:
+      return JfrWriter().WriteChunk(part ? *part : profile, out);
+  }
+}
+
+std::string ProfileAsReply(const Profile& profile, const Output& output) {
+  constexpr size_t kLongestReply = size_t{256} << 20;
+  std::string reply;
+  WriteProfile(profile, output, [&](std::string_view text) {
+    if (reply.append(text).size() > kLongestReply)
+      throw std::runtime_error("the profile is over 256 MiB; use dump file=NAME");
+  });
+  return reply;
+}
+
+std::string ProfileAsPiece(const Profile& profile, Piece::Kind kind) {
+  Piece piece{kind, {}};
+  for (const Event event : EventsOf(profile.ledger))
+    piece.files.push_back(ProfileAsReply(profile, {Format::kPprof, {}, {event}}));
+  return PieceText(piece);
+}
+
+std::string SaveProfile(const Profile& profile, const Output& output, const std::string& path) {
+  const std::vector<std::string> files = FilesFor(path, output.format, output.events);
+  Output rest = output;
+  WriteWholeFiles(files, [&](size_t index, const Sink& out) {
+    rest.events.assign(output.events.begin() + static_cast<ptrdiff_t>(index), output.events.end());
+    WriteProfile(profile, rest, out);
+  });
+  std::string names;
+  for (const std::string& file : files) names.append(names.empty() ? "" : " and ").append(file);
+  return names;
+}
+
+void SaveLedger(const Ledger& ledger, const std::string& path) {
+  if (!path.empty()) WriteWholeFile(path, [&](const Sink& out) { out(LedgerJson(ledger)); });
+}
+
+}  // namespace candor

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/formats/format.h"
+#include "src/formats/sink.h"
+#include "src/formats/view.h"
+#include "src/output/pieces.h"
+
+// Writing a profile in any format, for the agent and the command alike.
+namespace candor {
+
+struct Output {
+  Format format;
+  View view;
+  std::vector<Event> events;  // not empty, and all in the profile
+  std::string title = "Candor";
+};
+
+std::vector<Event> EventsOf(const Ledger& ledger);
+
+// `path`, and beside it one for each further event if the format holds only one.
+std::vector<std::string> FilesFor(const std::string& path, Format format,
+                                  const std::vector<Event>& events);
+
+// A format that holds one event gets the first.
+void WriteProfile(const Profile& profile, const Output& output, const Sink& out);
+
+// These throw past 256 MiB, since a reply is held whole until the client has read it.
+std::string ProfileAsReply(const Profile& profile, const Output& output);
+std::string ProfileAsPiece(const Profile& profile, Piece::Kind kind);
+
+// Returns the files' names, as a phrase.
+std::string SaveProfile(const Profile& profile, const Output& output, const std::string& path);
+
+// Nothing if `path` is empty.
+void SaveLedger(const Ledger& ledger, const std::string& path);
+
+}  // namespace candor

@@ -1,0 +1,92 @@
+#include "src/output/paths.h"
+
+#include <array>
+#include <stdexcept>
+#include <system_error>
+
+#include "src/options/text.h"
+
+namespace candor {
+namespace {
+
+namespace fs = std::filesystem;
+
+size_t StemSize(const std::string& path) {
+  for (const std::string_view two_parts : {".pb.gz", ".hprof.txt"}) {
+    if (Lower(path).ends_with(two_parts)) return path.size() - two_parts.size();
+  }
+  return path.size() - fs::path(path).extension().native().size();
+}
+
+std::string Timestamp(std::time_t time) {
+  std::tm local{};
+  std::array<char, 32> text{};
+  return {text.data(),
+          std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", localtime_r(&time, &local))};
+}
+
+}  // namespace
+
+void FailToWrite(const std::string& path, int error) {
+  throw std::system_error(error, std::generic_category(), "cannot write " + Quoted(path));
+}
+
+fs::path RealPath(const std::string& path) {
+  std::error_code error;
+  fs::path real = fs::weakly_canonical(fs::absolute(path.empty() ? "." : path, error), error);
+  if (error) FailToWrite(path, error.value());
+  return real;
+}
+
+std::string ExpandPath(std::string_view pattern, const PathFields& fields) {
+  std::string path;
+  while (!pattern.empty()) {
+    const std::string_view field = pattern.substr(0, 2);
+    size_t used = 2;
+    if (field == "%p") {
+      path += std::to_string(fields.pid);
+    } else if (field == "%t") {
+      path += Timestamp(fields.time);
+    } else if (field == "%n") {
+      path += std::to_string(fields.sequence);
+    } else {
+      path += field.front();
+      used = field == "%%" ? 2 : 1;
+    }
+    pattern.remove_prefix(used);
+  }
+  return path;
+}
+
+bool VariesOverTime(const std::string& pattern) {
+  const std::string name = fs::path(pattern).filename();
+  return ExpandPath(name, {0, 0, 0}) != ExpandPath(name, {0, 1, 1});
+}
+
+std::string BeforeExtension(const std::string& path, std::string_view addition) {
+  return path == kDiscard ? path : std::string(path).insert(StemSize(path), addition);
+}
+
+std::string HeapDumpBeside(const std::string& path) {
+  return path.substr(0, StemSize(path)) + ".hprof";
+}
+
+std::string PathBeside(const std::string& path, Event event) {
+  return BeforeExtension(path, std::string(".").append(InfoOf(event).name));
+}
+
+fs::path FolderOf(const std::string& path) {
+  // /dev is no place for a client's files.
+  return path == kDiscard ? fs::path() : fs::path(path).parent_path();
+}
+
+void CheckInside(const std::string& path, const fs::path& folder) {
+  if (path == kDiscard) return;
+  const fs::path relative = RealPath(path).lexically_relative(folder);
+  if (relative.empty() || *relative.begin() == "..") {
+    throw std::runtime_error(Quoted(path) + " is outside " + Quoted(folder.native()) +
+                             ", the only folder where clients may name files");
+  }
+}
+
+}  // namespace candor
