@@ -8,12 +8,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <memory>
 #include <mutex>
 #include <stdexcept>
 #include <utility>
 
 #include "src/agent/first_copy.h"
+#include "src/base/scope_guard.h"
 #include "src/formats/safe_text.h"
 #include "src/jvm/attaching_threads.h"
 #include "src/jvm/owners.h"
@@ -96,10 +96,11 @@ jvmtiEnv* MakeAgent(JavaVM* vm, const Options& options) {
     if (vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK)
       throw std::runtime_error("this JVM has no JVMTI");
   });
-  std::unique_ptr<jvmtiEnv, void (*)(jvmtiEnv*)> unused(
-      jvmti, [](jvmtiEnv* env) { env->DisposeEnvironment(); });
+  const ScopeGuard give_back([jvmti] {
+    if (agent == nullptr) jvmti->DisposeEnvironment();
+  });
   agent = new Agent(vm, jvmti, options, {Park, Rename});
-  SetCallbacks(unused.release());
+  SetCallbacks(jvmti);
   std::atexit([] {
     if (agent != nullptr) agent->OnProcessExit();
   });

@@ -34,18 +34,10 @@ std::vector<bool> IdleStacks(const Profile& profile) {
 }  // namespace
 
 void LeaveOutIdleWorkers(Profile& profile) {
-  constexpr uint32_t kGone = UINT32_MAX;
   const std::vector<bool> is_idle = IdleStacks(profile);
-  std::vector<uint32_t> moved;
-  uint32_t kept = 0;
-  for (const Sample& sample : profile.samples) {
-    moved.push_back(sample.event == Event::kWall && is_idle[sample.stack] ? kGone : kept);
-    if (moved.back() != kGone) profile.samples[kept++] = sample;
-  }
-  profile.samples.erase(profile.samples.begin() + kept, profile.samples.end());
-  for (Moment& moment : profile.timeline.moments) moment.sample = moved[moment.sample];
-  std::erase_if(profile.timeline.moments,
-                [](const Moment& moment) { return moment.sample == kGone; });
+  EraseSamples(profile, [&](const Sample& sample) {
+    return sample.event == Event::kWall && is_idle[sample.stack];
+  });
   profile.ledger.warnings.emplace_back(
       "idle=0 leaves out of the stacks, though not of this ledger, the wall time in which pool "
       "threads waited for a task");

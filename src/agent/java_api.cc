@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <future>
-#include <memory>
 #include <stdexcept>
 #include <string>
 
 #include "src/agent/entry_points.h"
 #include "src/agent/first_copy.h"
+#include "src/base/scope_guard.h"
 #include "src/formats/safe_text.h"
 
 extern "C" JNIEXPORT void JNICALL Java_candor_Bridge_bind(JNIEnv* jni, jclass bridge);
@@ -63,8 +63,7 @@ void LoadAgent(JNIEnv* jni, jclass /*bridge*/) {
     JavaVMAttachArgs arguments{JNI_VERSION_1_6, const_cast<char*>("candor-load"), nullptr};
     if (vm->AttachCurrentThreadAsDaemon(&own_jni, &arguments) != JNI_OK)
       throw std::runtime_error("the JVM refused to start a thread");
-    const std::unique_ptr<JavaVM, void (*)(JavaVM*)> attached(
-        vm, [](JavaVM* from) { from->DetachCurrentThread(); });
+    const ScopeGuard detach([vm] { vm->DetachCurrentThread(); });
     LoadForProgram(vm, static_cast<JNIEnv*>(own_jni));
   };
   Translating(jni, [&] { std::async(std::launch::async, load).get(); });

@@ -8,6 +8,7 @@
 #include "src/agent/java_api.h"
 #include "src/agent/jvm_capture.h"
 #include "src/base/clock.h"
+#include "src/base/scope_guard.h"
 #include "src/jvm/heap_dump.h"
 #include "src/jvm/owners.h"
 
@@ -142,8 +143,7 @@ std::optional<std::chrono::nanoseconds> JvmRecorder::Tick() {
 
 void JvmRecorder::DumpHeap(const std::string& path) {
   is_dumping_heap_ = true;
-  const std::unique_ptr<std::atomic<bool>, void (*)(std::atomic<bool>*)> done(
-      &is_dumping_heap_, [](std::atomic<bool>* flag) { *flag = false; });
+  const ScopeGuard done([this] { is_dumping_heap_ = false; });
   if (is_past_heap_dumps_) throw std::runtime_error("the JVM is ending");
   candor::DumpHeap(CurrentJni(), path);
 }

@@ -1,12 +1,10 @@
 #include "src/cli/target.h"
 
-#include <netdb.h>
 #include <sys/socket.h>
 
 #include <array>
 #include <filesystem>
 #include <fstream>
-#include <memory>
 #include <system_error>
 
 #include "src/cli/agent_options.h"
@@ -27,18 +25,11 @@ constexpr timeval kPatience{60, 0};
 constexpr timeval kPatienceToConnect{10, 0};
 
 Descriptor ConnectOverTcp(const std::string& host, int port, const std::string& name) {
-  addrinfo hints{};
-  hints.ai_socktype = SOCK_STREAM;
-  addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &hints, &found)) {
-    throw std::runtime_error("cannot find the host " + Quoted(host) + ": " + gai_strerror(error));
-  }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
   int error = 0;
-  for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {
-    Descriptor connection(socket(address->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  for (const Address& address : FindHost(host, port)) {
+    Descriptor connection(socket(address.storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
     setsockopt(connection.Get(), SOL_SOCKET, SO_SNDTIMEO, &kPatienceToConnect, sizeof(timeval));
-    if (connect(connection.Get(), address->ai_addr, address->ai_addrlen) == 0) return connection;
+    if (connect(connection.Get(), address.Get(), address.size) == 0) return connection;
     error = errno == EINPROGRESS ? ETIMEDOUT : errno;
   }
   throw std::runtime_error("cannot reach " + name + " (" + std::generic_category().message(error) +
@@ -68,7 +59,6 @@ Target::Target(const Arguments& arguments) : name_(Trim(arguments.target)) {
     throw std::invalid_argument("the port of " + Quoted(name_) + ": " + error.what());
   }
   host_ = colon == 0 ? "localhost" : name_.substr(0, colon);
-  if (host_.starts_with('[') && host_.ends_with(']')) host_ = host_.substr(1, host_.size() - 2);
   if (!arguments.token_file.empty()) token_ = "token " + ReadToken(arguments.token_file) + " ";
 }
 
@@ -121,8 +111,6 @@ bool Target::Receive(const Descriptor& connection, std::string& reply) const {
 void Target::CheckReply(std::string_view reply) const {
   constexpr std::string_view kError = "error: ";
   if (!reply.starts_with(kError)) return;
-  if (reply.find("needs a token") != std::string::npos)
-    throw Refusal(name_ + " needs a token; give --tokenfile");
   throw Refusal(name_ + ": " + std::string(Trim(reply.substr(kError.size(), 1000))));
 }
 

@@ -1,13 +1,13 @@
 #include "src/events/allocation_sampler.h"
 
 #include <chrono>
-#include <memory>
 #include <optional>
 #include <random>
 #include <thread>
 #include <utility>
 
 #include "src/base/clock.h"
+#include "src/base/scope_guard.h"
 #include "src/record/budget.h"
 
 namespace candor {
@@ -95,8 +95,7 @@ void AllocationSampler::OnThreadStart() const { allocating_thread.drawn_interval
 void AllocationSampler::OnAllocation(JNIEnv* jni, jthread thread, jobject object, jclass type,
                                      jlong size, bool is_chosen) {
   ++callbacks_;
-  const std::unique_ptr<std::atomic<int>, void (*)(std::atomic<int>*)> leave(
-      &callbacks_, [](std::atomic<int>* count) { --*count; });
+  const ScopeGuard leave([this] { --callbacks_; });
   const int64_t interval = interval_;
   const int64_t drawn =
       std::exchange(allocating_thread.drawn_interval, interval).value_or(kJvmDefaultInterval);

@@ -42,5 +42,9 @@ cc_library(
         "//src/processor:__pkg__",
         "//test:__subpackages__",
     ],
-    deps = ["@libunwind"],
+    deps = [
+        "//src/base",
+        "//third_party:zlib",
+        "@libunwind",
+    ],
 )

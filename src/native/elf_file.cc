@@ -1,5 +1,7 @@
 #include "src/native/elf_file.h"
 
+#include <zlib.h>
+
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -11,16 +13,6 @@ constexpr uint64_t kCompressed = 1 << 11;  // SHF_COMPRESSED, which glibc 2.17 l
 constexpr uint64_t kMaxNotesSize = 64 << 10;
 constexpr uint32_t kMaxBuildIdSize = 64;
 constexpr size_t kMaxStringSize = 16 << 10;
-
-constexpr std::array<uint32_t, 256> kCrc32Table = [] {
-  std::array<uint32_t, 256> table{};
-  for (uint32_t byte = 0; byte < table.size(); ++byte) {
-    uint32_t crc = byte;
-    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-    table[byte] = crc;
-  }
-  return table;
-}();
 
 uint64_t RoundUp(uint64_t size, uint64_t unit) { return (size + unit - 1) / unit * unit; }
 
@@ -117,14 +109,14 @@ std::optional<SymbolTable> ElfFile::FindSymbols(uint32_t type) const {
 
 std::optional<uint32_t> ElfFile::Checksum() const {
   if (sections_.empty()) return std::nullopt;
-  uint32_t crc = UINT32_MAX;
+  uLong crc = 0;
   std::vector<uint8_t> piece(64 << 10);
   for (uint64_t at = 0; at < file_.Stamp().size; at += piece.size()) {
     piece.resize(std::min<uint64_t>(piece.size(), file_.Stamp().size - at));
     if (!file_.Read(at, piece.data(), piece.size())) return std::nullopt;
-    for (const uint8_t byte : piece) crc = (crc >> 8) ^ kCrc32Table[(crc ^ byte) & 0xff];
+    crc = crc32(crc, piece.data(), piece.size());
   }
-  return ~crc;
+  return static_cast<uint32_t>(crc);
 }
 
 }  // namespace candor

@@ -3,18 +3,14 @@
 #include <algorithm>
 #include <ctime>
 
+#include "src/base/clock.h"
+
 namespace candor {
 namespace {
 
 // Bounds for a program that loads libraries without end.
 constexpr size_t kMaxLibraries = 16384;
 constexpr size_t kMaxGone = 256;
-
-int64_t NowNs() {
-  timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
-}
 
 }  // namespace
 

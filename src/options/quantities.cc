@@ -1,7 +1,8 @@
 #include "src/options/quantities.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
@@ -139,10 +140,7 @@ bool ParseSwitch(std::string_view text) {
 }
 
 std::string Milliseconds(std::chrono::nanoseconds time) {
-  std::array<char, 32> text{};
-  const double value = std::chrono::duration<double, std::milli>(time).count();
-  return {text.data(),
-          std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed).ptr};
+  return fmt::format("{}", std::chrono::duration<double, std::milli>(time).count());
 }
 
 }  // namespace candor

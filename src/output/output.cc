@@ -19,16 +19,7 @@ Profile WithOnly(Profile profile, const std::vector<Event>& events) {
   const auto is_unwanted = [&](const auto& entry) {
     return std::ranges::count(events, entry.event) == 0;
   };
-  // Moments refer to samples by their place.
-  std::vector<uint32_t> places;
-  places.reserve(profile.samples.size());
-  uint32_t kept = 0;
-  for (const Sample& sample : profile.samples) places.push_back(is_unwanted(sample) ? 0 : kept++);
-  std::vector<Moment>& moments = profile.timeline.moments;
-  std::erase_if(moments,
-                [&](const Moment& moment) { return is_unwanted(profile.samples[moment.sample]); });
-  for (Moment& moment : moments) moment.sample = places[moment.sample];
-  std::erase_if(profile.samples, is_unwanted);
+  EraseSamples(profile, is_unwanted);
   std::erase_if(profile.ledger.events, is_unwanted);
   return profile;
 }

@@ -26,6 +26,7 @@ cc_library(
         "//src/record:mailbox",
         "//src/record:memory",
         "//src/ringbuffer",
+        "//third_party:fmt",
         "//third_party:robin_map",
     ],
 )

@@ -1,5 +1,7 @@
 #include "src/processor/exporter.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -10,9 +12,8 @@ namespace {
 
 // Rounded up, so that it never reads as nothing.
 std::string ShareText(int64_t part, int64_t whole) {
-  const auto tenths =
-      std::lround(std::ceil(1000 * static_cast<double>(part) / static_cast<double>(whole)));
-  return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + "%";
+  return fmt::format("{:.1f}%",
+                     std::ceil(1000 * static_cast<double>(part) / static_cast<double>(whole)) / 10);
 }
 
 }  // namespace

@@ -70,4 +70,19 @@ struct Profile {
   Ledger ledger;
 };
 
+// Takes those samples and their moments out, and leaves the tables and the ledger as they are.
+template <typename Predicate>
+void EraseSamples(Profile& profile, Predicate is_unwanted) {
+  constexpr uint32_t kGone = UINT32_MAX;
+  std::vector<uint32_t> places;
+  places.reserve(profile.samples.size());
+  uint32_t kept = 0;
+  for (const Sample& sample : profile.samples)
+    places.push_back(is_unwanted(sample) ? kGone : kept++);
+  std::erase_if(profile.samples, is_unwanted);
+  for (Moment& moment : profile.timeline.moments) moment.sample = places[moment.sample];
+  std::erase_if(profile.timeline.moments,
+                [](const Moment& moment) { return moment.sample == kGone; });
+}
+
 }  // namespace candor

@@ -41,7 +41,9 @@ std::string_view AfterToken(std::string_view request, std::string_view token) {
   const bool has_token = Lower(keyword) == "token";
   if (token.empty()) return has_token ? command : request;
   if (!has_token)
-    throw std::invalid_argument("this controller needs a token: begin with 'token TOKEN '");
+    throw std::invalid_argument(
+        "this controller needs a token: begin with 'token TOKEN ', or to the candor command give "
+        "--tokenfile");
   if (!IsSameSecret(given, token)) throw std::invalid_argument("wrong token");
   return command;
 }

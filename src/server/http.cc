@@ -2,7 +2,9 @@
 
 #include <arpa/inet.h>
 
-#include <boost/beast/core/detail/base64.hpp>
+#include <algorithm>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/write.hpp>
@@ -27,11 +29,18 @@ std::string_view Field(const Head& head, const char* name) {
 
 // A browser, and `go tool pprof`, can give the token only as a password.
 std::string GivenToken(const Head& head) {
-  namespace base64 = boost::beast::detail::base64;
+  namespace iterators = boost::archive::iterators;
+  using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
   const auto [scheme, value] = Cut(Field(head, "Authorization"), " ");
   if (Lower(scheme) != "basic") return Lower(scheme) == "bearer" ? std::string(value) : "";
-  std::string login(value.size(), '\0');
-  login.resize(base64::decode(login.data(), value.data(), value.size()).first);
+  // Whole bytes only: the decoder would read past the end for the rest of one.
+  const std::string_view digits = value.substr(0, value.find('='));
+  std::string login(digits.size() * 6 / 8, '\0');
+  try {
+    std::copy_n(Decoder(digits.data()), login.size(), login.begin());
+  } catch (const iterators::dataflow_exception&) {
+    return "";
+  }
   return std::string(Cut(login, ":").second);
 }
 

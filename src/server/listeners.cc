@@ -6,11 +6,13 @@
 #include <sys/stat.h>
 #include <sys/un.h>
 
+#include <algorithm>
 #include <cerrno>
-#include <memory>
+#include <cstring>
 #include <stdexcept>
 #include <system_error>
 
+#include "src/base/scope_guard.h"
 #include "src/options/text.h"
 
 namespace candor {
@@ -28,30 +30,37 @@ bool IsLoopback(const sockaddr* address) {
 
 }  // namespace
 
-Descriptor ListenOnTcp(const std::string& host, int port, bool has_token) {
-  const std::string what = "cannot listen on port " + std::to_string(port) + " of " + Quoted(host);
+std::vector<Address> FindHost(const std::string& host, int port) {
   const bool bracketed = host.starts_with('[') && host.ends_with(']');
   const std::string name = bracketed ? host.substr(1, host.size() - 2) : host;
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;
   addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(name.c_str(), std::to_string(port).c_str(), &hints, &found)) {
-    throw std::runtime_error(what + ": " + gai_strerror(error));
+  if (const int error = getaddrinfo(name.c_str(), std::to_string(port).c_str(), &hints, &found))
+    throw std::runtime_error("cannot find the host " + Quoted(host) + ": " + gai_strerror(error));
+  const ScopeGuard release([found] { freeaddrinfo(found); });
+  std::vector<Address> addresses;
+  for (const addrinfo* one = found; one != nullptr; one = one->ai_next) {
+    Address& address = addresses.emplace_back(Address{{}, one->ai_addrlen});
+    std::memcpy(&address.storage, one->ai_addr, one->ai_addrlen);
   }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(found, freeaddrinfo);
-  // `localhost` has both families, and more clients try IPv4.
-  const addrinfo* address = found;
-  while (address != nullptr && address->ai_family != AF_INET) address = address->ai_next;
-  if (address == nullptr) address = found;
-  if (!has_token && !IsLoopback(address->ai_addr)) {
+  std::stable_partition(addresses.begin(), addresses.end(),
+                        [](const Address& one) { return one.storage.ss_family == AF_INET; });
+  return addresses;
+}
+
+Descriptor ListenOnTcp(const std::string& host, int port, bool has_token) {
+  const std::string what = "cannot listen on port " + std::to_string(port) + " of " + Quoted(host);
+  const Address address = FindHost(host, port).front();
+  if (!has_token && !IsLoopback(address.Get())) {
     throw std::runtime_error("host " + Quoted(host) + " is not loopback, so it needs a tokenfile");
   }
 
-  Descriptor listener(socket(address->ai_family, kStream, 0));
+  Descriptor listener(socket(address.storage.ss_family, kStream, 0));
   const int on = 1;
   if (!listener.IsOpen() ||
       setsockopt(listener.Get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof(on)) != 0 ||
-      bind(listener.Get(), address->ai_addr, address->ai_addrlen) != 0 ||
+      bind(listener.Get(), address.Get(), address.size) != 0 ||
       listen(listener.Get(), SOMAXCONN) != 0) {
     throw std::system_error(errno, std::generic_category(), what);
   }

@@ -30,5 +30,6 @@ cc_library(
         ":builder",
         "//src/profile",
         "//src/profile:stretch",
+        "//third_party:fmt",
     ],
 )

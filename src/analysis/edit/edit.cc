@@ -1,7 +1,8 @@
 #include "src/analysis/edit/edit.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cstdio>
 #include <map>
 #include <string>
 
@@ -34,12 +35,9 @@ std::vector<bool> Matches(const Profile& profile,
 
 std::string LeftOutWarning(const EventLedger& entry, int64_t left_out, int64_t kept) {
   const auto part = static_cast<double>(left_out);
-  std::array<char, 16> percent{};
-  std::snprintf(percent.data(), percent.size(), "%.1f%%",
-                100 * part / (part + static_cast<double>(kept)));
-  return std::string("a filter left out ") + percent.data() + " of the " +
-         std::string(InfoOf(entry.event).name) + " profile" +
-         (entry.is_bare ? "" : "; the ledger still counts those samples");
+  return fmt::format("a filter left out {:.1f}% of the {} profile{}",
+                     100 * part / (part + static_cast<double>(kept)), InfoOf(entry.event).name,
+                     entry.is_bare ? "" : "; the ledger still counts those samples");
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "src/formats/text/figures.h"
 
-#include <array>
-#include <charconv>
+#include <fmt/format.h>
+
 #include <cmath>
 #include <initializer_list>
 
@@ -20,12 +20,7 @@ std::string InUnits(double value, double step, std::initializer_list<std::string
 
 }  // namespace
 
-// Not printf, which obeys the locale of the JVM that the agent is in.
-std::string Fixed(double value, int decimals) {
-  std::array<char, 400> text{};
-  return {text.data(),
-          std::to_chars(text.begin(), text.end(), value, std::chars_format::fixed, decimals).ptr};
-}
+std::string Fixed(double value, int decimals) { return fmt::format("{:.{}f}", value, decimals); }
 
 std::string Count(double count) {
   std::string text = Fixed(count, 0);
