@@ -236,10 +236,12 @@ std::string Session::Dump(const Command& command) {
 }
 
 std::string Session::Fetch(const Command& command) {
-  const Options options = ParseOptions(command.argument, Scope::kDump);
   Recording& recording = NeedEvents(Addressed(), {});
+  const auto last = Lower(command.argument) == "window"
+                        ? recording.TheOptions().window
+                        : ParseOptions(command.argument, Scope::kDump).last;
   std::string reply =
-      ProfileAsPiece(recording.Samples().Snapshot({.last = options.last}), Piece::Kind::kLast);
+      ProfileAsPiece(recording.Samples().Snapshot({.last = last}), Piece::Kind::kLast);
   recording.NoteFetched(recording.Events());
   return reply;
 }

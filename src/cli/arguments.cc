@@ -92,6 +92,7 @@ void Parser::AddLiveCommands() {
   AddTarget(command);
   AddOutputs(command, "collapsed stacks on standard output");
   AddLast(command);
+  AddSelection(command);
   AddAgentOptions(command, Scope::kDump);
 
   command = Add("heapdump", "Write a JVM's live objects, for a heap analyser", HeapDump);

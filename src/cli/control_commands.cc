@@ -10,6 +10,7 @@
 #include "src/cli/attach/jvm_list.h"
 #include "src/cli/commands.h"
 #include "src/cli/destinations.h"
+#include "src/cli/selection.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
 #include "src/formats/safe_text.h"
@@ -134,7 +135,11 @@ int Dump(const Arguments& arguments) {
   NeedAgent(target);
   const Destinations destinations(arguments, Destinations::kStandardOutput, target.PidOrPort());
   target.AskState();
-  const Profile profile = target.AskProfile(arguments.last);
+  const bool needs_times = !arguments.from.empty() || !arguments.to.empty();
+  const Profile profile =
+      Select(needs_times && arguments.last.empty() ? target.AskWindow()
+                                                   : target.AskProfile(arguments.last),
+             arguments);
   destinations.Write(profile, ChosenEvents(arguments, profile), target.Name());
   return 0;
 }

@@ -132,7 +132,11 @@ Target::State Target::AskState() {
 }
 
 Profile Target::AskProfile(const std::string& last) {
-  std::string reply = Ask("fetch " + (last.empty() ? "" : OptionText("last", last)));
+  return Fetch(last.empty() ? "" : OptionText("last", last));
+}
+
+Profile Target::Fetch(const std::string& what) {
+  std::string reply = Ask("fetch " + what);
   PieceStack pieces(name_);
   pieces.TakeFrom(reply);
   if (!pieces.IsComplete()) throw std::runtime_error(name_ + " sent only a part of its profile");

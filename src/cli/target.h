@@ -53,7 +53,11 @@ class Target {
   // `last` is as the option of that name, or empty for all.
   Profile AskProfile(const std::string& last = "");
 
+  // As much as has times: the window, if the recording has one.
+  Profile AskWindow() { return Fetch("window"); }
+
  private:
+  Profile Fetch(const std::string& what);
   Descriptor Connect();
 
   std::string name_;

@@ -115,7 +115,7 @@ std::string_view CommandsHelp() {
          "set NAME VALUE          an option, for the next start\n"
          "set interval MIN [MAX]  both bounds, in milliseconds\n"
          "record [OPTIONS]        for the candor command: a recording of this client's own\n"
-         "fetch [last=TIME]       for the candor command: every event so far\n"
+         "fetch [last=T|window]   for the candor command: every event so far\n"
          "help                    this list\n";
 }
 
