@@ -48,15 +48,18 @@ Profile PieceStack::Recent(size_t parts) const {
 // From the newest, which alone says what is alive, to the oldest, which may be large.
 Profile PieceStack::Sum(const std::vector<Piece>& pieces) const {
   std::optional<Profile> sum;
+  int64_t duration_ns = 0;
   for (const Piece& piece : std::views::reverse(pieces)) {
     std::optional<Profile> events;
     for (const std::string& file : piece.files) {
       Profile profile = ParseProfile(file, name_);
+      if (&file == &piece.files.front()) duration_ns += profile.ledger.duration_ns;
       if (sum && profile.ledger.Find(Event::kLive) != nullptr) continue;
       AddTo(events, std::move(profile));
     }
     if (events) AddTo(sum, std::move(*events));
   }
+  sum.value().ledger.duration_ns = duration_ns;
   return std::move(sum).value();
 }
 

@@ -14,11 +14,17 @@ const std::vector<std::string> kDiesOfAFullHeap = {"-Xmx16m", "-XX:+UseSerialGC"
 
 // `candor run` with these flags, and with a folder of its own for temporary files.
 std::vector<std::string> RunOfPuppet(const Folder& temporary, std::vector<std::string> flags = {}) {
-  std::vector<std::string> command = {"/usr/bin/env", "TMPDIR=" + temporary.Path(),
-                                      CandorPath(),   "run",
-                                      "-i1ms",        "-e",
-                                      "cpu+live",     "-o",
-                                      "a.collapsed",  "--"};
+  std::vector<std::string> command = {"/usr/bin/env",
+                                      "TMPDIR=" + temporary.Path(),
+                                      CandorPath(),
+                                      "run",
+                                      "-i1ms",
+                                      "-e",
+                                      "live+cpu",
+                                      "--ledger=a.json",
+                                      "-o",
+                                      "a.collapsed",
+                                      "--"};
   const std::vector<std::string> puppet = PuppetCommand(Jdks().back());
   flags.insert(flags.begin(), puppet.front());
   command.insert(command.end(), flags.begin(), flags.end());
@@ -65,9 +71,9 @@ TEST(SuddenEnd, RunKeepsAllButTheLastSecondsAndCountsWhatIsAliveOnce) {
   for (const char* order : {"first 300", "hoard 50", "collect 1", "sleep 3000", "hoard 100"})
     run.Type(order);
   EXPECT_EQ(run.Wait(), 3) << run.Err();
-  EXPECT_NEAR(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.first"), 300, 90);
-  EXPECT_NEAR(Stacks(ReadFile(here / "a.live.collapsed")).Under("Puppet.hoard") / (1 << 20), 65,
-              40);
+  EXPECT_NEAR(Stacks(ReadFile(here / "a.cpu.collapsed")).Under("Puppet.first"), 300, 90);
+  EXPECT_GT(LedgerFile(ReadFile(here / "a.json")).Number("/duration_ns"), 1.9e9);
+  EXPECT_NEAR(Stacks(ReadFile(here / "a.collapsed")).Under("Puppet.hoard") / (1 << 20), 65, 40);
   EXPECT_THAT(temporary.Names(), IsEmpty());
 }
 
