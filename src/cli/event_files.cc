@@ -1,5 +1,6 @@
 #include "src/cli/event_files.h"
 
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <stdexcept>
@@ -34,6 +35,29 @@ std::optional<Profile> EventFiles::Read(Event event) const {
 bool EventFiles::Has(Event event) const {
   try {
     return Read(event).has_value();
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+bool EventFiles::IsOfRecording(const std::string& output) const {
+  for (const EventInfo& info : kEvents) {
+    if (IsSameFile(Beside(info.event), output) && Has(info.event)) return true;
+  }
+  const Event own = ledger_.events.front().event;
+  const std::string infix = std::string(".").append(InfoOf(own).name);
+  std::string first = path_;
+  if (const size_t at = first.rfind(infix); at != std::string::npos) first.erase(at, infix.size());
+  const auto is_output = [&](const EventInfo& info) {
+    return IsSameFile(PathBeside(first, info.event), output);
+  };
+  if (PathBeside(first, own) != path_ ||
+      !(IsSameFile(first, output) || std::ranges::any_of(kEvents, is_output))) {
+    return false;
+  }
+  try {
+    const EventFiles files(first, ReadProfile(first));
+    return files.Has(own) && (IsSameFile(first, output) || files.IsOfRecording(output));
   } catch (const std::runtime_error&) {
     return false;
   }

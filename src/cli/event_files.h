@@ -25,6 +25,10 @@ class EventFiles {
   // Whether there is such a file, and it can be read.
   bool Has(Event event) const;
 
+  // Whether writing to that path would replace another file of the recording, whichever of its
+  // files this one is.
+  bool IsOfRecording(const std::string& output) const;
+
  private:
   bool WasWrittenWith(const std::string& beside, const Profile& other) const;
 

@@ -11,6 +11,7 @@
 #include "src/cli/selection.h"
 #include "src/cli/terminal.h"
 #include "src/options/text.h"
+#include "src/output/output.h"
 
 namespace candor {
 namespace {
@@ -53,10 +54,13 @@ int Report(const Arguments& arguments) {
   report.app_prefixes = arguments.app_prefixes;
   report.signatures = view.signatures;
   Inputs inputs(arguments);
-  const Profile profile = Select(inputs.ReadAndMerge(), arguments);
+  Profile profile = inputs.ReadAndMerge();
+  const std::vector<Event> events = ChosenEvents(arguments, profile);
+  // The report is to say nothing of the others, but a site's row has both events of the heap.
+  if (report.by != By::kSite) KeepOnly(profile, events);
+  profile = Select(std::move(profile), arguments);
   inputs.RefuseToOverwrite(Destinations::kStandardOutput);
   std::string_view gap;
-  const std::vector<Event> events = ChosenEvents(arguments, profile);
   for (const Event event : events) {
     report.is_last = event == events.back();
     Print(std::exchange(gap, "\n"));

@@ -20,9 +20,9 @@ bool LeavesEventOpen(const Profile& profile) {
 }
 
 [[noreturn]] void RefuseLeftover(const EventFiles& files, Event event) {
-  throw std::runtime_error(files.Path() + " holds no " + Quoted(InfoOf(event).name) +
-                           " event, and " + files.Beside(event) +
-                           " was not written with it; name that file if you want it");
+  throw std::runtime_error(files.Path() + " does not say that it holds " +
+                           Quoted(InfoOf(event).name) + ", and " + files.Beside(event) +
+                           " was not written with it; name that file if you want it, or remove it");
 }
 
 }  // namespace
@@ -40,11 +40,9 @@ void Inputs::SettleEvent(Profile& profile, const EventFiles& files,
                              " is of one event and does not say which; give that "
                              "one with -e");
   }
-  const bool has_classes = EndsInClasses(profile);
   if (missing.size() == 1) {
     const Event event = missing.front();
-    if (!files.Beside(event).empty() && has_classes != InfoOf(event).has_class_leaf)
-      RefuseLeftover(files, event);
+    if (!files.Beside(event).empty()) RefuseLeftover(files, event);
     return FileUnder(profile, event, true);
   }
   // Filed under the event of a file beside it, its numbers would be added to that one's.
@@ -53,6 +51,7 @@ void Inputs::SettleEvent(Profile& profile, const EventFiles& files,
            (IsNamed(files.Beside(event)) || std::ranges::count(NamedEvents(arguments_), event) > 0);
   };
   if (!is_taken(profile.ledger.events.front().event)) return;
+  const bool has_classes = EndsInClasses(profile);
   for (const EventInfo& info : kEvents) {
     if (info.has_class_leaf == has_classes && !is_taken(info.event))
       return FileUnder(profile, info.event, false);
@@ -105,6 +104,7 @@ Profile Inputs::ReadAndMerge() {
 }
 
 void Inputs::MentionEventsLeftOut(const Profile& profile) const {
+  if (!NamedEvents(arguments_).empty()) return;
   const EventFiles& files = read_.front();
   for (const EventInfo& info : kEvents) {
     const EventLedger* const entry = profile.ledger.Find(info.event);
@@ -122,10 +122,7 @@ void Inputs::RefuseToOverwrite(const std::string& output) const {
   };
   for (const EventFiles& files : read_) {
     if (IsSameFile(files.Path(), output)) refuse(files.Path());
-    for (const EventInfo& info : kEvents) {
-      const std::string beside = files.Beside(info.event);
-      if (IsSameFile(beside, output) && files.Has(info.event)) refuse(beside);
-    }
+    if (files.IsOfRecording(output)) refuse(output);
   }
 }
 

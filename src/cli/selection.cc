@@ -105,7 +105,7 @@ Profile SliceAsAsked(const Profile& profile, const Arguments& arguments) {
         "have them");
   }
   const int64_t from_ns =
-      arguments.from.empty() ? times.start_ns : TimeOf("--from", arguments.from, times);
+      arguments.from.empty() ? INT64_MIN : TimeOf("--from", arguments.from, times);
   const int64_t to_ns = arguments.to.empty() ? INT64_MAX : TimeOf("--to", arguments.to, times);
   if (from_ns >= to_ns && !arguments.from.empty() && !arguments.to.empty())
     throw std::invalid_argument("--from must come before --to");

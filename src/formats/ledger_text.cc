@@ -70,8 +70,9 @@ std::string EventSummary(const EventLedger& entry) {
 }
 
 std::string CostSummary(const Ledger& ledger) {
-  return fmt::format("Candor used {} of CPU and {} in {}", Nanoseconds(ledger.own_cpu_ns),
-                     Bytes(ledger.own_memory_bytes), Nanoseconds(ledger.duration_ns));
+  return fmt::format("Candor used {} of CPU and {}{}", Nanoseconds(ledger.own_cpu_ns),
+                     Bytes(ledger.own_memory_bytes),
+                     ledger.duration_ns > 0 ? " in " + Nanoseconds(ledger.duration_ns) : "");
 }
 
 std::vector<std::string> Doubts(const EventLedger& entry, double meter_error) {

@@ -13,18 +13,14 @@
 #include "src/output/files.h"
 
 namespace candor {
-namespace {
 
-Profile WithOnly(Profile profile, const std::vector<Event>& events) {
+void KeepOnly(Profile& profile, const std::vector<Event>& events) {
   const auto is_unwanted = [&](const auto& entry) {
     return std::ranges::count(events, entry.event) == 0;
   };
   EraseSamples(profile, is_unwanted);
   std::erase_if(profile.ledger.events, is_unwanted);
-  return profile;
 }
-
-}  // namespace
 
 std::vector<Event> EventsOf(const Ledger& ledger) {
   std::vector<Event> events;
@@ -45,7 +41,7 @@ void WriteProfile(const Profile& profile, const Output& output, const Sink& out)
   std::optional<Profile> part;
   if (!InfoOf(output.format).holds_one_event &&
       output.events.size() < profile.ledger.events.size()) {
-    part = WithOnly(profile, output.events);
+    KeepOnly(part.emplace(profile), output.events);
   }
   switch (output.format) {
     case Format::kCollapsed:

@@ -19,6 +19,7 @@ struct Output {
 };
 
 std::vector<Event> EventsOf(const Ledger& ledger);
+void KeepOnly(Profile& profile, const std::vector<Event>& events);
 
 // `path`, and beside it one for each further event if the format holds only one.
 std::vector<std::string> FilesFor(const std::string& path, Format format,

@@ -52,6 +52,7 @@ TEST_F(InputFiles, AreNotOverwrittenByAnyName) {
       {"convert", "link.pb.gz", "-o", "a.pb.gz"},
       {"convert", "a.pb.gz", "-o", "hard.pb.gz"},
       {"convert", "a.pb.gz", "-o", "a.alloc.pb.gz"},
+      {"convert", "a.alloc.pb.gz", "-o", "a.pb.gz"},
       {"convert", "a.pb.gz", "-e", "cpu,alloc", "-o", "b.pb.gz"},
       {"convert", "a.pb.gz", "-o", "new.html", "--ledger", "a.pb.gz"},
       {"diff", "a.pb.gz", "a.pb.gz", "-o", "diff.txt"}};
@@ -87,6 +88,14 @@ TEST_F(InputFiles, OfCollapsedStacksBelongTogetherIfWrittenTogether) {
   fs::last_write_time(here_ / "c.alloc.collapsed",
                       fs::last_write_time(here_ / "c.collapsed") - std::chrono::seconds(1));
   EXPECT_THAT(Do({"report", "c.collapsed", "-e", "alloc"}).err, HasSubstr("not written with it"));
+}
+
+TEST_F(InputFiles, OfBytesAreNotTakenForTheWaitsOfAnEarlierRecording) {
+  WriteFile(here_ / "x.lock.collapsed", "App.main;App.pay;java.lang.Object 1000000000\n");
+  WriteFile(here_ / "x.collapsed", "App.main;App.fill;byte[] 23100000\n");
+  fs::last_write_time(here_ / "x.lock.collapsed",
+                      fs::last_write_time(here_ / "x.collapsed") - std::chrono::seconds(2));
+  EXPECT_THAT(Do({"report", "x.collapsed", "-e", "lock"}).err, HasSubstr("not written with it"));
 }
 
 TEST_F(InputFiles, OfCollapsedStacksAreOfNoEventUntilToldSo) {

@@ -1,4 +1,5 @@
 #include <sstream>
+#include <thread>
 
 #include "test/cli/candor_command.h"
 
@@ -53,6 +54,21 @@ TEST(Timeline, AStreamedFileGrowsAndEqualsTheCollapsedOutput) {
               HasSubstr("outside the recording"));
   EXPECT_THAT(Candor(java.folder, {"report", "app.jfr", "--to", "noon"}).err,
               HasSubstr("give a time"));
+}
+
+TEST(Timeline, ToLeavesOutNothingOfAWaitThatBeganInAnEarlierPeriod) {
+  Java java(kUsualJdk, {"Synchronizers", "held"}, {.agent = "event=lock,loop=1s,file=%n.pb.gz"});
+  java.process.AwaitOutput("held");
+  std::this_thread::sleep_for(std::chrono::milliseconds(1200));
+  java.process.Type("");
+  double longest_ns = 0;
+  for (const std::string& name : java.Finish().folder.Names()) {
+    if (!name.ends_with(".pb.gz")) continue;
+    const double waited_ns = Converted(java.folder, {name}).Total();
+    EXPECT_EQ(Converted(java.folder, {name, "--to", "1h"}).Total(), waited_ns);
+    longest_ns = std::max(longest_ns, waited_ns);
+  }
+  EXPECT_GT(longest_ns, 1.2e9);
 }
 
 TEST(Timeline, DiffOfTwoLiveDumpsNamesWhatGrew) {

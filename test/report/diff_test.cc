@@ -179,6 +179,19 @@ TEST(Diff, CopesWithProfilesThatShareNothing) {
   }
 }
 
+TEST(Diff, ListsWaitsThatHaveAllGoneOrAreAllNew) {
+  const Profile waits = ProfileOf({{"App.main;App.pay;Object", 50}}, kMillisecond, Event::kLock);
+  const Profile none = ProfileOf({}, kMillisecond, Event::kLock);
+  for (const DiffOptions& options : {DiffOptions(), DiffOptions{.operations = {{10, 20}}}}) {
+    const Diff gone = Compare(waits, none, Event::kLock, options);
+    ASSERT_EQ(gone.changes.size(), 1);
+    EXPECT_EQ(gone.changes[0].relative, -1);
+    EXPECT_FALSE(gone.Exceeds(0.05));
+    EXPECT_TRUE(Compare(none, waits, Event::kLock, options).Exceeds(0.05));
+    EXPECT_TRUE(Compare(none, none, Event::kLock, options).changes.empty());
+  }
+}
+
 TEST(Diff, RefusesEmptyProfilesAndImpossibleOperations) {
   EXPECT_THROW(DiffOf({}, With({})), std::runtime_error);
   EXPECT_THROW(Compare(ProfileOf(With({})), ProfileOf(With({})), Event::kAlloc, {}),

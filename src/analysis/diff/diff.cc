@@ -16,9 +16,12 @@ double MostDrift(const Diff& diff) {
 
 const EventLedger& EntryWithSamples(const Profile& profile, Event event, const std::string& which) {
   const EventLedger* const entry = profile.ledger.Find(event);
-  if (entry == nullptr || std::ranges::none_of(profile.samples, [&](const Sample& sample) {
-        return sample.event == event && sample.weight > 0;
-      })) {
+  const auto counts = [&](const Sample& sample) {
+    return sample.event == event && sample.weight > 0;
+  };
+  // A program can do without waiting or allocating, but not without time.
+  if (entry == nullptr ||
+      (!InfoOf(event).has_class_leaf && std::ranges::none_of(profile.samples, counts))) {
     throw std::runtime_error("the " + which + " profile has no " + std::string(InfoOf(event).name) +
                              " samples");
   }
@@ -59,8 +62,9 @@ void DescribeShift(const Counts& unlisted, double expected, Diff& diff) {
   diff.shift_is_beyond_drift = Score(unlisted, expected * limit) * (limit > 1 ? 1 : -1) > kZ95;
 }
 
-// What is alive is an amount, not a rate, so each method is set against its own earlier self. The
-// samples that two dumps of one recording share only make the test more cautious.
+// Sets each method against its own earlier self: for what is alive, which is an amount and not a
+// rate, and where one side has nothing to measure against. The samples that two dumps of one
+// recording share only make the test more cautious.
 void ListGrowth(const PairedTree& tree, double same_amount, Diff& diff) {
   diff.is_absolute = true;
   diff.scale = diff.after.unit / diff.before.unit;
@@ -114,6 +118,10 @@ Diff Compare(const Profile& before, const Profile& after, Event event, const Dif
       throw std::runtime_error("the numbers of operations must be positive");
     }
     expected = same_amount * done_after / done_before;
+  }
+  if (diff.before.weight <= 0 || diff.after.weight <= 0) {
+    ListGrowth(tree, expected.value_or(same_amount), diff);
+    return diff;
   }
 
   const Findings found(tree, event, expected, same_amount);

@@ -72,8 +72,8 @@ struct Diff {
   std::vector<Sensitivity> sensitivity;
 };
 
-// Throws std::runtime_error if either profile has no samples of the event, or an operation count
-// is not positive.
+// Throws std::runtime_error if either profile lacks the event or has no CPU or wall time, or an
+// operation count is not positive.
 Diff Compare(const Profile& before, const Profile& after, Event event, const DiffOptions& options);
 
 }  // namespace candor

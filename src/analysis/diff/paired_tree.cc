@@ -1,13 +1,14 @@
 #include "src/analysis/diff/paired_tree.h"
 
 #include <map>
+#include <optional>
 #include <utility>
 
 namespace candor {
 namespace {
 
 // The median, which a few huge arrays do not move.
-double TypicalSample(std::vector<Tally> tallies) {
+std::optional<double> TypicalSample(std::vector<Tally> tallies) {
   std::erase_if(tallies, [](const Tally& tally) { return tally.weight <= 0; });
   std::ranges::sort(tallies, {}, [](const Tally& tally) { return tally.variance / tally.weight; });
   double left = 0;
@@ -16,7 +17,7 @@ double TypicalSample(std::vector<Tally> tallies) {
     left -= tally.EffectiveSamples();
     if (left <= 0) return tally.variance / tally.weight;
   }
-  return 1;
+  return std::nullopt;
 }
 
 // From -1 for gone to 1 for new.
@@ -36,8 +37,8 @@ PairedTree::PairedTree(const Profile& before, const Profile& after, Event event,
     : tree_(std::move(charging)) {
   std::vector<Tally> first = tree_.Add(before, event);
   const std::vector<Tally> second = tree_.Add(after, event);
-  sample_before_ = TypicalSample(first);
-  sample_after_ = TypicalSample(second);
+  sample_before_ = TypicalSample(first).value_or(TypicalSample(second).value_or(1));
+  sample_after_ = TypicalSample(second).value_or(sample_before_);
   first.resize(second.size());
   by_stack_.resize(second.size());
   callees_.resize(second.size());

@@ -9,6 +9,9 @@
 namespace candor {
 namespace {
 
+// The timeline begins while the samplers start, and the duration after that.
+constexpr int64_t kUsualStartUpNs = 500'000'000;
+
 // Counts a sample as the agent would have: its outermost marker says why it is not whole.
 void Recount(const Profile& profile, const Sample& sample, const EventLedger& original,
              EventLedger& entry) {
@@ -49,6 +52,11 @@ std::vector<std::string> SliceWarnings(const Profile& profile) {
   if (const int64_t step_ns = profile.timeline.step_ns; step_ns > 0) {
     warn("times are known to " + std::to_string((step_ns - 1) / 1'000'000 + 1) +
          " ms, and so are the ends of this part of the recording");
+  }
+  const int64_t span_ns = profile.timeline.end_ns - profile.timeline.start_ns;
+  if (const int64_t recorded_ns = profile.ledger.duration_ns;
+      recorded_ns > 0 && span_ns - recorded_ns > span_ns / 20 + kUsualStartUpNs) {
+    warn("the recording has gaps, and the duration of this part includes any that fall within it");
   }
   if (profile.ledger.Find(Event::kLive) != nullptr)
     warn("'live' shows the end of the whole recording");

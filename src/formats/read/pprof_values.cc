@@ -104,8 +104,13 @@ Ledger PprofValues::LedgerOf(const ProfileBuilder& samples) const {
   if (tables_.duration_ns > 0 && tables_.duration_ns < kTenYearsNs)
     ledger.duration_ns = tables_.duration_ns;
   if (!ledger.events[0].is_bare) {
-    ledger.warnings.emplace_back(
-        "another tool wrote this profile, so nothing is known of samples that it lost or cut "
+    const bool was_own = std::ranges::any_of(tables_.comments, [&](int64_t index) {
+      return tables_.String(index).starts_with(pprof::kLedgerComment);
+    });
+    ledger.warnings.push_back(
+        std::string(was_own ? "this profile was made for collectors, or rewritten by another tool"
+                            : "another tool wrote this profile") +
+        ", so nothing is known of samples that it lost or cut "
         "short");
   }
   WarnOfColumnsLeftOut(ledger);

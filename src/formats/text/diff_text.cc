@@ -25,7 +25,7 @@ void WriteTotals(const Diff& diff, const Page& page) {
   if (diff.operations) text += says_samples ? " per operation" : ", per operation";
   text += ": " + Cost(diff, diff.before.weight, true) + " before, " +
           Cost(diff, diff.after.weight, false) + " after";
-  if (diff.operations) {
+  if (diff.operations && diff.before.weight > 0) {
     const double before = diff.before.weight / diff.before.unit / diff.operations->first;
     const double after = diff.after.weight / diff.after.unit / diff.operations->second;
     text += " (" + SignedPercent(after / before - 1) + ")";
@@ -35,9 +35,12 @@ void WriteTotals(const Diff& diff, const Page& page) {
 
 TableRow RowOf(const Diff& diff, const Change& change) {
   const double before = change.before / diff.scale;
+  const auto share = [](double part, const Diff::Side& side) {
+    return Percent(part > 0 ? part / side.weight : 0);
+  };
   TableRow row{{SignedPercent(change.relative),
                 SignedPercent(change.least) + " to " + SignedPercent(change.most),
-                Percent(before / diff.before.weight), Percent(change.after / diff.after.weight)},
+                share(before, diff.before), share(change.after, diff.after)},
                change.method + (change.includes_callees ? " and what it calls" : ""),
                change.relative > 0 ? Ink::kRed : Ink::kGreen};
   if (change.before == 0 || change.after == 0) {
