@@ -1,5 +1,6 @@
 #include "src/agent/checkpoint.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -17,10 +18,13 @@ std::string CrashedBeside(const std::string& path) { return BeforeExtension(path
 void SetAsideEarlier(const std::string& beside, const Log& log) {
   const std::string left = CheckpointBeside(beside);
   const std::string kept = CrashedBeside(beside);
-  if (std::rename(left.c_str(), kept.c_str()) != 0) return;
-  for (const EventInfo& info : kEvents)
-    std::rename(PathBeside(left, info.event).c_str(), PathBeside(kept, info.event).c_str());
-  log.Write(LogLevel::kInfo, "an earlier JVM died before it wrote " + beside +
+  bool has_any = std::rename(left.c_str(), kept.c_str()) == 0;
+  for (const EventInfo& info : kEvents) {
+    has_any |= std::rename(PathBeside(left, info.event).c_str(),
+                           PathBeside(kept, info.event).c_str()) == 0;
+  }
+  if (!has_any) return;
+  log.Write(LogLevel::kInfo, "an earlier JVM died before it finished " + beside +
                                  "; its last checkpoint is now " + kept);
 }
 
@@ -37,13 +41,32 @@ std::vector<std::string> Checkpoint::FilesBeside(const std::string& path, Format
 void Checkpoint::Write(Profile profile, const Output& output, const std::string& beside,
                        const Log& log) {
   if (files_.empty()) SetAsideEarlier(beside, log);
+  Save(std::move(profile), output, CheckpointBeside(beside), beside);
+}
+
+void Checkpoint::Link(const std::string& file, std::optional<Profile> state, Format format,
+                      const Log& log) {
+  if (files_.empty()) SetAsideEarlier(file, log);
+  const std::string name = CheckpointBeside(file);
+  // Where there are no hard links, the file still holds all but the last seconds.
+  if (linkat(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0)
+    files_.insert(name);
+  if (!state) return;
+  const Event event = state->ledger.events.front().event;
+  Save(std::move(*state), {format, {}, {event}}, PathBeside(name, event), file);
+}
+
+void Checkpoint::Save(Profile profile, const Output& output, const std::string& path,
+                      const std::string& beside) {
   profile.ledger.warnings.emplace_back(
       "this is a checkpoint, written while recording went on; the last seconds are missing");
-  SaveProfile(profile, output, CheckpointBeside(beside));
-  files_ = FilesFor(CheckpointBeside(beside), output.format, output.events);
-  // Whoever has closed the profile to others wants no open copy of it.
-  if (struct stat file{}; stat(beside.c_str(), &file) == 0) {
-    for (const std::string& path : files_) chmod(path.c_str(), file.st_mode & ACCESSPERMS);
+  SaveProfile(profile, output, path);
+  struct stat original {};
+  const bool has_original = stat(beside.c_str(), &original) == 0;
+  for (const std::string& file : FilesFor(path, output.format, output.events)) {
+    files_.insert(file);
+    // Whoever has closed the profile to others wants no open copy of it.
+    if (has_original) chmod(file.c_str(), original.st_mode & ACCESSPERMS);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,10 +18,17 @@ class Checkpoint {
                                               const std::vector<Event>& events);
 
   void Write(Profile profile, const Output& output, const std::string& beside, const Log& log);
+
+  // For a file that grows by itself. The checkpoint is a second name for it, under which it
+  // outlasts the next JVM's file; `state` is what the file lacks, if anything.
+  void Link(const std::string& file, std::optional<Profile> state, Format format, const Log& log);
   void Remove();
 
  private:
-  std::vector<std::string> files_;
+  void Save(Profile profile, const Output& output, const std::string& path,
+            const std::string& beside);
+
+  std::set<std::string> files_;
 };
 
 }  // namespace candor

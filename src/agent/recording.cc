@@ -44,10 +44,10 @@ std::string Recording::Start(Options options, Paths paths) {
   saver_ = Saver::For({around_.recorder, *capture_, around_.rules, around_.history, around_.log,
                        subscriber_.get(), granted, std::move(paths)},
                       saver_.get());
-  changed_at_ = Clock::now();
-  if (const auto period = saver_->FirstPeriod()) period_at_ = changed_at_ + *period;
-  if (saver_->NeedsCheckpoints()) checkpoint_at_ = changed_at_ + kFirstCheckpoint;
-  if (options_.duration) stop_at_ = changed_at_ + *options_.duration;
+  started_at_ = Clock::now();
+  if (const auto period = saver_->FirstPeriod()) period_at_ = started_at_ + *period;
+  if (saver_->NeedsCheckpoints()) checkpoint_at_ = started_at_ + kFirstCheckpoint;
+  if (options_.duration) stop_at_ = started_at_ + *options_.duration;
   around_.log.Write(LogLevel::kDebug, "recording to " + Path());
   return why;
 }
@@ -62,7 +62,6 @@ bool Recording::StopSampling() {
   stop_at_ = period_at_ = checkpoint_at_ = std::nullopt;
   if (!IsRunning()) return false;
   state_ = State::kUnsaved;
-  changed_at_ = Clock::now();
   stopped_at_ = std::chrono::system_clock::now();
   capture_->Stop();
   return true;
@@ -153,7 +152,7 @@ void Recording::SaveCheckpoint(Clock::time_point now) {
     }
   }
   const std::chrono::nanoseconds cost(ReadClockNs(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns);
-  checkpoint_at_ = now + std::max(std::clamp(now - changed_at_, kFirstCheckpoint, kCheckpointEvery),
+  checkpoint_at_ = now + std::max(std::clamp(now - started_at_, kFirstCheckpoint, kCheckpointEvery),
                                   cost * kRestForEachNsOfCheckpoint);
 }
 

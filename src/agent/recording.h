@@ -35,6 +35,7 @@ class Recording {
   // Stop writes the profile unless it is saved already. If that fails it stays, for a later try.
   void Stop();
   void StopForExit();
+  bool StopSampling();  // false if it had stopped already
 
   // Writes the files, and goes on recording.
   void WriteNow();
@@ -50,9 +51,6 @@ class Recording {
   const Options& TheOptions() const { return options_; }
   const std::string& Path() const { return saver_->Where().profile; }
 
-  // When it last started or stopped.
-  Clock::time_point ChangedAt() const { return changed_at_; }
-
   // The time that the profile reaches to.
   std::chrono::system_clock::time_point Until() const;
 
@@ -67,7 +65,6 @@ class Recording {
  private:
   enum class State : uint8_t { kRunning, kUnsaved, kSaved };
 
-  bool StopSampling();
   std::string SaveAll(Saver::Occasion occasion);
   void SavePeriod();
   void SaveCheckpoint(Clock::time_point now);
@@ -82,7 +79,7 @@ class Recording {
   State state_ = State::kSaved;
   bool fails_periods_ = false;
   bool fails_checkpoints_ = false;
-  Clock::time_point changed_at_;
+  Clock::time_point started_at_;
   std::optional<Clock::time_point> stop_at_, period_at_, checkpoint_at_;
   std::chrono::system_clock::time_point stopped_at_;
 };

@@ -22,12 +22,10 @@ class WholeSaver : public Saver {
  private:
   std::string Write(Occasion /*occasion*/) override {
     if (setting_.paths.profile == kDiscard) return setting_.paths.profile;
-    return WriteFiles(setting_.capture.Snapshot(AtRisk().value()));
+    return WriteFiles(setting_.capture.Snapshot(Unsaved()));
   }
 
-  std::optional<Query> AtRisk() const override {
-    return Query{.detail = DetailFor(setting_.options.FileFormat())};
-  }
+  bool HasRisk() const override { return true; }
 };
 
 // Each time appends a chunk, so that the file is whole up to the last.
@@ -43,11 +41,16 @@ class JfrSaver : public Saver {
   }
 
  private:
-  std::optional<Query> AtRisk() const override {
-    if (!setting_.options.Has(Event::kLive)) return std::nullopt;
-    return Query{.events = {Event::kLive}};
+  bool HasRisk() const override { return true; }
+  bool SavesAllAtRisk(Occasion occasion) const override { return occasion == Occasion::kStop; }
+
+  void WriteCheckpoint() override {
+    std::optional<Profile> live;
+    if (setting_.options.Has(Event::kLive))
+      live = setting_.capture.Snapshot({.events = {Event::kLive}});
+    if (owns_files_ || live)
+      checkpoint_.Link(setting_.paths.profile, std::move(live), Format::kJfr, setting_.log);
   }
-  bool SavesAllAtRisk(Occasion occasion) const override { return occasion != Occasion::kPeriod; }
 
   std::string Write(Occasion occasion) override {
     const std::string& path = setting_.paths.profile;
@@ -83,17 +86,15 @@ class RotatingSaver : public Saver {
   std::optional<std::chrono::nanoseconds> Period() const override { return setting_.options.loop; }
 
  private:
-  Query PeriodSoFar() const {
+  Query Unsaved() const override {
     return {.tap = kPeriodTap, .detail = DetailFor(setting_.options.FileFormat())};
   }
 
-  std::optional<Query> AtRisk() const override {
-    return Period() > std::chrono::seconds(10) ? std::optional(PeriodSoFar()) : std::nullopt;
-  }
+  bool HasRisk() const override { return Period() > std::chrono::seconds(10); }
 
   std::string Write(Occasion occasion) override {
     const Options& options = setting_.options;
-    const Profile profile = setting_.capture.Snapshot(PeriodSoFar());
+    const Profile profile = setting_.capture.Snapshot(Unsaved());
     setting_.paths.profile = OutputRules::Unused(options, setting_.paths.profile);
     std::string names = WriteMakingRoom(profile);
     setting_.capture.ConsumePeriod();
@@ -154,7 +155,7 @@ class PieceSaver : public Saver {
   }
 
  private:
-  std::optional<Query> AtRisk() const override { return std::nullopt; }
+  bool HasRisk() const override { return false; }
 
   std::string Write(Occasion occasion) override {
     constexpr int kPartsPerWhole = 60;
@@ -219,13 +220,17 @@ std::string Saver::Save(Occasion occasion) {
 }
 
 bool Saver::NeedsCheckpoints() const {
-  return setting_.paths.profile != kDiscard && setting_.options.dumps_on_exit && AtRisk();
+  return setting_.paths.profile != kDiscard && setting_.options.dumps_on_exit && HasRisk();
 }
 
 void Saver::SaveCheckpoint() {
+  setting_.rules.CheckConfined(setting_.options, setting_.paths);
+  WriteCheckpoint();
+}
+
+void Saver::WriteCheckpoint() {
   const Options& options = setting_.options;
-  setting_.rules.CheckConfined(options, setting_.paths);
-  Profile profile = setting_.capture.Snapshot(AtRisk().value());
+  Profile profile = setting_.capture.Snapshot(Unsaved());
   const Output output{options.FileFormat(), options.view, EventsOf(profile.ledger)};
   checkpoint_.Write(std::move(profile), output, setting_.paths.profile, setting_.log);
 }

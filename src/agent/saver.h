@@ -66,16 +66,18 @@ class Saver {
   explicit Saver(Setting setting) : setting_(std::move(setting)) {}
   virtual std::string Write(Occasion occasion) = 0;
 
-  // What a checkpoint holds, if Period leaves a need for one.
-  virtual std::optional<Query> AtRisk() const = 0;
+  // Whether Period leaves a need for checkpoints, and whether that occasion ends the need for one.
+  virtual bool HasRisk() const = 0;
   virtual bool SavesAllAtRisk(Occasion /*occasion*/) const { return true; }
+  virtual void WriteCheckpoint();
+
+  // All that is in no file yet.
+  virtual Query Unsaved() const { return {.detail = DetailFor(setting_.options.FileFormat())}; }
 
   std::string WriteFiles(const Profile& profile) const;
 
   Setting setting_;
   bool owns_files_ = false;  // this profile has been written to them
-
- private:
   Checkpoint checkpoint_;
 };
 

@@ -49,7 +49,7 @@ std::string Session::Execute(const Command& command) {
     case Command::Verb::kDump:
       return Dump(command);
     case Command::Verb::kStats:
-      return LedgerJson(Shown() != nullptr ? Shown()->TheLedger() : Ledger());
+      return LedgerJson(Addressed() != nullptr ? Addressed()->TheLedger() : Ledger());
     case Command::Verb::kFetch:
       return Fetch(command);
     case Command::Verb::kRecord:
@@ -60,16 +60,10 @@ std::string Session::Execute(const Command& command) {
   return "";
 }
 
-// What `status`, `stop` and `fetch` mean. Whoever has just stopped a recording goes on to fetch it,
-// so a subscriber's counts only if it began after that.
+// What `status`, `stop` and `dump` mean. Whoever has started a recording must get that one.
 Recording* Session::Addressed() const {
-  if (IsRecording() || subscribed_.empty()) return Started();
-  Recording* const newest = subscribed_.back().get();
-  return Started() == nullptr || newest->ChangedAt() > Started()->ChangedAt() ? newest : Started();
+  return Started() != nullptr || subscribed_.empty() ? Started() : subscribed_.back().get();
 }
-
-// What `dump` and `stats` mean.
-Recording* Session::Shown() const { return Started() != nullptr ? Started() : Addressed(); }
 
 Recording& Session::StartedWith(const std::vector<Event>& events) const {
   return NeedEvents(Started(), events);
@@ -140,10 +134,14 @@ void Session::MakeWayFor(const Options& options, bool resumes) {
 }
 
 void Session::Stop() {
-  if (Addressed() != Started()) {
+  if (Started() == nullptr) {
     for (const auto& recording : std::exchange(subscribed_, {})) recording->Stop();
+    return;
   }
-  if (Started() != nullptr) Started()->Stop();
+  for (const auto& watched : watched_) {
+    if (const auto recording = watched.lock()) recording->StopSampling();
+  }
+  Started()->Stop();
 }
 
 void Session::StopForExit() {
@@ -193,7 +191,7 @@ std::string Session::Status(Origin origin) const {
 }
 
 std::string Session::Dump(const Command& command) {
-  Options base = Shown() != nullptr ? Shown()->TheOptions() : options_;
+  Options base = Addressed() != nullptr ? Addressed()->TheOptions() : options_;
   base.events.clear();
   base.file.clear();
   base.format.reset();
@@ -205,9 +203,9 @@ std::string Session::Dump(const Command& command) {
   rules_.Confine(options, base, command.origin);
   const Format format = options.FileFormat();
   const bool is_reply = options.file.empty();
-  if (Shown() == nullptr && is_reply && format == Format::kCollapsed && options.events.empty())
+  if (Addressed() == nullptr && is_reply && format == Format::kCollapsed && options.events.empty())
     return "";
-  Recording& recording = NeedEvents(Shown(), options.events);
+  Recording& recording = NeedEvents(Addressed(), options.events);
   const bool takes_one = is_reply && InfoOf(format).holds_one_event;
   if (takes_one && options.events.size() > 1)
     throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");

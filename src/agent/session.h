@@ -70,7 +70,6 @@ class Session {
  private:
   bool IsRecording() const { return Started() != nullptr && Started()->IsRunning(); }
   Recording* Addressed() const;
-  Recording* Shown() const;
   void StartWith(const Command& command);
   std::string Start(Options options);
   void MakeWayFor(const Options& options, bool resumes);

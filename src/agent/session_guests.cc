@@ -52,7 +52,8 @@ std::unique_ptr<Session::Watch> Session::BeginWatch(Event event) {
     throw std::runtime_error("the recording has been stopped; start it again");
   std::erase_if(watched_, [](const auto& recording) { return recording.expired(); });
   for (const auto& recording : watched_) {
-    if (recording.lock()->Holds(event)) return std::make_unique<Watch>(recording.lock());
+    const auto shared = recording.lock();
+    if (shared->IsRunning() && shared->Holds(event)) return std::make_unique<Watch>(shared);
   }
   Options options = WithoutFiles(options_);
   if (!options.Has(event)) options.events = {event};

@@ -73,7 +73,8 @@ Profile Recent(Target& target, std::optional<OwnRecording>& own) {
   return own ? own->Recent(kShownSeconds) : target.AskProfile(std::to_string(kShownSeconds));
 }
 
-void Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& arguments,
+// False if the recording ended first.
+bool Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& arguments,
            Clock::time_point end) {
   const Screen screen;
   screen.Show("recording " + SafeText(target.Name()) + "\n");
@@ -83,7 +84,7 @@ void Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& ar
   if (OptionsOf(arguments).view.lines) report.by = ReportOptions::By::kLine;
   for (size_t shown = 0; Clock::now() < end;) {
     const char key = screen.AwaitKey(1s);
-    if (key == 'q' || WasInterrupted()) return;
+    if (key == 'q' || WasInterrupted()) return true;
     if (key == 't') report.sort_by_total = !report.sort_by_total;
     if (key == 'e') ++shown;
 
@@ -99,8 +100,9 @@ void Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& ar
     WriteReport(recent, events.at(shown % events.size()), report,
                 [&](std::string_view part) { text += part; });
     screen.Show(text);
-    if (own && own->HasFinished()) return;
+    if (own ? own->HasFinished() : !target.AskState().is_recording) return Clock::now() + 1s >= end;
   }
+  return true;
 }
 
 }  // namespace
@@ -117,9 +119,7 @@ int Top(const Arguments& arguments) {
   if (!state.is_recording || state.IsOfAnotherCommand() || has_wishes)
     recording.emplace(target, arguments, "1h");
   try {
-    const Clock::time_point end = Clock::now() + duration;
-    Watch(target, recording, arguments, end);
-    if (recording && recording->HasFinished() && Clock::now() + 1s < end)
+    if (!Watch(target, recording, arguments, Clock::now() + duration))
       Say(target.Name() + " has ended, or someone has stopped the recording");
   } catch (const std::exception&) {
     if (!target.HasEnded()) throw;

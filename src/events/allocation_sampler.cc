@@ -1,5 +1,6 @@
 #include "src/events/allocation_sampler.h"
 
+#include <algorithm>
 #include <chrono>
 #include <optional>
 #include <random>
@@ -50,7 +51,8 @@ bool AllocationSampler::Acquire() {
 }
 
 void AllocationSampler::Start(JNIEnv* jni, const JavaThreads& threads, const Settings& settings) {
-  const int64_t interval = settings.interval;
+  const int64_t interval = std::min(settings.interval, kJvmDefaultInterval);
+  least_weight_ = settings.interval > interval ? settings.interval : 0;
   threads_ = &threads;
   interval_ = interval;
   latest_debt_ns_ = 0;
@@ -119,12 +121,15 @@ void AllocationSampler::Record(JNIEnv* jni, jthread thread, jobject object, jcla
                                int64_t interval) {
   AllocationWeight weight = Weigh(jni, size, interval);
   AllocatingThread& own = allocating_thread;
+  int64_t least_weight = least_weight_;
   if (own.budget.DebtNs() > 0 && interval != 0) {
     const int64_t cpu_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
     own.budget.Earn(cpu_ns - std::exchange(own.earned_until_ns, cpu_ns),
                     Budget::ShareFor(interval, kJvmDefaultInterval));
-    weight = ThinAllocation(weight, interval * own.budget.Stretch(),
-                            std::uniform_real_distribution<>()(own.dice));
+    least_weight = std::max(least_weight, interval) * own.budget.Stretch();
+  }
+  if (weight.bytes < least_weight) {
+    weight = ThinAllocation(weight, least_weight, std::uniform_real_distribution<>()(own.dice));
     if (weight.bytes == 0) return;
   }
   LiveObjects* const live = live_;

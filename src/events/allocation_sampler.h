@@ -18,7 +18,9 @@ namespace candor {
 // Turns the JVM's SampledObjectAlloc events into samples in the ring. Needs JDK 11.
 //
 // The JVM has one interval for all threads. A thread whose samples cost more than its Budget allows
-// lengthens its own, by thinning them at random.
+// lengthens its own, by thinning them at random. An interval over the JVM's default is reached the
+// same way: a thread keeps the distance that it has drawn, and would be blind to the next
+// recording.
 class AllocationSampler {
  public:
   struct Settings {
@@ -71,6 +73,7 @@ class AllocationSampler {
   const JavaThreads* threads_ = nullptr;
   bool acquired_ = false;
   std::atomic<int64_t> interval_{kJvmDefaultInterval};  // the one that the JVM has
+  std::atomic<int64_t> least_weight_{0};
   std::atomic<int> depth_{0};
   std::atomic<bool> recording_{false};
   std::atomic<int> callbacks_{0};

@@ -83,6 +83,20 @@ TEST(BesideOnAnyJdk, EachRecordingHasItsOwnThreads) {
   EXPECT_EQ(java.Profile().Under("Puppet.second"), 0);
 }
 
+TEST(BesideOnAnyJdk, ACoarseIntervalLeavesNoThreadBlind) {
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "event=alloc,alloc=8m,port=0"});
+  java.Do("allocate 2000");
+  EXPECT_NEAR(Stacks(java.Ask("dump")).Under("Puppet.allocate") / (1 << 20), 2000, 650);
+  EXPECT_NEAR(LedgerFile(java.Ask("stats")).Number("/events/alloc/taken"), 250, 80);
+  for (const char* request : {"stop", "start oneoff,event=alloc,alloc=1g"})
+    ASSERT_EQ(java.Ask(request), "");
+  java.Do("allocate 100");
+  for (const char* request : {"stop", "start file=b.collapsed,alloc=512k"})
+    ASSERT_EQ(java.Ask(request), "");
+  java.Do("allocate 100");
+  EXPECT_NEAR(Stacks(java.Ask("dump")).Under("Puppet.allocate") / (1 << 20), 100, 35);
+}
+
 TEST(SecondCopy, HandsOverToTheFirst) {
   const Folder here;
   std::filesystem::copy_file(Runfile("src/agent/libcandor.so"), here / "other.so");

@@ -111,8 +111,10 @@ TEST_F(Saving, AJfrStreamHasLiveObjectsWhenAskedButNotEachPeriod) {
   Launch("a.jfr,event=live");
   Do({"start"});
   Pass(6s);
-  EXPECT_THAT(folder_.Names(), ElementsAre("a.checkpoint.jfr"));
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.checkpoint.live.jfr"));
   session_->WriteNow();
+  EXPECT_THAT(folder_.Names(), ElementsAre("a.checkpoint.live.jfr", "a.jfr"));
+  Do({"stop"});
   EXPECT_THAT(folder_.Names(), ElementsAre("a.jfr"));
 }
 
@@ -135,19 +137,25 @@ TEST_F(Saving, ACheckpointStandsInForTheFileUntilThatIsWritten) {
   EXPECT_THAT(folder_.Names(), ElementsAre("a.alloc.collapsed", "a.collapsed"));
 }
 
-TEST_F(Saving, TheCheckpointOfAJvmThatDiedOutlivesTheNextJvm) {
-  WriteFile(folder_ / "a.checkpoint.collapsed", "the;end 1\n");
-  Launch("a.collapsed");
-  Do({"start"});
-  Pass(1s);
-  Pass(10s);
-  Do({"stop"});
-  EXPECT_THAT(folder_.Names(), ElementsAre("a.collapsed", "a.crashed.collapsed"));
-  EXPECT_EQ(ReadFile(folder_ / "a.crashed.collapsed"), "the;end 1\n");
-}
-
 class SavingAs : public SessionTest, public testing::WithParamInterface<std::string> {};
 INSTANTIATE_TEST_SUITE_P(Format, SavingAs, testing::Values(".collapsed", ".jfr"));
+
+TEST_P(SavingAs, WhatAJvmHadRecordedWhenItDiedOutlivesTheNextJvm) {
+  const std::string file = "a" + GetParam();
+  Launch(file);
+  Do({"start"});
+  recorder_.Sample();
+  Pass(1s);
+  session_.reset();
+  const std::string left = ReadFile(folder_ / "a.checkpoint" + GetParam());
+  Launch(file);
+  Do({"start"});
+  Pass(1s);
+  Do({"stop"});
+  EXPECT_THAT(folder_.Names(), testing::UnorderedElementsAre(file, "a.crashed" + GetParam()));
+  EXPECT_EQ(ReadFile(folder_ / "a.crashed" + GetParam()), left);
+  EXPECT_NE(ReadFile(folder_ / file), left);
+}
 
 TEST_P(SavingAs, TwoAgentsWithOneFileKeepBothProfiles) {
   const std::string options = "a" + GetParam() + ",ledger=" + folder_ / "l.json";

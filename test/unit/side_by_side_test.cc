@@ -77,6 +77,7 @@ TEST_F(SideBySide, WhoeverStopsTheLaunchedRecordingGetsThatOne) {
   Do({"stop", "stop"});
   EXPECT_THAT(Ask("status"), StartsWith("stopped"));
   Subscribe(later, "event=wall");
+  Do({"stop"});
   EXPECT_EQ(Ask("dump"), "[cpu] 1\n");
   EXPECT_EQ(recorder_.Running(), 2);
 }
@@ -153,9 +154,9 @@ TEST_F(SideBySide, AWatchRecordsItsEventUnlessTheRecordingHasBeenStopped) {
   EXPECT_TRUE(second->Watched().IsRunning());
   second = session_->BeginWatch(Event::kWall);
   EXPECT_THAT(second->Watched().Events(), ElementsAre(Event::kWall));
-  second.reset();
-  EXPECT_EQ(recorder_.Running(), 1);
   Do({"stop"});
+  EXPECT_EQ(recorder_.Running(), 0);
+  second.reset();
   EXPECT_THROW(session_->BeginWatch(Event::kCpu), std::runtime_error);
   EXPECT_EQ(recorder_.OpenTaps(), 0);
   EXPECT_THAT(folder_.Names(), ElementsAre("a"));
