@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-// HTTP's text, and who may be served; docs/production.md gives the rules.
+// HTTP's text, and who may be served; docs/http.md gives the rules.
 namespace candor {
 
 struct HttpRefusal : std::runtime_error {
