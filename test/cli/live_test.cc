@@ -135,14 +135,14 @@ TEST(Commands, StartDumpAndStopWorkWithoutAPort) {
 }
 
 TEST(Commands, DumpCutsAWindowThatHasMovedOn) {
-  Java java(kUsualJdk, {"Puppet"}, {.agent = "window=5s,interval=1ms,port=0"});
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "window=5s,interval=1ms,port=0,total"});
   const Folder here;
   for (const char* order : {"sleep 3000", "first 200", "sleep 2200", "second 200"}) java.Do(order);
   ASSERT_EQ(java.Ask("stop"), "");
   const std::string pid = std::to_string(java.process.Pid());
-  const Stacks late(Candor(here, {"dump", pid, "--from=-1.5s"}).out);
+  const Stacks late(Candor(here, {"dump", pid, "--from=-1.5s", "--total"}).out);
   EXPECT_EQ(late.Under("Puppet.first"), 0);
-  const Stacks early(Candor(here, {"dump", pid, "--to=-1.5s"}).out);
+  const Stacks early(Candor(here, {"dump", pid, "--to=-1.5s", "--total"}).out);
   EXPECT_EQ(late.Under("Puppet.second") + early.Under("Puppet.second"),
             java.Profile().Under("Puppet.second"));
   EXPECT_GT(early.Under("Puppet.first"), 0);

@@ -81,6 +81,7 @@ public class Puppet {
     }
 
     public static void main(String[] args) throws Exception {
+        Meter.cpu();  // or the first order would pay for loading the meters
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
         for (String order : args) obey(order);
         for (String order; (order = input.readLine()) != null; ) obey(order);

@@ -10,6 +10,7 @@ public class Renames {
     }
 
     public static void main(String[] args) throws Exception {
+        Meter.cpu();  // or the first job would pay for loading the meters
         if (args.length > 0) {
             for (int job = 0; job < 1500; job++) {
                 Thread.currentThread().setName("job-" + job);

@@ -52,6 +52,14 @@ public class Waits {
         }
     }
 
+    // Loading these classes beside busy threads would seem to lengthen the waits.
+    static void loadNetworking() throws Exception {
+        Selector.open().close();
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress()); Socket client = new Socket()) {
+            client.connect(server.getLocalSocketAddress(), millis);
+        }
+    }
+
     // Once the backlog is full the kernel leaves a connection unanswered.
     static void connect() throws Exception {
         List<Socket> clients = new ArrayList<>();
@@ -136,6 +144,7 @@ public class Waits {
         idle.submit(() -> 0).get();
         if (args[0].equals("wall")) {
             millis = Integer.parseInt(args[2]);
+            loadNetworking();
             start(Integer.parseInt(args[1]), "Waits.sleep", Waits::sleep);
             start(1, "Waits.connect", Waits::connect);
             start(1, "Waits.deflate", Waits::deflate);
