@@ -102,7 +102,7 @@ std::string Session::Start(Options options) {
       resumes ? standing_
               : std::make_shared<Recording>(Recording::Surroundings{
                     recorder_, rules_, options.one_off ? one_off_history_ : history_, log_});
-  const std::string why = recording->Start(options, paths);
+  std::string why = recording->Start(options, paths);
   tick_at_ = Clock::now();
   if (paths.profile != kDiscard) rules_.Advance();
   one_off_ = options.one_off ? recording : nullptr;

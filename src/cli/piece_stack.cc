@@ -1,7 +1,6 @@
 #include "src/cli/piece_stack.h"
 
 #include <algorithm>
-#include <ranges>
 
 #include "src/analysis/edit/edit.h"
 #include "src/formats/read/read_profile.h"
@@ -49,7 +48,8 @@ Profile PieceStack::Recent(size_t parts) const {
 Profile PieceStack::Sum(const std::vector<Piece>& pieces) const {
   std::optional<Profile> sum;
   int64_t duration_ns = 0;
-  for (const Piece& piece : std::views::reverse(pieces)) {
+  for (size_t i = pieces.size(); i-- > 0;) {
+    const Piece& piece = pieces[i];
     std::optional<Profile> events;
     for (const std::string& file : piece.files) {
       Profile profile = ParseProfile(file, name_);

@@ -60,7 +60,7 @@ class HplReader {
   using Call = std::pair<int64_t, int32_t>;  // method and line
 
   struct Row {
-    auto operator<=>(const Row&) const = default;
+    auto operator<=>(const Row&) const = default;  // NOLINT(modernize-use-nullptr)
 
     int64_t thread;
     StackId stack;
