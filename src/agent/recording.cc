@@ -11,10 +11,11 @@
 namespace candor {
 namespace {
 
-// A checkpoint comes after this long, then twice as late each time until they are this far apart.
+// A checkpoint comes after this long, then three times as late each time until they are this far
+// apart.
 constexpr std::chrono::nanoseconds kFirstCheckpoint = std::chrono::seconds(1);
 constexpr std::chrono::nanoseconds kCheckpointEvery = std::chrono::seconds(9);
-constexpr int kRestForEachNsOfCheckpoint = 100;
+constexpr int kRestForEachNsOfCheckpoint = 200;
 
 }  // namespace
 
@@ -152,8 +153,9 @@ void Recording::SaveCheckpoint(Clock::time_point now) {
     }
   }
   const std::chrono::nanoseconds cost(ReadClockNs(CLOCK_THREAD_CPUTIME_ID) - cpu_before_ns);
-  checkpoint_at_ = now + std::max(std::clamp(now - started_at_, kFirstCheckpoint, kCheckpointEvery),
-                                  cost * kRestForEachNsOfCheckpoint);
+  checkpoint_at_ =
+      now + std::max(std::clamp(2 * (now - started_at_), kFirstCheckpoint, kCheckpointEvery),
+                     cost * kRestForEachNsOfCheckpoint);
 }
 
 bool Recording::Holds(Event event) const { return std::ranges::count(events_, event) > 0; }

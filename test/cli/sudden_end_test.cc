@@ -37,7 +37,7 @@ class FullHeap : public OnEachJdk {};
 RUN_ON_JDKS_FROM(FullHeap, 21);
 
 TEST_P(FullHeap, TheAgentLeavesACheckpoint) {
-  Java java(GetParam(), {"Puppet", "first 300", "sleep 2000", "leak"},
+  Java java(GetParam(), {"Puppet", "first 300", "sleep 3500", "leak"},
             {.agent = "interval=1ms", .flags = kDiesOfAFullHeap});
   EXPECT_EQ(java.process.Wait(), 3);
   EXPECT_NEAR(java.Profile("app.checkpoint.collapsed").Under("Puppet.first"), 300, 90);
