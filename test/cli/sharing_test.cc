@@ -97,6 +97,55 @@ TEST(BesideOnAnyJdk, ACoarseIntervalLeavesNoThreadBlind) {
   EXPECT_NEAR(Stacks(java.Ask("dump")).Under("Puppet.allocate") / (1 << 20), 100, 35);
 }
 
+void RecordBriefly(const Java& java) {
+  const Candor record(Folder(), {"record", std::to_string(java.process.Pid()), "-d", "0.1"});
+  ASSERT_EQ(record.code, 0) << record.err;
+}
+
+TEST(BesideOnAnyJdk, RecordLeavesAStoppedRecordingItsSamplesAndItsDuration) {
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "start=0,port=0,interval=1ms,duration=2s"});
+  java.Do("sleep 1");
+  RecordBriefly(java);
+  ASSERT_EQ(java.Ask("start"), "");
+  for (const char* order : {"first 200", "sleep 2500"}) java.Do(order);
+  EXPECT_THAT(java.Ask("status"), StartsWith("stopped"));
+  ASSERT_EQ(java.Ask("stop"), "");
+  RecordBriefly(java);
+  for (const char* request : {"start", "stop"}) ASSERT_EQ(java.Ask(request), "");
+  EXPECT_NEAR(java.Profile().Under("Puppet.first"), 200, 60);
+}
+
+TEST(BesideOnAnyJdk, RecordLeavesAnUnwrittenProfileToBeWrittenLater) {
+  const Folder disk;
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "port=0,interval=1ms,file=" + disk / "a.collapsed"});
+  java.Do("first 200");
+  std::filesystem::remove_all(disk.Path());
+  ASSERT_THAT(java.Ask("stop"), StartsWith("error: cannot write"));
+  RecordBriefly(java);
+  std::filesystem::create_directory(disk.Path());
+  ASSERT_EQ(java.Ask("stop"), "");
+  EXPECT_NEAR(Stacks(ReadFile(disk / "a.collapsed")).Under("Puppet.first"), 200, 60);
+}
+
+TEST(TwoJvms, WithOneFileBothKeepTheirProfiles) {
+  const Folder disk;
+  const Launch launch{.agent = "interval=1ms,file=" + disk / "a.collapsed"};
+  Java first(kUsualJdk, {"Puppet"}, launch);
+  first.Do("first 100");
+  Java second(kUsualJdk, {"Puppet"}, launch);
+  const std::string name = "a." + std::to_string(second.process.Pid()) + ".collapsed";
+  second.Do("second 100");
+  first.Finish();
+  EXPECT_THAT(second.Finish().process.Err(), HasSubstr(name));
+  EXPECT_GT(Stacks(ReadFile(disk / "a.collapsed")).Under("Puppet.first"), 50);
+  EXPECT_GT(Stacks(ReadFile(disk / name)).Under("Puppet.second"), 50);
+}
+
+TEST(Interval, IsTheSizeOfAllocIfThatIsTheEvent) {
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "event=alloc,interval=1m"});
+  EXPECT_EQ(java.Finish().Ledger().Number("/events/alloc/interval"), 1 << 20);
+}
+
 TEST(SecondCopy, HandsOverToTheFirst) {
   const Folder here;
   std::filesystem::copy_file(Runfile("src/agent/libcandor.so"), here / "other.so");
@@ -131,6 +180,13 @@ std::string AskAs(uid_t user, int port, const std::string& request, bool hangs_u
     if (!hangs_up) reply = client.Reply();
   }).join();
   return reply;
+}
+
+TEST(Port, ReplacesNoFileButAProfile) {
+  Java java(kUsualJdk, {"Puppet"}, {.agent = "port=0"});
+  WriteFile(java.folder / "app.jar", "PK");
+  EXPECT_THAT(java.Ask("dump file=app.jar"), HasSubstr("not a Candor profile"));
+  EXPECT_EQ(ReadFile(java.folder / "app.jar"), "PK");
 }
 
 TEST(Strangers, AreServedOnlyWithTheToken) {
