@@ -24,6 +24,11 @@ constexpr int kForwardedMark = 0x43616e64;
 // A handler that took longer was preempted, and did not spend that time itself.
 constexpr int64_t kLongestHandlerNs = 1'000'000;
 
+// Timers count the handler's time too, so after a slow walk the next signal can be waiting, and the
+// thread would never get any further. The budget alone would take a slow walk of few frames for a
+// preempted one. So the thread then runs unsampled for as long again.
+constexpr int64_t kLongestWithoutRestNs = 50'000;
+
 // A thread's own stack for signals can be too small for a walk.
 bool HasRoomToWalk(const void* context) {
   constexpr uintptr_t kNeededBytes = 20 << 10;
@@ -104,18 +109,22 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     slot->blocked_since_ns = 0;
     SampleHeader sample{.time_ns = now_ns, .tid = tid};
     int64_t cost_ns = 0;
-    sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns));
+    const bool rests = now_ns < slot->rests_until_ns;
+    sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns), rests);
     if (sample.weight > 0 && slot->is_chosen) {
       const bool is_late_nudge = info->si_code == SI_QUEUE && !self.RunsJava(*slot);
       cost_ns = self.TakeSample(self.cpu_, *slot, sample, context, is_late_nudge);
       slot->budget.Spend(cost_ns);
     }
     // At any signal of ours, since one that is pending absorbs the next.
-    sample.weight = slot->wall_ns.exchange(0);
+    sample.weight = rests ? 0 : slot->wall_ns.exchange(0);
     if (sample.weight > 0)
       self.wall_cost_ns_ += self.TakeSample(self.wall_, *slot, sample, context, false);
+    const int64_t took_ns = NowNs() - now_ns;
+    if (!rests && took_ns > kLongestWithoutRestNs)
+      slot->rests_until_ns = now_ns + took_ns + std::min(took_ns, kLongestHandlerNs);
     slot->in_handler.store(false, std::memory_order_release);
-    self.time_spent_ns_ += std::min(NowNs() - now_ns, cost_ns + kLongestHandlerNs);
+    self.time_spent_ns_ += std::min(took_ns, cost_ns + kLongestHandlerNs);
   }
   errno = saved_errno;
 }

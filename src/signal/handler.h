@@ -65,7 +65,7 @@ class SignalHandler {
   void Forward(int number, siginfo_t* info, void* context) const;
   int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
   int64_t PaceTimer(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);
-  int64_t KeepToBudget(ThreadSlot& slot, int64_t weight_ns);
+  int64_t KeepToBudget(ThreadSlot& slot, int64_t weight_ns, bool rests);
   bool RunsJava(const ThreadSlot& slot) const;
 
   // Returns its cost, as a Budget counts it.

@@ -60,14 +60,14 @@ bool SignalHandler::RunsJava(const ThreadSlot& slot) const {
   return jni != nullptr && walker_.HasTables() && walker_.RunsJava(jni);
 }
 
-// Timers count the handler's time too, so without this a thread whose stack takes longer to walk
-// than the interval would never get any further.
-int64_t SignalHandler::KeepToBudget(ThreadSlot& slot, int64_t weight_ns) {
+// What is passed over goes to the next sample.
+int64_t SignalHandler::KeepToBudget(ThreadSlot& slot, int64_t weight_ns, bool rests) {
   if (weight_ns <= 0) return 0;
   slot.budget.Earn(weight_ns, budget_share_);
-  if (++slot.samples_passed < slot.budget.Stretch()) {
+  const bool is_stretched = ++slot.samples_passed < slot.budget.Stretch();
+  if (is_stretched || rests) {
     slot.carried_ns += weight_ns;
-    stretched_at_ns_ = NowNs();
+    if (is_stretched) stretched_at_ns_ = NowNs();
     return 0;
   }
   slot.samples_passed = 0;

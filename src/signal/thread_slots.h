@@ -39,7 +39,8 @@ struct ThreadSlot {
   PerfPacer perf_pacer;
   TickPacer tick_pacer;
   Budget budget;
-  int samples_passed = 0;                    // over, to keep to the budget
+  int samples_passed = 0;  // over, to keep to the budget
+  int64_t rests_until_ns = 0;
   std::atomic<int64_t> carried_ns{0};        // their weight, for the next
   std::atomic<int64_t> weighed_until_ns{0};  // on its clock, by all that has been written
   std::atomic<int64_t> written_off_ns{0};    // by the ClockAudit; the pacers' clock leaves it out
