@@ -18,12 +18,14 @@ TEST(SharedSignal, TimeWithoutItIsCountedAsLostUnderItsEvent) {
                 {.agent = "interval=5ms,total,threads,event=" + event,
                  .flags = {"-Dsignals=" + Runfile("test/programs/libsignals.so")}});
       double lost = 0;
-      for (const Stacks stacks = java.Finish().Profile();
-           const Stacks::Line& line : stacks.Lines()) {
+      const Stacks stacks = java.Finish().Profile();
+      for (const Stacks::Line& line : stacks.Lines()) {
         if (line.stack.starts_with("[main ") && line.frames.back() == "[lost_signal]")
           lost += line.value;
       }
-      EXPECT_NEAR(lost / java.Truth().at(event), 1, 0.25);
+      // The wall clock needs no signal for a thread that waits for a core in native code.
+      const double seen = event == "wall" ? stacks.Under("Signals.after") : 0;
+      EXPECT_NEAR((lost + seen) / java.Truth().at(event), 1, 0.25);
       EXPECT_GT(java.Ledger().Number("/events/" + event + "/incomplete/lost_signal"), 50);
       EXPECT_THAT(java.Ledger().Warnings(),
                   AllOf(Contains(HasSubstr(event + " samples were lost")),

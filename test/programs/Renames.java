@@ -5,8 +5,9 @@ public class Renames {
     static void as(String job, int millis) {
         String own = Thread.currentThread().getName();
         Thread.currentThread().setName(job);
-        Meter.add(job, Meter.burn(millis));
+        long burnt = Meter.burn(millis);
         Thread.currentThread().setName(own);
+        Meter.add(job, burnt);  // its first call links a lambda, which is no part of the job
     }
 
     public static void main(String[] args) throws Exception {
