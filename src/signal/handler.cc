@@ -118,10 +118,11 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     }
     // At any signal of ours, since one that is pending absorbs the next.
     sample.weight = rests ? 0 : slot->wall_ns.exchange(0);
-    if (sample.weight > 0)
-      self.wall_cost_ns_ += self.TakeSample(self.wall_, *slot, sample, context, false);
+    const int64_t wall_cost_ns =
+        sample.weight > 0 ? self.TakeSample(self.wall_, *slot, sample, context, false) : 0;
+    if (wall_cost_ns > 0) self.wall_cost_ns_ += wall_cost_ns;
     const int64_t took_ns = NowNs() - now_ns;
-    if (!rests && took_ns > kLongestWithoutRestNs)
+    if (!rests && took_ns - cost_ns - wall_cost_ns > kLongestWithoutRestNs)
       slot->rests_until_ns = now_ns + took_ns + std::min(took_ns, kLongestHandlerNs);
     slot->in_handler.store(false, std::memory_order_release);
     self.time_spent_ns_ += std::min(took_ns, cost_ns + kLongestHandlerNs);

@@ -9,7 +9,7 @@ using testing::Not;
 
 TEST(Budgets, LengthenTheIntervalOfDeepStacksAndKeepTheTotals) {
   const std::map<std::string, std::string> options = {
-      {"alloc", "event=alloc,alloc=256k"},
+      {"alloc", "event=alloc,alloc=32k"},
       {"cpu", "interval=100us,depth=16384"},
       {"wall", "event=wall,wall=100us,depth=16384"}};
   for (const auto& [event, own] : options) {

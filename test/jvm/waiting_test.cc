@@ -18,12 +18,12 @@ RUN_ON_JDKS_FROM(Waiting, 8);
 
 TEST_P(Waiting, WallWeighsThreadsAlikeWhetherTheyRunOrNot) {
   const bool is_usual = GetParam() == kUsualJdk;
-  Java java(GetParam(), {"Waits", "wall", "200", is_usual ? "5000" : "2000", is_usual ? "4" : "2"},
+  Java java(GetParam(), {"Waits", "wall", "200", is_usual ? "5000" : "4000", is_usual ? "4" : "2"},
             {.agent = "event=wall,interval=20ms,total"});
   const Stacks stacks = java.Finish().Profile();
   ExpectEachNearTruth(stacks, java, 0.05);
   for (const char* wait : {"Waits.select", "Waits.accept", "Waits.connect"})
-    EXPECT_NEAR(java.Truth().at(wait) / (is_usual ? 5e9 : 2e9), 1.1, 0.101)
+    EXPECT_NEAR(java.Truth().at(wait) / (is_usual ? 5e9 : 4e9), 1.1, 0.101)
         << wait << " was disturbed";
   double deflate_waits = 0;
   for (const Stacks::Line& line : stacks.Lines()) {
