@@ -91,7 +91,6 @@ cc_binary(
     deps = [
         "exports.lds",
         ":session",
-        "//src/events",
         "//src/formats",
         "//src/jvm",
         "//src/labels",
@@ -102,6 +101,7 @@ cc_binary(
         "//src/ringbuffer",
         "//src/server",
         "//src/signal",
+        "//src/sources",
         "//src/walker",
     ],
 )

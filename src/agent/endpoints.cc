@@ -131,7 +131,7 @@ Endpoints::Order Endpoints::OrderFor(const HttpRequest& request, Event event,
   };
   Order order{{event}, is_on("threads"), is_on("debug")};
   const Event other = event == Event::kAlloc ? Event::kLive : Event::kAlloc;
-  if (InfoOf(event).CountsBytes() && recording.Holds(other)) order.events.push_back(other);
+  if (InfoOf(event).unit == Unit::kBytes && recording.Holds(other)) order.events.push_back(other);
   return order;
 }
 

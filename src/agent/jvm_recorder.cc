@@ -91,7 +91,7 @@ std::unique_ptr<Capture> JvmRecorder::NewCapture() {
 
 std::string JvmRecorder::Admit(Event event, const Options& options) {
   std::string why = traits_.WhyNot(event, options);
-  if (why.empty() && InfoOf(event).CountsBytes() && !allocations_.Acquire()) {
+  if (why.empty() && InfoOf(event).unit == Unit::kBytes && !allocations_.Acquire()) {
     why.append("'").append(InfoOf(event).name);
     why += "' cannot run, as another agent holds the JVM's allocation sampler";
   }

@@ -15,11 +15,11 @@
 #include "src/agent/recorder.h"
 #include "src/agent/thread_watch.h"
 #include "src/agent/warnings.h"
-#include "src/events/allocation_sampler.h"
-#include "src/events/lock_sampler.h"
 #include "src/jvm/agent_thread.h"
 #include "src/jvm/class_primer.h"
 #include "src/labels/label_keeper.h"
+#include "src/sources/alloc/allocation_sampler.h"
+#include "src/sources/lock/lock_sampler.h"
 
 namespace candor {
 

@@ -102,7 +102,7 @@ std::string JvmTraits::WhyNot(Event event, const Options& options) const {
   if (event == Event::kWall && !why_no_tables_.empty())
     return "'wall' needs the table walker, which is off (" + why_no_tables_ + ")";
   if (event == Event::kCpu && options.engine == Engine::kPerf) return Engines::WhyNoPerfEvents();
-  if (InfoOf(event).CountsBytes() && jdk_version_ < 11)
+  if (InfoOf(event).unit == Unit::kBytes && jdk_version_ < 11)
     return std::string("'").append(InfoOf(event).name).append("' needs JDK 11 or later");
   if (event == Event::kLive && !options.forces_live && heap_.KeepsWeaklyReachable()) {
     return "'live' would make generational ZGC keep garbage until a major collection, which can "

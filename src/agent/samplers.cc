@@ -208,7 +208,7 @@ std::vector<std::string> JvmRecorder::WarningsFor(const Options& options) const 
 int64_t JvmRecorder::LastStretchedNs(Event event) const {
   if (event == Event::kCpu) return cpu_.LastStretchedNs();
   if (event == Event::kWall) return wall_.LastStretchedNs();
-  return InfoOf(event).CountsBytes() ? allocations_.LastStretchedNs() : 0;
+  return InfoOf(event).unit == Unit::kBytes ? allocations_.LastStretchedNs() : 0;
 }
 
 void JvmRecorder::Describe(EventLedger& entry) const {

@@ -9,7 +9,7 @@
 #include "src/jvm/java_threads.h"
 #include "src/jvm/native_hook.h"
 #include "src/processor/processor.h"
-#include "src/signal/wall_sampler.h"
+#include "src/sources/wall/wall_sampler.h"
 
 namespace candor {
 

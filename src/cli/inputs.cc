@@ -53,7 +53,7 @@ void Inputs::SettleEvent(Profile& profile, const EventFiles& files,
   if (!is_taken(profile.ledger.events.front().event)) return;
   const bool has_classes = EndsInClasses(profile);
   for (const EventInfo& info : kEvents) {
-    if (info.has_class_leaf == has_classes && !is_taken(info.event))
+    if (info.HasSubject() == has_classes && !is_taken(info.event))
       return FileUnder(profile, info.event, false);
   }
 }
@@ -66,12 +66,12 @@ Profile Inputs::Read(const std::string& path) {
   // A site's row has both of the events that count bytes.
   const bool wants_bytes =
       Lower(arguments_.by) == "site" &&
-      std::ranges::any_of(named, [](Event event) { return InfoOf(event).CountsBytes(); });
+      std::ranges::any_of(named, [](Event event) { return InfoOf(event).unit == Unit::kBytes; });
   std::vector<Profile> others;
   std::vector<Event> missing;
   for (const EventInfo& info : kEvents) {
     const bool is_named = std::ranges::count(named, info.event) > 0;
-    if (!is_named && !(wants_bytes && info.CountsBytes())) continue;
+    if (!is_named && !(wants_bytes && info.unit == Unit::kBytes)) continue;
     if (!is_open && profile.ledger.Find(info.event) != nullptr) continue;
     if (IsNamed(files.Beside(info.event))) continue;
     if (std::optional<Profile> other = files.Read(info.event)) {

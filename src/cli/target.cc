@@ -20,7 +20,7 @@ namespace candor {
 namespace {
 
 // The controller sends at most 256 MiB of each event, and gives up on its own processor after 20 s.
-constexpr size_t kLongestReply = kEvents.size() * (size_t{257} << 20);
+const size_t kLongestReply = kEvents.size() * (size_t{257} << 20);
 constexpr timeval kPatience{60, 0};
 constexpr timeval kPatienceToConnect{10, 0};
 

@@ -11,7 +11,7 @@ std::string LedgerJson(const Ledger& ledger) {
     const EventInfo& info = InfoOf(entry.event);
     Json& fields = events[std::string(info.name)] = {
         {"engine", entry.engine},
-        {"unit", info.unit},
+        {"unit", NameOf(info.unit)},
         {"interval", entry.interval},
         {"taken", entry.Taken()},
         {"whole", entry.whole},

@@ -50,9 +50,9 @@ void AddEvent(const EventLedger& entry, Metrics& metrics) {
   metrics.Add("samples_taken_total", "Samples taken.", event, static_cast<double>(entry.Taken()));
   metrics.Add("samples_dropped_total", "Samples whose stacks found no room.", event,
               static_cast<double>(entry.dropped));
-  const std::string unit = info.CountsBytes() ? "bytes" : "seconds";
+  const std::string unit = info.unit == Unit::kBytes ? "bytes" : "seconds";
   const auto amount = [&](int64_t value) {
-    return info.CountsBytes() ? static_cast<double>(value) : InSeconds(value);
+    return info.unit == Unit::kBytes ? static_cast<double>(value) : InSeconds(value);
   };
   metrics.Add("sampled_" + unit + "_total", "What the samples stand for.", event,
               amount(entry.sampled_total));

@@ -1,8 +1,8 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
-    "//src/events:__pkg__",
     "//src/labels:__pkg__",
     "//src/processor:__pkg__",
+    "//src/sources:__pkg__",
     "//src/walker:__pkg__",
     "//test:__subpackages__",
 ])
@@ -29,8 +29,8 @@ cc_library(
     srcs = ["names.cc"],
     hdrs = ["names.h"],
     visibility = [
-        "//src/events:__pkg__",
         "//src/formats/read:__pkg__",
+        "//src/sources:__pkg__",
     ],
     deps = ["//third_party:utfcpp"],
 )

@@ -1,7 +1,7 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
-    "//src/events:__pkg__",
     "//src/signal:__pkg__",
+    "//src/sources:__pkg__",
     "//test:__subpackages__",
 ])
 

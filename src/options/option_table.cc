@@ -41,9 +41,8 @@ void ChooseEvents(Draft& draft, Value value) {
   for (const Value name : names) {
     const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
     if (is_timer) draft.options.engine = Engine::kTimer;
-    const auto* const info =
-        std::ranges::find(kEvents, is_timer ? "cpu" : Lower(name), &EventInfo::name);
-    if (info == kEvents.end()) throw std::invalid_argument(kWanted);
+    const EventInfo* const info = FindEvent(is_timer ? "cpu" : Lower(name));
+    if (info == nullptr) throw std::invalid_argument(kWanted);
     draft.chosen_events.push_back(info->event);
   }
 }

@@ -46,7 +46,7 @@ class Exporter {
   const Query& query_;
   Profile profile_;
   bool has_times_;
-  std::array<Folded, kEvents.size()> folded_{};  // weights, by event
+  std::array<Folded, kMostEvents> folded_{};  // weights, by event
   tsl::robin_map<SampleKey, uint32_t, KeyHash> rows_;
   std::vector<StackId> copied_stacks_;  // by the table's id; kEmpty if not yet
   std::vector<StackId> pending_;

@@ -56,7 +56,7 @@ Aggregator::Worth Aggregator::Appraise() {
     const auto weight_of = [](const Journal::Entry& entry) {
       return static_cast<double>(std::max<int64_t>(entry.weight, 1));
     };
-    std::array<double, kEvents.size()> totals{};
+    std::array<double, kMostEvents> totals{};
     for (const Journal::Entry& entry : journal->Entries())
       totals.at(static_cast<size_t>(entry.key.event)) += weight_of(entry);
     for (const Journal::Entry& entry : journal->Entries())

@@ -20,7 +20,7 @@ class Intake {
  public:
   struct Rules {
     // By event: nothing if it is not taken, else the interval to thin to, or zero.
-    std::array<std::optional<int64_t>, kEvents.size()> intervals{};
+    std::array<std::optional<int64_t>, kMostEvents> intervals{};
     std::function<bool(const std::string&)> takes_thread{};  // empty for all
   };
 
@@ -52,7 +52,7 @@ class Intake {
 
   Rules rules_;
   std::minstd_rand dice_;
-  std::array<std::array<Lane, kLanes>, kEvents.size()> lanes_{};
+  std::array<std::array<Lane, kLanes>, kMostEvents> lanes_{};
 };
 
 }  // namespace candor

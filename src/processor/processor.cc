@@ -64,7 +64,7 @@ void Processor::Post(Notice notice) {
 // waits for the next pass, whose heads are past them.
 void Processor::Pass(JNIEnv* jni) {
   pass_start_ns_ = NowNs();
-  std::array<uint64_t, kEvents.size()> heads{};
+  std::array<uint64_t, kMostEvents> heads{};
   for (size_t i = 0; i < heads.size(); ++i) heads.at(i) = channels_[i].ring.Head();
   const auto due = std::ssize(waiting_);
   for (Message message; mailbox_.Take(message);) {

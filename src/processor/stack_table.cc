@@ -24,7 +24,7 @@ StackTable::Built StackTable::Build(Event event, const SampleView& sample) {
     if (sample.Native().stub != 0)
       Push(built, frames_->Java({-1, RawKind::kStub, sample.Native().stub}));
   }
-  if (InfoOf(event).has_class_leaf) {
+  if (InfoOf(event).HasSubject()) {
     Push(built, frames_->AllocatedClass(
                     {reinterpret_cast<const char*>(sample.trailer.data()), sample.trailer.size()}));
   }

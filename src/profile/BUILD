@@ -1,6 +1,7 @@
 cc_library(
     name = "profile",
     srcs = [
+        "event_table.cc",
         "ledger.cc",
         "stack_tree.cc",
     ],
@@ -30,8 +31,8 @@ cc_library(
     srcs = ["locks.cc"],
     hdrs = ["locks.h"],
     visibility = [
-        "//src/events:__pkg__",
         "//src/formats:__subpackages__",
+        "//src/sources:__pkg__",
         "//test:__subpackages__",
     ],
 )

@@ -1,37 +1,78 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string_view>
 
 namespace candor {
 
+// A row of kEvents, by its place. Only sources, and the readers of other tools' files, need an
+// event's own name: all else asks the row.
 enum class Event : uint8_t { kCpu, kAlloc, kWall, kLock, kLive };
 
-struct EventInfo {
-  bool CountsBytes() const { return unit == "bytes"; }
+// For arrays that are indexed by event.
+inline constexpr size_t kMostEvents = 16;
 
-  Event event;
+// What is recorded, or read, if nobody says.
+inline constexpr Event kDefaultEvent = Event::kCpu;
+
+// Of weights and intervals.
+enum class Unit : uint8_t { kTime, kBytes, kCount };
+
+enum class EventKind : uint8_t {
+  kPeriodic,  // a sample for each interval of a clock
+  kSampled,   // things happen, and about one is taken for each interval of their weight
+  kDuration,  // things take time; the interval is a threshold, below which they are sampled
+  kGauge,     // a state at the end, which has no times and does not add up over periods
+};
+
+// What stands on top of a stack's frames.
+enum class Leaf : uint8_t {
+  kNone,
+  kState,  // a marker for a thread that was not running
+  kClass,
+  kText,  // a path, a peer or a reason
+};
+
+// As profiles spell it.
+constexpr std::string_view NameOf(Unit unit) {
+  return unit == Unit::kTime ? "nanoseconds" : unit == Unit::kBytes ? "bytes" : "count";
+}
+
+struct EventInfo {
+  // Whether a sample is about something other than code: its subject.
+  bool HasSubject() const { return leaf == Leaf::kClass || leaf == Leaf::kText; }
+
+  Event event{};
   std::string_view name;
   std::string_view title;
-  std::string_view unit;   // of a sample's weight
-  std::string_view meter;  // what the sampled total is set beside, if anything
-  bool has_class_leaf;
-  std::string_view pprof_count, pprof_weight;  // Go's sample types
+  Unit unit;
+  EventKind kind;
+  Leaf leaf = Leaf::kNone;
+  bool is_elapsed = false;        // the weight is the stretch of time that ends with the sample
+  bool has_histogram = false;     // of how long its things took
+  std::optional<Event> origin{};  // of a gauge: whose samples it follows, at whose interval
+  int64_t usual_interval = 0;
+
+  std::string_view help{};            // of the option that has its name
+  std::string_view things{};          // what a Sample's `objects` are, unless it is periodic
+  std::string_view subject{};         // what its subject is, as in `--by class`
+  std::string_view weight_heading{};  // of a column
+  std::string_view sites_title{};     // of hprof's table
+  std::string_view meter{};           // what the sampled total is set beside, if anything
+
+  std::string_view pprof_count{}, pprof_weight{};  // Go's sample types
+  std::string_view pprof_route{};                  // under /debug/pprof/
+  std::string_view jfr_type{};                     // a type of the JDK's that fits, if one does
 };
 
-inline constexpr std::array kEvents = {
-    EventInfo{Event::kCpu, "cpu", "CPU time", "nanoseconds", "the process's CPU time", false,
-              "samples", "cpu"},
-    EventInfo{Event::kAlloc, "alloc", "Allocation", "bytes", "the bytes that the JVM counted", true,
-              "alloc_objects", "alloc_space"},
-    EventInfo{Event::kWall, "wall", "Wall time", "nanoseconds", "", false, "samples", "wall"},
-    EventInfo{Event::kLock, "lock", "Waiting for locks", "nanoseconds", "", true, "contentions",
-              "delay"},
-    EventInfo{Event::kLive, "live", "Live objects", "bytes", "", true, "inuse_objects",
-              "inuse_space"},
-};
+// The event table. Saved profiles hold places in it, so a new row goes at the end.
+extern const std::span<const EventInfo> kEvents;
 
-constexpr const EventInfo& InfoOf(Event event) { return kEvents.at(static_cast<size_t>(event)); }
+inline const EventInfo& InfoOf(Event event) { return kEvents[static_cast<size_t>(event)]; }
+
+// Null if there is none.
+const EventInfo* FindEvent(std::string_view name);
 
 }  // namespace candor

@@ -20,7 +20,7 @@ struct EventLedger {
   // before `interval` changes. Throws std::runtime_error if their numbers measure different things.
   void Resemble(const EventLedger& other);
 
-  Event event = Event::kCpu;
+  Event event = kDefaultEvent;
   std::string engine{};
   int64_t interval = 0;  // this and the totals are in the event's unit
   int64_t whole = 0;

@@ -10,11 +10,10 @@
 namespace candor {
 
 // Whether samples stand for a stretch of their thread's time, which is as long as their weight and
-// ends at their time. Those of `wall` and `lock` do, unless they are shorter than the step that
-// they were added up in. All others lie wholly at their time.
-constexpr bool IsStretch(Event event, int64_t count, int64_t weight, int64_t step_ns) {
-  return (event == Event::kWall || event == Event::kLock) && count > 0 && weight > 0 &&
-         weight / count >= step_ns;
+// ends at their time. Those of an event that `is_elapsed` do, unless they are shorter than the step
+// that they were added up in. All others lie wholly at their time.
+inline bool IsStretch(Event event, int64_t count, int64_t weight, int64_t step_ns) {
+  return InfoOf(event).is_elapsed && count > 0 && weight > 0 && weight / count >= step_ns;
 }
 
 inline bool IsStretch(const Profile& profile, const Moment& moment) {

@@ -1,9 +1,9 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
-    "//src/events:__pkg__",
     "//src/labels:__pkg__",
     "//src/processor:__pkg__",
     "//src/signal:__pkg__",
+    "//src/sources:__pkg__",
     "//src/walker:__pkg__",
     "//test:__subpackages__",
 ])

@@ -10,10 +10,10 @@ cc_library(
     ],
     visibility = [
         "//src/agent:__pkg__",
-        "//src/events:__pkg__",
         "//src/jvm:__pkg__",
         "//src/processor:__pkg__",
         "//src/signal:__pkg__",
+        "//src/sources:__pkg__",
         "//test:__subpackages__",
     ],
 )

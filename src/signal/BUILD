@@ -1,5 +1,6 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
+    "//src/sources:__pkg__",
     "//test:__subpackages__",
 ])
 
@@ -36,7 +37,6 @@ cc_library(
         "thread_signals.cc",
         "tick_watcher.cc",
         "timers.cc",
-        "wall_sampler.cc",
     ],
     hdrs = [
         "clock_audit.h",
@@ -47,7 +47,6 @@ cc_library(
         "thread_signals.h",
         "tick_watcher.h",
         "timers.h",
-        "wall_sampler.h",
     ],
     deps = [
         ":handler",

@@ -57,7 +57,7 @@ TEST(DamagedJfr, StillGivesItsEventsWithoutTheExactProfile) {
   for (const Event event : {Event::kCpu, Event::kWall, Event::kAlloc, Event::kLock}) {
     const EventLedger& entry = *saved.ledger.Find(event);
     EXPECT_NEAR(read.ledger.Find(event)->sampled_total, entry.sampled_total,
-                InfoOf(event).has_class_leaf ? 0 : entry.interval / 2);
+                InfoOf(event).HasSubject() ? 0 : entry.interval / 2);
   }
   EXPECT_EQ(read.timeline.pauses, saved.timeline.pauses);
 }

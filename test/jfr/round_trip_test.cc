@@ -36,7 +36,7 @@ Profile AnyProfile() {
                   Below(3),
                   Below(1 << 26),
                   Below(1000) / 7.0};
-    if (InfoOf(sample.event).has_class_leaf) sample.weight <<= Below(28);
+    if (InfoOf(sample.event).HasSubject()) sample.weight <<= Below(28);
     if (Below(2) == 0) sample.labels = builder.AddLabels({{AnyName(), AnyName()}});
     sample.event == Event::kLive ? builder.AddSample(sample)
                                  : builder.AddSampleAt(start_ns + Below(kSecondNs), sample);

@@ -13,7 +13,6 @@ candor_test(
     data = ["//:docs/options.md"],
     deps = [
         "//src/agent:session",
-        "//src/events",
         "//src/formats",
         "//src/jvm",
         "//src/options",
@@ -24,6 +23,7 @@ candor_test(
         "//src/server",
         "//src/server:http",
         "//src/signal:handler",
+        "//src/sources",
         "//src/walker",
         "//test/support",
         "//test/support:property",

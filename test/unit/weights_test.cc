@@ -2,9 +2,9 @@
 
 #include <random>
 
-#include "src/events/allocation_weight.h"
 #include "src/record/budget.h"
 #include "src/signal/pacing.h"
+#include "src/sources/alloc/allocation_weight.h"
 
 namespace candor {
 namespace {

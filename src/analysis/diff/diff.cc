@@ -11,7 +11,7 @@ namespace {
 // The factor by which the cost of an operation can differ between runs of one program. A shared
 // machine accounts for a quarter; code that is still being compiled, for several times.
 double MostDrift(const Diff& diff) {
-  return InfoOf(diff.event).CountsBytes() ? 1.05 : 1.25 + 6 * diff.compiler_share;
+  return InfoOf(diff.event).unit == Unit::kBytes ? 1.05 : 1.25 + 6 * diff.compiler_share;
 }
 
 const EventLedger& EntryWithSamples(const Profile& profile, Event event, const std::string& which) {
@@ -21,7 +21,7 @@ const EventLedger& EntryWithSamples(const Profile& profile, Event event, const s
   };
   // A program can do without waiting or allocating, but not without time.
   if (entry == nullptr ||
-      (!InfoOf(event).has_class_leaf && std::ranges::none_of(profile.samples, counts))) {
+      (!InfoOf(event).HasSubject() && std::ranges::none_of(profile.samples, counts))) {
     throw std::runtime_error("the " + which + " profile has no " + std::string(InfoOf(event).name) +
                              " samples");
   }
@@ -32,7 +32,7 @@ const EventLedger& EntryWithSamples(const Profile& profile, Event event, const s
 void SetUnits(const EventLedger& before, const EventLedger& after, Diff& diff) {
   const auto interval = [](const EventLedger& e) { return std::max<double>(e.interval, 1); };
   const auto is_in_samples = [](const EventLedger& e) {
-    return e.is_bare && e.has_counts && !InfoOf(e.event).has_class_leaf;
+    return e.is_bare && e.has_counts && !InfoOf(e.event).HasSubject();
   };
   const auto is_amount = [&](const EventLedger& e) {
     return e.is_bare ? !is_in_samples(e) : !e.has_counts;

@@ -42,7 +42,7 @@ struct Diff {
     double relative = 0;
   };
 
-  Event event = Event::kCpu;
+  Event event = kDefaultEvent;
   std::vector<Change> changes;  // the largest amount first
 
   // Pairs with one caller, of which the first grew by what the second lost. The JIT does that to

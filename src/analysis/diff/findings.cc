@@ -4,7 +4,7 @@ namespace candor {
 
 Findings::Findings(PairedTree& tree, Event event, std::optional<double> expected,
                    double same_weight)
-    : tree_(tree), expected_(expected), is_time_(InfoOf(event).unit == "nanoseconds") {
+    : tree_(tree), expected_(expected), is_time_(InfoOf(event).unit == Unit::kTime) {
   Gather();
   folded_ = tree.FoldCalleesThatChangedAlike(FindConsensus(candidates_, expected));
   Gather();

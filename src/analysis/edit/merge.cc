@@ -30,7 +30,7 @@ EventLedger Sum(const EventLedger& a, const EventLedger& b) {
   if (a.is_bare != b.is_bare) {
     throw std::runtime_error("collapsed stacks have no unit, so they cannot be added to " +
                              std::string(InfoOf(a.event).name) + " samples in " +
-                             std::string(InfoOf(a.event).unit) +
+                             std::string(NameOf(InfoOf(a.event).unit)) +
                              "; convert both to collapsed first");
   }
   EventLedger sum = a;

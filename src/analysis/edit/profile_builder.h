@@ -59,9 +59,9 @@ class ProfileBuilder {
   Interner<ThreadKey, Hash> threads_;
   std::map<Labels, uint32_t> labels_ = {{Labels(), 0}};
   Interner<Key, Hash> samples_;
-  std::array<int64_t, kEvents.size()> counts_{};
-  std::array<int64_t, kEvents.size()> weights_{};
-  std::array<double, kEvents.size()> objects_{};
+  std::array<int64_t, kMostEvents> counts_{};
+  std::array<int64_t, kMostEvents> weights_{};
+  std::array<double, kMostEvents> objects_{};
 };
 
 }  // namespace candor

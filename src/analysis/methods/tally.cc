@@ -6,11 +6,11 @@ namespace {
 // The weight of one sample, where the file does not count them.
 double AssumedSample(const EventLedger& entry) {
   const double interval = std::max<double>(entry.interval, 1);
-  const double usual = InfoOf(entry.event).CountsBytes() ? kAssumedBytesPerSample
-                       : entry.event == Event::kLock     ? kAssumedNsPerWait
-                                                         : kAssumedNsPerSample;
+  const double usual = InfoOf(entry.event).unit == Unit::kBytes ? kAssumedBytesPerSample
+                       : entry.event == Event::kLock            ? kAssumedNsPerWait
+                                                                : kAssumedNsPerSample;
   if (!entry.is_bare) return interval > 1 ? interval : usual;
-  return entry.has_counts && !InfoOf(entry.event).has_class_leaf ? interval : interval * usual;
+  return entry.has_counts && !InfoOf(entry.event).HasSubject() ? interval : interval * usual;
 }
 
 // A sample of weight w that was taken with probability p adds w^2 (1 - p), as Horvitz and Thompson
@@ -18,7 +18,7 @@ double AssumedSample(const EventLedger& entry) {
 // from the threshold up, an array of many intervals, anything at an interval of zero.
 double SamplingVariance(const Sample& sample, const EventLedger& entry, double variance) {
   if (!entry.has_counts || entry.is_event_unknown) return 0;
-  if (!InfoOf(entry.event).has_class_leaf) return variance;
+  if (!InfoOf(entry.event).HasSubject()) return variance;
   if (entry.is_bare) return 0;
   const bool is_lock = entry.event == Event::kLock;
   const auto count = static_cast<double>(sample.count);

@@ -116,8 +116,8 @@ void WriteJson(const Contents& contents, PageStream& page) {
   page.Raw(fmt::format(R"(,"view":{{"threads":{},"lines":{},"signatures":{}}},"events":)",
                        contents.view.threads, contents.view.lines, contents.view.signatures));
   page.Array(kEvents, [&](const EventInfo& info) {
-    page.Raw(fmt::format(R"({{"name":"{}","unit":"{}","meter":"{}"}})", info.name, info.unit,
-                         info.meter));
+    page.Raw(fmt::format(R"({{"name":"{}","unit":"{}","meter":"{}"}})", info.name,
+                         NameOf(info.unit), info.meter));
   });
   if (contents.diff != nullptr) WriteDiff(*contents.diff, page);
   page.Raw(R"(,"profiles":)");

@@ -64,7 +64,7 @@ void Events::AddAccount(const Ledger& ledger) {
 Events::Subject Events::Describe(const Sample& sample) {
   Subject subject{TypesOf(sample.event).front(), constants_.ThreadKey(sample.thread), kNull, kNull};
   bool moves_leaf = false;
-  if (InfoOf(sample.event).has_class_leaf) {
+  if (InfoOf(sample.event).HasSubject()) {
     const std::string_view type_name = LeafName(profile_, sample.stack, FrameKind::kClass);
     moves_leaf = !type_name.empty();
     subject.detail = constants_.ClassKey(type_name);

@@ -35,7 +35,7 @@ Columns::Columns(const Profile& profile, const EventLedger& entry, bool is_heap)
   }
   has_count_column_ = entry.has_counts || total.objects > 0;
   if (!entry.is_bare && entry.event == Event::kLock) period_ = 1;
-  if (!entry.is_bare && entry.has_counts && !InfoOf(entry.event).has_class_leaf)
+  if (!entry.is_bare && entry.has_counts && !InfoOf(entry.event).HasSubject())
     period_ = PeriodOfTime(total, entry.interval);
   carried_ = period_ / 2;
 }
@@ -45,9 +45,9 @@ std::vector<Columns::Type> Columns::Types() const {
   if (entry_.is_bare) return {{"samples", "count"}};
   std::vector<Type> types;
   for (const EventInfo& info : kEvents) {
-    if (is_heap_ ? !info.CountsBytes() : info.event != entry_.event) continue;
+    if (is_heap_ ? info.unit != Unit::kBytes : info.event != entry_.event) continue;
     if (is_heap_ || has_count_column_) types.push_back({info.pprof_count, "count"});
-    types.push_back({info.pprof_weight, info.unit});
+    types.push_back({info.pprof_weight, NameOf(info.unit)});
   }
   return types;
 }
@@ -55,7 +55,7 @@ std::vector<Columns::Type> Columns::Types() const {
 Columns::Type Columns::PeriodType() const {
   const EventInfo& info = InfoOf(entry_.event);
   if (entry_.event == Event::kLock) return {info.pprof_count, "count"};
-  return {info.CountsBytes() ? "space" : info.pprof_weight, info.unit};
+  return {info.unit == Unit::kBytes ? "space" : info.pprof_weight, NameOf(info.unit)};
 }
 
 // The remainder goes to the next sample, so the total stays within half a period of the truth.
@@ -76,9 +76,9 @@ void Columns::Write(const Sample& sample, protozero::pbf_writer& message) {
   }
   const EventInfo& info = InfoOf(entry_.event);
   std::array values = {sample.count, sample.weight};
-  if (entry_.is_bare || (entry_.has_counts && !info.has_class_leaf)) {
+  if (entry_.is_bare || (entry_.has_counts && !info.HasSubject())) {
     values[0] = InPeriods(sample.weight);
-  } else if (info.CountsBytes() || sample.objects > 0) {
+  } else if (info.unit == Unit::kBytes || sample.objects > 0) {
     values[0] = WholeObjects(sample);
   }
   const bool lacks_count = !entry_.is_bare && !has_count_column_;

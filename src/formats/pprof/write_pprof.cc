@@ -59,7 +59,7 @@ class Writer {
       WriteMapping(MappingOf(mapping.kind), mapping.file);
     WriteMapping(kThreadMappingId, kThreadMapping);
     for (const Sample& sample : profile_.samples) {
-      if (is_heap_ ? InfoOf(sample.event).CountsBytes() : sample.event == entry_.event)
+      if (is_heap_ ? InfoOf(sample.event).unit == Unit::kBytes : sample.event == entry_.event)
         WriteSample(sample);
       if (buffer_.size() < (64 << 10)) continue;
       gzip_.Write(buffer_);

@@ -80,10 +80,10 @@ void FileUnder(Profile& profile, Event event, bool is_known) {
   entry.event = event;
   entry.is_event_unknown = !is_known;
   entry.has_counts =
-      !InfoOf(event).has_class_leaf && entry.sampled_total / entry.interval < kMostSamples;
+      !InfoOf(event).HasSubject() && entry.sampled_total / entry.interval < kMostSamples;
   for (Sample& sample : profile.samples) sample.event = event;
-  MarkLeaves(profile, InfoOf(event).has_class_leaf);
-  if (InfoOf(event).has_class_leaf) JoinEqualRows(profile.samples);
+  MarkLeaves(profile, InfoOf(event).HasSubject());
+  if (InfoOf(event).HasSubject()) JoinEqualRows(profile.samples);
 }
 
 }  // namespace candor

@@ -24,8 +24,8 @@ class LedgerSum {
 
   Ledger total_;
   std::set<std::string> warnings_;
-  std::array<std::set<std::string>, kEvents.size()> engines_;
-  std::array<int64_t, kEvents.size()> taken_{};
+  std::array<std::set<std::string>, kMostEvents> engines_;
+  std::array<int64_t, kMostEvents> taken_{};
 };
 
 }  // namespace candor

@@ -20,8 +20,8 @@ int64_t Amount(const Json& json) {
 }
 
 EventLedger ParseEvent(const std::string& name, const Json& json) {
-  const auto* const info = std::ranges::find(kEvents, name, &EventInfo::name);
-  if (info == kEvents.end()) {
+  const EventInfo* const info = FindEvent(name);
+  if (info == nullptr) {
     throw std::runtime_error("this release does not know the event `" + name.substr(0, 40) + "`");
   }
   EventLedger entry{.event = info->event,

@@ -63,7 +63,8 @@ struct ValueType {
   // Zero unless its unit can be turned into the event's.
   int64_t FactorFor(Event event) const {
     for (const UnitNames& known : kUnitNames) {
-      if (known.base == InfoOf(event).unit && IsAmong(unit, known.names)) return known.factor;
+      if (known.base == NameOf(InfoOf(event).unit) && IsAmong(unit, known.names))
+        return known.factor;
     }
     return 0;
   }

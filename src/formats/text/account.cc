@@ -15,7 +15,7 @@ const char* WhatIsAssumed(const EventLedger& entry) {
   if (entry.is_event_unknown) {
     return "The file does not say what its numbers measure. Say it with -e, as in -e cpu.";
   }
-  if (InfoOf(entry.event).CountsBytes()) {
+  if (InfoOf(entry.event).unit == Unit::kBytes) {
     return "Collapsed stacks have no ledger. The numbers are taken to be bytes.";
   }
   if (entry.event == Event::kLock) {

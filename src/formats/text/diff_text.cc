@@ -97,7 +97,8 @@ void WriteAssumptions(const Diff& diff, const Page& page) {
     page.Paragraph(
         std::string("The files do not say what they measure; -e does. The test takes "
                     "their numbers for ") +
-            (diff.in_samples ? "counts of samples" : std::string(InfoOf(diff.event).unit)) + ".",
+            (diff.in_samples ? "counts of samples" : std::string(NameOf(InfoOf(diff.event).unit))) +
+            ".",
         Ink::kFaint);
   } else if (diff.assumes_samples) {
     page.Paragraph(

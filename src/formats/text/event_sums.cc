@@ -17,7 +17,7 @@ Sums SumsOf(const Sample& sample, const EventLedger& entry) {
 
 EventSums::EventSums(const Profile& profile, const EventLedger& recorded)
     : entry(recorded),
-      is_exact(InfoOf(entry.event).CountsBytes() && !entry.is_bare && entry.has_counts &&
+      is_exact(InfoOf(entry.event).unit == Unit::kBytes && !entry.is_bare && entry.has_counts &&
                entry.interval == 0) {
   for (const Sample& sample : profile.samples) {
     if (sample.event != entry.event) continue;
@@ -37,7 +37,7 @@ std::string EventSums::WeightFigure(const Tally& part) const {
 
 const char* EventSums::WeightHeading() const {
   if (entry.is_event_unknown) return "value";
-  if (InfoOf(entry.event).CountsBytes()) return "bytes";
+  if (InfoOf(entry.event).unit == Unit::kBytes) return "bytes";
   if (!entry.is_bare || entry.event == Event::kLock) return "time";
   return entry.has_counts ? "samples" : "value";
 }

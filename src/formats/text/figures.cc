@@ -45,14 +45,14 @@ std::string Duration(double nanoseconds) {
 }
 
 std::string Amount(Event event, double amount) {
-  if (InfoOf(event).unit != "bytes") return Duration(amount);
+  if (InfoOf(event).unit != Unit::kBytes) return Duration(amount);
   return InUnits(amount, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
 }
 
 std::string WeightText(const EventLedger& entry, double weight) {
   if (!entry.is_bare) return Amount(entry.event, weight);
   const double number = weight / std::max<double>(entry.interval, 1);
-  if (InfoOf(entry.event).has_class_leaf && !entry.is_event_unknown)
+  if (InfoOf(entry.event).HasSubject() && !entry.is_event_unknown)
     return Amount(entry.event, number);
   return number < 100 && number != std::round(number) ? Fixed(number, 2) : Count(number);
 }

@@ -22,7 +22,7 @@ std::string KeyList(const std::set<std::string>& keys) {
 }
 
 void CheckGrouping(const Profile& profile, Event event, const ReportOptions& options) {
-  if (options.by == By::kClass && !InfoOf(event).has_class_leaf) {
+  if (options.by == By::kClass && !InfoOf(event).HasSubject()) {
     if (profile.ledger.Find(event)->is_event_unknown)
       throw std::runtime_error("say with -e whether the file is of alloc, live or lock");
     throw std::runtime_error("the " + std::string(InfoOf(event).name) +
@@ -60,9 +60,8 @@ void WriteLeaves(const Profile& profile, const EventSums& event, ReportOptions o
                  const Page& page) {
   constexpr size_t kLeafRows = 5;
   constexpr double kWorthATable = 0.02;
-  Listing leaves = InfoOf(event.entry.event).has_class_leaf
-                       ? ListClasses(profile, event.entry)
-                       : ListNativeLeaves(profile, event.entry);
+  Listing leaves = InfoOf(event.entry.event).HasSubject() ? ListClasses(profile, event.entry)
+                                                          : ListNativeLeaves(profile, event.entry);
   Tally named;
   for (const Listing::Item& item : leaves.items) {
     if (item.name != kNoClass) named += item.self.tally;
@@ -88,7 +87,7 @@ void WriteTables(const Profile& profile, const EventSums& event, const ReportOpt
       return WriteSites(profile, event, options, page);
     case By::kClass: {
       Listing classes = ListClasses(profile, entry);
-      classes.has_whole_bytes = InfoOf(entry.event).CountsBytes();
+      classes.has_whole_bytes = InfoOf(entry.event).unit == Unit::kBytes;
       return WriteListing(std::move(classes), event, options, page);
     }
     case By::kLabel:

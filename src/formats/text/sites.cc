@@ -31,7 +31,7 @@ class SiteTable {
  public:
   SiteTable(const Profile& profile, const EventSums& ranking, const ReportOptions& options)
       : ranking_(ranking), options_(options), tree_(ChargingFor(ranking.entry.event, options)) {
-    if (!Info().CountsBytes()) {
+    if (Info().unit != Unit::kBytes) {
       Add(profile, ranking.entry);
       return;
     }
@@ -59,7 +59,7 @@ class SiteTable {
       const Sample& sample = profile.samples[i];
       if (sample.event != entry.event || sample.weight <= 0) continue;
       Site site;
-      if (Info().has_class_leaf) site.class_name = ClassOf(profile, sample);
+      if (Info().HasSubject()) site.class_name = ClassOf(profile, sample);
       if (options_.sites_by_thread) site.thread = ThreadOf(profile, sample);
       for (StackId stack = charged[i];
            stack != StackTree::kEmpty && site.trace.size() < kTraceDepth;
@@ -90,7 +90,7 @@ class SiteTable {
     const EventLedger& entry = ranking_.entry;
     if (entry.is_event_unknown) return "";
     if (entry.event == Event::kLock && ranking_.HasMargins()) return ThresholdNote();
-    if (!Info().CountsBytes() || events_.size() > 1) return "";
+    if (Info().unit != Unit::kBytes || events_.size() > 1) return "";
     return entry.event == Event::kAlloc
                ? "This profile has no live event, so what survives is not known."
                : "This profile has no alloc event, so what was allocated in all is not known.";
@@ -111,7 +111,7 @@ class SiteTable {
   // Of the column beside the event's weight. Null if the profile does not tell.
   static const char* CountHeading(const EventSums& event) {
     if (event.entry.is_bare) return nullptr;
-    if (InfoOf(event.entry.event).CountsBytes()) {
+    if (InfoOf(event.entry.event).unit == Unit::kBytes) {
       return event.whole.objects > 0 || event.whole.samples == 0 ? "objects" : nullptr;
     }
     if (!event.entry.has_counts) return nullptr;
@@ -119,12 +119,12 @@ class SiteTable {
   }
 
   TableRow Headings() const {
-    TableRow row{{"rank", "self"}, Info().has_class_leaf ? "class and trace" : "trace", Ink::kBold};
+    TableRow row{{"rank", "self"}, Info().HasSubject() ? "class and trace" : "trace", Ink::kBold};
     if (ranking_.HasMargins()) row.figures.emplace_back("±");
     row.figures.emplace_back("accum");
     for (const EventSums& event : events_) {
       const char* const bytes = event.entry.event == Event::kLive ? "live" : "allocated";
-      const bool is_bytes = Info().CountsBytes() && !event.entry.is_event_unknown;
+      const bool is_bytes = Info().unit == Unit::kBytes && !event.entry.is_event_unknown;
       row.figures.emplace_back(is_bytes ? bytes : event.WeightHeading());
       if (const char* const heading = CountHeading(event)) row.figures.emplace_back(heading);
     }
@@ -141,7 +141,7 @@ class SiteTable {
       const Sums& part = sums.at(i);
       figures.push_back(events_[i].WeightFigure(part.tally));
       if (CountHeading(events_[i]) == nullptr) continue;
-      figures.push_back(Info().CountsBytes() ? Count(part.objects) : Count(part.samples));
+      figures.push_back(Info().unit == Unit::kBytes ? Count(part.objects) : Count(part.samples));
     }
     return figures;
   }
@@ -149,7 +149,7 @@ class SiteTable {
   void AddRows(const Site& site, std::vector<std::string> figures,
                std::vector<TableRow>& rows) const {
     std::vector<std::string> names;
-    if (Info().has_class_leaf) names.push_back(site.class_name);
+    if (Info().HasSubject()) names.push_back(site.class_name);
     for (const MethodId method : site.trace) names.push_back(tree_.Name(method));
     if (options_.sites_by_thread) names.push_back(site.thread);
     rows.push_back({std::move(figures), names.front()});

@@ -1,4 +1,4 @@
-#include "src/events/stack_sample.h"
+#include "src/sources/stack_sample.h"
 
 #include <memory>
 

@@ -6,10 +6,10 @@
 #include <optional>
 #include <string>
 
-#include "src/events/wait_thinner.h"
 #include "src/jvm/native_hook.h"
 #include "src/record/losses.h"
 #include "src/ringbuffer/ring.h"
+#include "src/sources/lock/wait_thinner.h"
 
 namespace candor {
 

@@ -1,4 +1,4 @@
-#include "src/events/allocation_sampler.h"
+#include "src/sources/alloc/allocation_sampler.h"
 
 #include <algorithm>
 #include <chrono>

@@ -1,4 +1,4 @@
-#include "src/events/allocation_weight.h"
+#include "src/sources/alloc/allocation_weight.h"
 
 #include <cmath>
 

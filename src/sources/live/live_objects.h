@@ -8,8 +8,8 @@
 #include <random>
 #include <vector>
 
-#include "src/events/allocation_weight.h"
 #include "src/record/notices.h"
+#include "src/sources/alloc/allocation_weight.h"
 
 namespace candor {
 

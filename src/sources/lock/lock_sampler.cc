@@ -1,13 +1,13 @@
-#include "src/events/lock_sampler.h"
+#include "src/sources/lock/lock_sampler.h"
 
 #include <algorithm>
 #include <stdexcept>
 #include <utility>
 
 #include "src/base/clock.h"
-#include "src/events/stack_sample.h"
 #include "src/jvm/names.h"
 #include "src/profile/locks.h"
+#include "src/sources/stack_sample.h"
 
 namespace candor {
 namespace {

@@ -1,4 +1,4 @@
-#include "src/signal/wall_sampler.h"
+#include "src/sources/wall/wall_sampler.h"
 
 #include <pthread.h>
 

@@ -1,4 +1,4 @@
-#include "src/events/live_objects.h"
+#include "src/sources/live/live_objects.h"
 
 #include <algorithm>
 #include <chrono>

@@ -5,13 +5,13 @@
 #include <atomic>
 #include <cstdint>
 
-#include "src/events/allocation_weight.h"
-#include "src/events/live_objects.h"
-#include "src/events/stack_sample.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/owners.h"
 #include "src/record/losses.h"
 #include "src/ringbuffer/ring.h"
+#include "src/sources/alloc/allocation_weight.h"
+#include "src/sources/live/live_objects.h"
+#include "src/sources/stack_sample.h"
 
 namespace candor {
 

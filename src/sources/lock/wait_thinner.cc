@@ -1,4 +1,4 @@
-#include "src/events/wait_thinner.h"
+#include "src/sources/lock/wait_thinner.h"
 
 #include <algorithm>
 

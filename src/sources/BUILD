@@ -1,0 +1,19 @@
+cc_library(
+    name = "sources",
+    srcs = glob(["**/*.cc"]),
+    hdrs = glob(["**/*.h"]),
+    visibility = [
+        "//src/agent:__pkg__",
+        "//test:__subpackages__",
+    ],
+    deps = [
+        "//src/jvm",
+        "//src/jvm:names",
+        "//src/labels:reader",
+        "//src/profile:locks",
+        "//src/record",
+        "//src/record:mailbox",
+        "//src/ringbuffer",
+        "//src/signal",
+    ],
+)
