@@ -43,6 +43,11 @@ constexpr std::string_view NameOf(Unit unit) {
 struct EventInfo {
   // Whether a sample is about something other than code: its subject.
   bool HasSubject() const { return leaf == Leaf::kClass || leaf == Leaf::kText; }
+  bool IsPeriodic() const { return kind == EventKind::kPeriodic; }
+  bool IsDuration() const { return kind == EventKind::kDuration; }
+  bool IsGauge() const { return kind == EventKind::kGauge; }
+  // One of its `things`.
+  std::string_view Thing() const { return things.substr(0, things.size() - 1); }
 
   Event event{};
   std::string_view name;
@@ -56,21 +61,31 @@ struct EventInfo {
   int64_t usual_interval = 0;
 
   std::string_view help{};            // of the option that has its name
-  std::string_view things{};          // what a Sample's `objects` are, unless it is periodic
+  std::string_view things{};          // what a Sample's `objects` are, ending in s; not if periodic
   std::string_view subject{};         // what its subject is, as in `--by class`
   std::string_view weight_heading{};  // of a column
   std::string_view sites_title{};     // of hprof's table
   std::string_view meter{};           // what the sampled total is set beside, if anything
+  std::string_view page_title{};      // on the page's button, if `title` is too long
+  std::string_view page_subject{};    // in the page's legend, if `subject` says too little
 
   std::string_view pprof_count{}, pprof_weight{};  // Go's sample types
   std::string_view pprof_route{};                  // under /debug/pprof/
-  std::string_view jfr_type{};                     // a type of the JDK's that fits, if one does
+  std::string_view jfr_type{};                     // one that the JFR writer has, if one fits
 };
 
 // The event table. Saved profiles hold places in it, so a new row goes at the end.
 extern const std::span<const EventInfo> kEvents;
 
 inline const EventInfo& InfoOf(Event event) { return kEvents[static_cast<size_t>(event)]; }
+
+// A gauge's origin, or the gauge that follows this event. The two are shown side by side.
+inline std::optional<Event> PartnerOf(Event event) {
+  for (const EventInfo& info : kEvents) {
+    if (info.origin == event) return info.event;
+  }
+  return InfoOf(event).origin;
+}
 
 // Null if there is none.
 const EventInfo* FindEvent(std::string_view name);
