@@ -8,6 +8,7 @@ cc_library(
     hdrs = [
         "event.h",
         "interner.h",
+        "jvm.h",
         "ledger.h",
         "profile.h",
         "stack_tree.h",

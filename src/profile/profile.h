@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "src/profile/event.h"
+#include "src/profile/jvm.h"
 #include "src/profile/ledger.h"
 #include "src/profile/stack_tree.h"
 #include "src/profile/timeline.h"
@@ -42,6 +43,7 @@ struct Frame {
 struct Thread {
   std::string name;
   int32_t tid;
+  uint32_t jvm = 0;
 };
 
 // What the program said that a thread was working on: values by key.
@@ -63,6 +65,7 @@ struct Profile {
   std::vector<Function> functions;
   std::vector<Frame> frames;
   StackTree stacks;
+  std::vector<Jvm> jvms{Jvm()};  // the first is for threads whose JVM is not known
   std::vector<Thread> threads;
   std::vector<Labels> labels{Labels()};  // the first is empty
   std::vector<Sample> samples;

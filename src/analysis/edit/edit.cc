@@ -79,7 +79,8 @@ Profile WithoutThreads(const Profile& profile) {
   for (const Sample& sample : profile.samples) {
     Sample copy = copier.Translate(sample);
     const bool is_bare = sample.stack == StackTree::kEmpty;
-    copy.thread = builder.AddThread({is_bare ? profile.threads[sample.thread].name : "", 0});
+    const Thread& thread = profile.threads[sample.thread];
+    copy.thread = copier.CopyThread({is_bare ? thread.name : "", 0, thread.jvm});
     builder.AddSample(copy);
   }
   return std::move(builder).Finish(profile.ledger);

@@ -27,7 +27,8 @@ Profile Filter(const Profile& profile, const std::function<bool(size_t)>& keeps)
 // end, and `live` is kept whole. Throws if the profile has no timeline.
 Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns);
 
-// Adds up the threads, and has no timeline. A sample without frames keeps its thread's name.
+// Adds up the threads of each JVM, and has no timeline. A sample without frames keeps its thread's
+// name.
 Profile WithoutThreads(const Profile& profile);
 
 // Turns each stack over, so that its leaf is its root.

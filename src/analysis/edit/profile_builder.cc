@@ -33,7 +33,8 @@ size_t ProfileBuilder::Hash::operator()(const Key& key) const {
 }
 
 size_t ProfileBuilder::Hash::operator()(const ThreadKey& key) const {
-  return std::hash<std::string>{}(key.first) ^ MixBits {}(key.second);
+  const auto& [name, tid, jvm] = key;
+  return std::hash<std::string>{}(name) ^ MixBits {}((uint64_t{jvm} << 32) + tid);
 }
 
 size_t ProfileBuilder::Hash::operator()(const Function& function) const {
@@ -52,8 +53,14 @@ FrameId ProfileBuilder::AddFrame(const Frame& frame) {
   return id;
 }
 
+uint32_t ProfileBuilder::AddJvm(const Jvm& jvm) {
+  const auto [entry, is_new] = jvms_.try_emplace(jvm.Identity(), profile_.jvms.size());
+  if (is_new) profile_.jvms.push_back(jvm);
+  return entry->second;
+}
+
 uint32_t ProfileBuilder::AddThread(const Thread& thread) {
-  const uint32_t id = threads_.Intern({thread.name, thread.tid});
+  const uint32_t id = threads_.Intern({thread.name, thread.tid, thread.jvm});
   if (id == profile_.threads.size()) profile_.threads.push_back(thread);
   return id;
 }

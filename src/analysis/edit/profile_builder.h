@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "src/profile/interner.h"
@@ -19,12 +19,14 @@ int64_t CheckedProduct(int64_t a, int64_t b);
 // The account of the same event, recorded in the same way, with nothing in it.
 EventLedger WithoutSamples(EventLedger entry);
 
-// Makes a profile in which equal functions, frames, threads and samples are one. It throws unless
-// each event's totals and that of the pauses fit in 64 bits, so that users can add up unchecked.
+// Makes a profile in which equal functions, frames, JVMs, threads and samples are one. It throws
+// unless each event's totals and that of the pauses fit in 64 bits, so that users can add up
+// unchecked.
 class ProfileBuilder {
  public:
   uint32_t AddFunction(const Function& function);
   FrameId AddFrame(const Frame& frame);
+  uint32_t AddJvm(const Jvm& jvm);  // of one identity, the first facts stay
   uint32_t AddThread(const Thread& thread);
   uint32_t AddLabels(const Labels& labels);
 
@@ -46,7 +48,7 @@ class ProfileBuilder {
 
  private:
   using Key = std::array<uint32_t, 4>;
-  using ThreadKey = std::pair<std::string, int32_t>;
+  using ThreadKey = std::tuple<std::string, int32_t, uint32_t>;
   struct Hash {
     size_t operator()(const Key& key) const;
     size_t operator()(const ThreadKey& key) const;
@@ -56,6 +58,7 @@ class ProfileBuilder {
   Profile profile_;
   Interner<Function, Hash> functions_;
   Interner<Key, Hash> frames_;
+  std::map<decltype(Jvm().Identity()), uint32_t> jvms_ = {{Jvm().Identity(), 0}};
   Interner<ThreadKey, Hash> threads_;
   std::map<Labels, uint32_t> labels_ = {{Labels(), 0}};
   Interner<Key, Hash> samples_;

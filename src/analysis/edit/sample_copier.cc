@@ -11,6 +11,7 @@ SampleCopier::SampleCopier(const Profile& from, ProfileBuilder& to)
       stacks_(from.stacks.Size(), kNotYet),
       labels_(from.labels.size(), kNotYet) {
   stacks_[StackTree::kEmpty] = StackTree::kEmpty;
+  for (const Jvm& jvm : from.jvms) jvms_.push_back(to.AddJvm(jvm));
 }
 
 FrameId SampleCopier::CopyFrame(FrameId frame) {
@@ -32,8 +33,13 @@ StackId SampleCopier::CopyStack(StackId stack) {
   return copy;
 }
 
+uint32_t SampleCopier::CopyThread(Thread thread) {
+  thread.jvm = jvms_[thread.jvm];
+  return to_.AddThread(thread);
+}
+
 Sample SampleCopier::Translate(Sample sample) {
-  sample.thread = to_.AddThread(from_.threads[sample.thread]);
+  sample.thread = CopyThread(from_.threads[sample.thread]);
   sample.stack = CopyStack(sample.stack);
   uint32_t& labels = labels_[sample.labels];
   if (labels == kNotYet) labels = to_.AddLabels(from_.labels[sample.labels]);

@@ -7,13 +7,14 @@
 namespace candor {
 
 // Gives one profile's frames, stacks and samples their ids in a builder. Only what is asked for
-// is copied.
+// is copied, but for the JVMs: a part without samples still says what was recorded.
 class SampleCopier {
  public:
   SampleCopier(const Profile& from, ProfileBuilder& to);
 
   FrameId CopyFrame(FrameId frame);
   StackId CopyStack(StackId stack);
+  uint32_t CopyThread(Thread thread);
 
   // The sample with the builder's ids. It is not added.
   Sample Translate(Sample sample);
@@ -28,6 +29,7 @@ class SampleCopier {
 
   const Profile& from_;
   ProfileBuilder& to_;
+  std::vector<uint32_t> jvms_;
   std::vector<FrameId> frames_;
   std::vector<StackId> stacks_;
   std::vector<uint32_t> labels_;
