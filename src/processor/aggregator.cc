@@ -7,6 +7,13 @@
 #include "src/profile/stretch.h"
 
 namespace candor {
+namespace {
+
+uint64_t WatchKey(Event event, uint32_t number) {
+  return (uint64_t{static_cast<uint8_t>(event)} << 32) | number;
+}
+
+}  // namespace
 
 Aggregator::Aggregator(const Symbols& symbols, ThreadTable& threads,
                        const std::vector<Labels>& labels, int64_t now_ns)
@@ -36,8 +43,8 @@ void Aggregator::Add(Event event, const SampleView& sample) {
   // Later samples may stand where this one does.
   if (!weight && header.state == ThreadState::kRunning) return;
   const SampleKey key = KeyOf(event, sample);
-  if (event == Event::kLive) {
-    watched_[header.live_number] = key;
+  if (InfoOf(event).kind == EventKind::kGauge) {
+    watched_[WatchKey(event, sample.ValueOf<uint32_t>(Section::kSurvivorNumber).value_or(0))] = key;
   } else if (weight == header.weight) {
     Add({header.time_ns, key, 1, header.weight, header.objects});
   } else if (weight) {
@@ -94,7 +101,7 @@ void Aggregator::Add(const GcPause& pause) {
 }
 
 void Aggregator::Forget(const ForgottenObjects& objects) {
-  for (const uint32_t number : objects.numbers) watched_.erase(number);
+  for (const uint32_t number : objects.numbers) watched_.erase(WatchKey(objects.event, number));
 }
 
 void Aggregator::Advance(int64_t now_ns) {
@@ -167,13 +174,13 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
 
 void Aggregator::AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter) {
   for (const Survivor& survivor : survivors) {
-    const auto found = watched_.find(survivor.number);
+    const auto found = watched_.find(WatchKey(survivor.event, survivor.number));
     if (found == watched_.end() && has_passed_over_threads_) continue;
     const SampleKey key =
         found != watched_.end()
             ? found->second
             : SampleKey{threads_.IndexOf(0, 0), stacks_.Marked(Reason::kDropped).stack,
-                        survivor.labels, Event::kLive, Reason::kDropped};
+                        survivor.labels, survivor.event, Reason::kDropped};
     exporter.Add({0, key, 1, std::llround(survivor.bytes), survivor.objects}, false);
   }
 }

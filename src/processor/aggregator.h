@@ -84,8 +84,8 @@ class Aggregator {
   bool has_passed_over_threads_ = false;
   StackTable stacks_;
   std::map<TapId, Tap> taps_;
-  std::unordered_map<uint32_t, SampleKey> last_wait_;  // by tid
-  std::unordered_map<uint32_t, SampleKey> watched_;    // by the number of a live object
+  std::unordered_map<uint64_t, SampleKey> last_wait_;  // by tid
+  std::unordered_map<uint64_t, SampleKey> watched_;    // by a Survivor's event and number
   std::optional<int64_t> window_ns_;
   int64_t now_ns_;
 

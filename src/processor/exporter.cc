@@ -38,7 +38,7 @@ void Exporter::Add(const Journal::Entry& entry, bool is_timed) {
   row.count += entry.count;
   row.weight += entry.weight;
   row.objects += entry.objects;
-  if (entry.key.event == Event::kLive) return;
+  if (InfoOf(entry.key.event).kind == EventKind::kGauge) return;
   has_times_ &= is_timed && entry.count <= UINT32_MAX;
   if (!has_times_) return;
   profile_.timeline.moments.push_back(

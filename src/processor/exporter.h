@@ -20,7 +20,7 @@ class Exporter {
            const Query& query);
 
   // Give entries in the order of time. Without `is_timed` the profile has no timeline, unless the
-  // entry is of `live`.
+  // entry is of a gauge.
   void Add(const Journal::Entry& entry, bool is_timed);
 
   // The ledger has an entry for every event, with the counts and the sampled total filled in.

@@ -79,16 +79,16 @@ FrameId FrameTable::Native(const NativeFrame& frame) {
   return sites_.Intern({index, 0, FrameKind::kNative});
 }
 
-FrameId FrameTable::AllocatedClass(std::string_view signature) {
-  std::string key(signature);
-  if (const auto known = by_class_signature_.find(key); known != by_class_signature_.end()) {
+FrameId FrameTable::Subject(Leaf leaf, std::string_view subject) {
+  if (leaf == Leaf::kText)
+    return Named({std::string(subject.empty() ? "unknown" : subject)}, 0, FrameKind::kClass);
+  if (const auto known = by_class_signature_.find(subject); known != by_class_signature_.end())
     return known->second;
-  }
   // Generated classes would fill it without end.
   constexpr size_t kMostSignatures = 8192;
   if (by_class_signature_.size() >= kMostSignatures) by_class_signature_.clear();
-  const FrameId id = Named({TypeName(signature)}, 0, FrameKind::kClass);
-  by_class_signature_.emplace(std::move(key), id);
+  const FrameId id = Named({TypeName(subject)}, 0, FrameKind::kClass);
+  by_class_signature_.emplace(subject, id);
   return id;
 }
 

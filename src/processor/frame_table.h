@@ -34,7 +34,7 @@ class FrameTable {
   // A method or a stub.
   FrameId Java(const RawFrame& frame);
   FrameId Native(const NativeFrame& frame);
-  FrameId AllocatedClass(std::string_view signature);
+  FrameId Subject(Leaf leaf, std::string_view subject);
   FrameId VirtualThreadRoot();
   FrameId Marker(std::string_view name);
   FrameId CopyFrom(const FrameTable& other, FrameId frame);
@@ -79,7 +79,8 @@ class FrameTable {
   Interner<NativeFrame, Hash> native_frames_;
   std::vector<Frame> native_names_;
   tsl::robin_map<RawKey, FrameId, Hash> by_raw_frame_;
-  tsl::robin_map<std::string, FrameId> by_class_signature_;
+  tsl::robin_map<std::string, FrameId, std::hash<std::string_view>, std::equal_to<>>
+      by_class_signature_;
   size_t pointed_to_size_ = 0;
 };
 

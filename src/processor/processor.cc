@@ -65,7 +65,7 @@ void Processor::Post(Notice notice) {
 void Processor::Pass(JNIEnv* jni) {
   pass_start_ns_ = NowNs();
   std::array<uint64_t, kMostEvents> heads{};
-  for (size_t i = 0; i < heads.size(); ++i) heads.at(i) = channels_[i].ring.Head();
+  for (size_t i = 0; i < channels_.size(); ++i) heads.at(i) = channels_[i].ring.Head();
   const auto due = std::ssize(waiting_);
   for (Message message; mailbox_.Take(message);) {
     if (auto* command = std::get_if<Command>(&message)) {
@@ -74,10 +74,10 @@ void Processor::Pass(JNIEnv* jni) {
       Receive(std::get<Notice>(std::move(message)));
     }
   }
-  if (!running_.empty() || ChannelOf(Event::kCpu).ring.Used() != 0) native_.Refresh();
+  if (!running_.empty()) native_.Refresh();
   if (!DrainNames()) return;
   bool drained = true;
-  for (size_t i = 0; i < heads.size(); ++i) drained &= Drain(channels_[i], heads.at(i));
+  for (size_t i = 0; i < channels_.size(); ++i) drained &= Drain(channels_[i], heads.at(i));
   if (!drained) return;
 
   threads_.ForgetEndedBy(pass_start_ns_);

@@ -8,7 +8,9 @@ StackTable::StackTable(const Symbols& symbols)
     : symbols_(symbols), frames_(std::make_unique<FrameTable>(symbols)) {}
 
 StackTable::Built StackTable::Build(Event event, const SampleView& sample) {
-  const NativeEnd native = event == Event::kCpu ? UnwindNative(sample) : NativeEnd::kNone;
+  const EventInfo& info = InfoOf(event);
+  const auto copy = sample.ValueOf<NativeHeader>(Section::kNativeStack);
+  const NativeEnd native = copy ? UnwindNative(sample, *copy) : NativeEnd::kNone;
   Built built;
   // Native frames that reach the outermost leave no room for Java ones.
   if (native == NativeEnd::kElsewhere) {
@@ -18,19 +20,15 @@ StackTable::Built StackTable::Build(Event event, const SampleView& sample) {
   }
   if (native == NativeEnd::kUnknown) Mark(built, Reason::kUnknownNative);
   if (sample.header.native_left_out) Mark(built, Reason::kNativeLeftOut);
-  if (native != NativeEnd::kNone) {
+  if (copy) {
     for (auto frame = native_frames_.rbegin(); frame != native_frames_.rend(); ++frame)
       Push(built, frames_->Native(*frame));
-    if (sample.Native().stub != 0)
-      Push(built, frames_->Java({-1, RawKind::kStub, sample.Native().stub}));
+    if (copy->stub != 0) Push(built, frames_->Java({-1, RawKind::kStub, copy->stub}));
   }
-  if (InfoOf(event).HasSubject()) {
-    Push(built, frames_->AllocatedClass(
-                    {reinterpret_cast<const char*>(sample.trailer.data()), sample.trailer.size()}));
-  }
+  if (info.HasSubject()) Push(built, frames_->Subject(info.leaf, sample.Subject()));
   if (built.stack == StackTree::kEmpty) {
-    // Wall samples have no native frames, so none is missing.
-    if (event != Event::kWall) built.reason = Reason::kNoJavaFrames;
+    // Samples of a thread's state have no native frames, so none is missing.
+    if (info.leaf != Leaf::kState) built.reason = Reason::kNoJavaFrames;
   } else if (sample.header.state != ThreadState::kRunning) {
     Push(built, sample.header.state == ThreadState::kBlocked ? FrameTable::kBlocked
                                                              : FrameTable::kWaiting);
@@ -71,15 +69,12 @@ void StackTable::ForgetMethodIds() {
   recent_ = {};
 }
 
-StackTable::NativeEnd StackTable::UnwindNative(const SampleView& sample) {
+StackTable::NativeEnd StackTable::UnwindNative(const SampleView& sample, const NativeHeader& copy) {
   using Why = NativeUnwinder::End::Why;
-  if (sample.trailer.empty()) return NativeEnd::kNone;
-  const auto& copy = sample.Native();
+  const auto stack = sample.Find(Section::kNativeStack).subspan(sizeof(copy));
   native_frames_.clear();
-  const NativeUnwinder::End end =
-      symbols_.native.Unwind({copy.registers, copy.stack_start,
-                              sample.trailer.subspan(sizeof(copy)), sample.header.time_ns},
-                             native_frames_);
+  const NativeUnwinder::End end = symbols_.native.Unwind(
+      {copy.registers, copy.stack_start, stack, sample.header.time_ns}, native_frames_);
   if (end.why == Why::kOutermost) return NativeEnd::kOutermost;
   const bool stops_at_code = end.why == Why::kLeftLibraries;
   // Unwind information outranks what the table walker inferred from the stack's contents.

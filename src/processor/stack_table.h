@@ -46,7 +46,7 @@ class StackTable {
   enum class NativeEnd : uint8_t { kNone, kOutermost, kAtJava, kElsewhere, kUnknown };
 
   void PushJava(Built& built, const SampleView& sample);
-  NativeEnd UnwindNative(const SampleView& sample);
+  NativeEnd UnwindNative(const SampleView& sample, const NativeHeader& copy);
   void Push(Built& built, FrameId frame) { built.stack = tree_.Push(built.stack, frame); }
   void Mark(Built& built, Reason reason);
 

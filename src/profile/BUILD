@@ -22,6 +22,7 @@ cc_library(
         "//src/options:__pkg__",
         "//src/output:__pkg__",
         "//src/processor:__pkg__",
+        "//src/record:__pkg__",
         "//src/server:__pkg__",
         "//test:__subpackages__",
     ],

@@ -33,5 +33,8 @@ cc_library(
         "mailbox.h",
         "notices.h",
     ],
-    deps = ["//third_party:concurrentqueue"],
+    deps = [
+        "//src/profile",
+        "//third_party:concurrentqueue",
+    ],
 )

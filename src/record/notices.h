@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "src/profile/event.h"
+
 namespace candor {
 
 // News of a thread, for the processor. It is posted before any sample that it bears on.
@@ -30,17 +32,20 @@ struct LabelsNotice {
   std::map<std::string, std::string> labels;
 };
 
-// A sampled object that has outlived a collection, and what it stands for.
+// A sampled thing that a gauge still counts, such as an object that has outlived a collection, and
+// what it stands for.
 struct Survivor {
-  uint32_t number;
+  Event event;
+  uint32_t number;  // that of its sample; each event has its own
   double bytes;
   double objects;
   uint32_t labels = 0;
   int64_t born_ns = 0;
 };
 
-// No Survivor will have these numbers.
+// No Survivor of that event will have these numbers.
 struct ForgottenObjects {
+  Event event;
   std::vector<uint32_t> numbers;
 };
 

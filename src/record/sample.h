@@ -6,9 +6,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <optional>
 #include <span>
+#include <string_view>
 
-// What a sample looks like in a ring: a SampleHeader, its frames, then its trailer.
+// What a sample looks like in a ring: a SampleHeader, its frames, then any sections.
 namespace candor {
 
 // Past this depth one record would take more than an eighth of a ring.
@@ -45,7 +48,7 @@ static_assert(sizeof(RawFrame) == 2 * sizeof(uintptr_t));
 
 inline constexpr size_t kSavedRegisters = 17;
 
-// Begins the trailer of a sample with native frames on top; a copy of the stack follows.
+// Begins the section of a sample with native frames on top; a copy of the stack follows.
 struct NativeHeader {
   std::array<greg_t, kSavedRegisters> registers{};
   uintptr_t stack_start = 0;
@@ -66,32 +69,75 @@ enum class ThreadState : uint8_t {
 
 struct SampleHeader {
   int64_t time_ns = 0;
-  int64_t weight = 0;  // CPU nanoseconds, or bytes
-  double objects = 0;  // or waits for a lock
+  int64_t weight = 0;  // in the event's unit
+  double objects = 0;  // how many things it stands for
   pid_t tid = 0;
   uint16_t frame_count = 0;
   Outcome outcome = Outcome::kWhole;
   bool native_left_out = false;  // to spare a filling ring
   ThreadState state = ThreadState::kRunning;
-  uint32_t labels = 0;       // the number of a LabelsNotice, or zero for none
-  uint32_t live_number = 0;  // by which a Survivor will give its weight
+  uint32_t labels = 0;  // the number of a LabelsNotice, or zero for none
 };
 
-struct SampleView {
+// What only some samples have.
+enum class Section : uint32_t {
+  kNativeStack,     // a NativeHeader, then the copy of the stack
+  kSubject,         // a class's signature or UTF-8 text, as the event's leaf says
+  kSurvivorNumber,  // of a gauge: the uint32_t by which a Survivor will give its weight
+  kDuration,        // the int64_t nanoseconds that each thing took, if not weight / objects
+};
+
+// Stands before a section's bytes. Sections come in any order, and are not aligned.
+struct SectionHeader {
+  SectionHeader() = default;
+  SectionHeader(Section section, size_t bytes) : tag(section), size(static_cast<uint32_t>(bytes)) {}
+
+  Section tag{};
+  uint32_t size = 0;
+};
+
+class SampleView {
+ public:
   // `record` is 8-byte aligned, as the ring's are.
   explicit SampleView(std::span<const std::byte> record)
       : header(*reinterpret_cast<const SampleHeader*>(record.data())),
         frames(reinterpret_cast<const RawFrame*>(&header + 1), header.frame_count),
-        trailer(record.subspan(sizeof(header) + frames.size_bytes())) {}
+        sections_(record.subspan(sizeof(header) + frames.size_bytes())) {}
 
-  // For a CPU sample that has a trailer.
-  const NativeHeader& Native() const {
-    return *reinterpret_cast<const NativeHeader*>(trailer.data());
+  // Empty if the sample has no such section.
+  std::span<const std::byte> Find(Section tag) const {
+    for (auto rest = sections_; !rest.empty();) {
+      const auto section = Read<SectionHeader>(rest);
+      if (section.tag == tag) return rest.subspan(sizeof(section), section.size);
+      rest = rest.subspan(sizeof(section) + section.size);
+    }
+    return {};
+  }
+
+  // What a section begins with.
+  template <typename T>
+  std::optional<T> ValueOf(Section tag) const {
+    const std::span<const std::byte> bytes = Find(tag);
+    return bytes.empty() ? std::nullopt : std::optional(Read<T>(bytes));
+  }
+
+  std::string_view Subject() const {
+    const std::span<const std::byte> bytes = Find(Section::kSubject);
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }
 
   const SampleHeader& header;
-  std::span<const RawFrame> frames;    // leaf first
-  std::span<const std::byte> trailer;  // an allocation's class signature, or native frames
+  std::span<const RawFrame> frames;  // leaf first
+
+ private:
+  template <typename T>
+  static T Read(std::span<const std::byte> bytes) {
+    T value;
+    std::memcpy(&value, bytes.data(), sizeof(value));
+    return value;
+  }
+
+  std::span<const std::byte> sections_;
 };
 
 template <typename T>

@@ -189,9 +189,11 @@ bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk&
     // The stack is copied whole, with the guards between its variables.
     ASAN_UNPOISON_MEMORY_REGION(copy->stack.data(), copy->stack.size());
 #endif
+    const SectionHeader section(Section::kNativeStack, sizeof(copy->header) + copy->stack.size());
     // Copies are large, and must not crowd out samples.
     if (outlet.ring.Used() < outlet.ring.Capacity() / 2 &&
-        outlet.ring.Write({BytesOf(sample), frames, BytesOf(copy->header), copy->stack})) {
+        outlet.ring.Write(
+            {BytesOf(sample), frames, BytesOf(section), BytesOf(copy->header), copy->stack})) {
       return true;
     }
     sample.native_left_out = true;

@@ -140,8 +140,8 @@ void AllocationSampler::Record(JNIEnv* jni, jthread thread, jobject object, jcla
     Charge(Budget::CostOf(NowNs() - sample.header.time_ns, sample.header.frame_count));
   sample.header.weight = weight.bytes;
   sample.header.objects = weight.objects;
-  sample.header.live_number = number;
   if (records_all_ && !Write(sample, ring_)) losses_.Add(sample.header);
+  sample.survivor_number = number;
   // A survivor whose stack found no room counts as dropped when it is reported.
   if (number != 0) Write(sample, live_ring_);
 }

@@ -49,7 +49,7 @@ double NextFloor(std::vector<double> weights, double floor) {
 }  // namespace
 
 void LiveObjects::Start() {
-  ForgottenObjects earlier;
+  ForgottenObjects earlier{Event::kLive, {}};
   const std::lock_guard lock(mutex_);
   for (const Survivor& survivor : std::exchange(at_stop_, {}))
     earlier.numbers.push_back(survivor.number);
@@ -72,8 +72,9 @@ void LiveObjects::Stop(JNIEnv* jni) {
 }
 
 uint32_t LiveObjects::Watch(JNIEnv* jni, jobject object, AllocationWeight weight) {
-  Entry entry{
-      {0, static_cast<double>(weight.bytes), weight.objects, TheLabelReader().NumberFor(jni)}, 0};
+  Entry entry{{Event::kLive, 0, static_cast<double>(weight.bytes), weight.objects,
+               TheLabelReader().NumberFor(jni)},
+              0};
   entry.value.born_ns = NowNs();
   bool is_full = false;
   {
@@ -127,7 +128,7 @@ std::vector<LiveObjects::Entry> LiveObjects::TakeAll() {
 
 std::vector<Survivor> LiveObjects::Sweep(JNIEnv* jni) {
   std::vector<Entry> entries = TakeAll();
-  ForgottenObjects forgotten;
+  ForgottenObjects forgotten{Event::kLive, {}};
   const auto forget_if = [&](auto is_unwanted) {
     std::erase_if(entries, [&](Entry& entry) {
       if (!is_unwanted(entry)) return false;
