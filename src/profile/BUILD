@@ -1,12 +1,16 @@
 cc_library(
     name = "profile",
     srcs = [
+        "durations.cc",
         "event_table.cc",
+        "histogram.cc",
         "ledger.cc",
         "stack_tree.cc",
     ],
     hdrs = [
+        "durations.h",
         "event.h",
+        "histogram.h",
         "interner.h",
         "jvm.h",
         "ledger.h",

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "src/profile/durations.h"
 #include "src/profile/event.h"
 
 namespace candor {
@@ -48,6 +49,9 @@ struct EventLedger {
   // The longest that the interval, or a lock's threshold, has been; zero if it never rose. Read it
   // through LongestInterval.
   int64_t peak_interval = 0;
+
+  // Of an event that `has_histogram`; empty where they are not known.
+  Durations durations{};
 };
 
 // How good a profile is, and what it cost.
