@@ -38,16 +38,19 @@ std::vector<std::string> Checkpoint::FilesBeside(const std::string& path, Format
   return files;
 }
 
+std::string Checkpoint::Prepare(const std::string& beside, const Log& log) const {
+  if (files_.empty()) SetAsideEarlier(beside, log);
+  return CheckpointBeside(beside);
+}
+
 void Checkpoint::Write(Profile profile, const Output& output, const std::string& beside,
                        const Log& log) {
-  if (files_.empty()) SetAsideEarlier(beside, log);
-  Save(std::move(profile), output, CheckpointBeside(beside), beside);
+  Save(std::move(profile), output, Prepare(beside, log), beside);
 }
 
 void Checkpoint::Link(const std::string& file, std::optional<Profile> state, Format format,
                       const Log& log) {
-  if (files_.empty()) SetAsideEarlier(file, log);
-  const std::string name = CheckpointBeside(file);
+  const std::string name = Prepare(file, log);
   // Where there are no hard links, the file still holds all but the last seconds.
   if (linkat(AT_FDCWD, file.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0)
     files_.insert(name);
@@ -59,6 +62,7 @@ void Checkpoint::Link(const std::string& file, std::optional<Profile> state, For
 void Checkpoint::Save(Profile profile, const Output& output, const std::string& path,
                       const std::string& beside) {
   profile.ledger.warnings.emplace_back(
+      "checkpoint",
       "this is a checkpoint, written while recording went on; the last seconds are missing");
   SaveProfile(profile, output, path);
   struct stat original {};

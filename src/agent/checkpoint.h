@@ -25,6 +25,8 @@ class Checkpoint {
   void Remove();
 
  private:
+  // Returns the name to write under, which no earlier JVM's checkpoint then has.
+  std::string Prepare(const std::string& beside, const Log& log) const;
   void Save(Profile profile, const Output& output, const std::string& path,
             const std::string& beside);
 

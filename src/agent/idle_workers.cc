@@ -39,6 +39,7 @@ void LeaveOutIdleWorkers(Profile& profile) {
     return sample.event == Event::kWall && is_idle[sample.stack];
   });
   profile.ledger.warnings.emplace_back(
+      "idle_left_out",
       "idle=0 leaves out of the stacks, though not of this ledger, the wall time in which pool "
       "threads waited for a task");
 }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/agent/combined_options.h"
+#include "src/profile/ledger_sum.h"
 
 namespace candor {
 namespace {
@@ -76,8 +77,7 @@ void JvmCapture::HearSamplers() {
     recorder_.Describe(now);
     EventLedger& all = descriptions_.try_emplace(event, now).first->second;
     all.peak_interval = std::max(all.peak_interval, now.peak_interval);
-    if (now.engine != all.engine && now.engine != "none")
-      all.engine = all.engine == "none" ? now.engine : "perf+timer";
+    JoinEngines(all.engine, now.engine);
   }
 }
 

@@ -167,7 +167,7 @@ void JvmRecorder::OnGcStart() { gc_start_ns_ = NowNs(); }
 
 void JvmRecorder::OnGcFinish() {
   if (const int64_t start_ns = gc_start_ns_.exchange(0); start_ns != 0)
-    processor_.Post(GcPause{start_ns, NowNs() - start_ns});
+    processor_.Post(Span{start_ns, NowNs() - start_ns, SpanKind::kGcPause});
 }
 
 JNIEnv* JvmRecorder::CurrentJni() const {

@@ -7,6 +7,7 @@
 #include "src/base/clock.h"
 #include "src/formats/ledger_text.h"
 #include "src/output/output.h"
+#include "src/profile/doubts.h"
 
 namespace candor {
 namespace {
@@ -79,7 +80,7 @@ void Recording::Stop() {
   const Ledger ledger = TheLedger();
   for (const EventLedger& entry : was_running ? ledger.events : std::vector<EventLedger>()) {
     log.Write(LogLevel::kInfo, EventSummary(entry));
-    for (const std::string& doubt : Doubts(entry)) log.Write(LogLevel::kWarning, doubt);
+    for (const Warning& doubt : Doubts(entry)) log.Write(LogLevel::kWarning, doubt.text);
   }
   log.Write(LogLevel::kInfo,
             "wrote " + SaveAll(Saver::Occasion::kStop) + "; " + CostSummary(ledger));

@@ -218,7 +218,7 @@ std::string Session::Dump(const Command& command) {
       {.detail = DetailFor(format), .events = options.events, .last = options.last});
   for (const std::string& sentence : options.unheeded) {
     log_.Write(LogLevel::kWarning, sentence);
-    profile.ledger.warnings.push_back(sentence);
+    profile.ledger.warnings.emplace_back("", sentence);
   }
   const Output output{format, options.view, options.events};
   SaveLedger(profile.ledger, paths.ledger);

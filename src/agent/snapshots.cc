@@ -1,5 +1,7 @@
 // How a JvmCapture makes profiles, and sets them beside the JVM's meters.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 
@@ -7,8 +9,8 @@
 #include "src/agent/idle_workers.h"
 #include "src/agent/jvm_capture.h"
 #include "src/base/clock.h"
-#include "src/formats/ledger_text.h"
 #include "src/options/text.h"
+#include "src/profile/doubts.h"
 
 namespace candor {
 namespace {
@@ -53,7 +55,11 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
       query.last ? std::max<int64_t>(0, ledger.duration_ns - meters_.StoppedSince(start_ns))
                  : meters->wall_ns;
 
-  std::vector<std::string> warnings = warnings_.All();
+  std::vector<Warning> warnings;
+  const auto add = [&](const std::vector<std::string>& sentences) {
+    for (const std::string& sentence : sentences) warnings.emplace_back("", sentence);
+  };
+  add(warnings_.All());
   warnings.insert(warnings.end(), ledger.warnings.begin(), ledger.warnings.end());
   std::ranges::move(recorder_.Labels().Warnings(), std::back_inserter(warnings));
   std::vector<EventLedger> recorded;
@@ -73,16 +79,20 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
     const double meter_error = query.last ? MeterBook::ErrorOfLast(ledger.duration_ns) : 0;
     std::ranges::move(Doubts(entry, meter_error), std::back_inserter(warnings));
     if (stretched_at_ns_[event] > start_ns)
-      logged_stretches_.Add(warnings.emplace_back(StretchWarning(event)));
+      logged_stretches_.Add(
+          warnings.emplace_back("stretched_interval", StretchWarning(event), InfoOf(event).name)
+              .text);
   }
   ledger.events = std::move(recorded);
-  std::ranges::move(recorder_.Traits().Warnings(ledger, start_ns), std::back_inserter(warnings));
+  add(recorder_.Traits().Warnings(ledger, start_ns));
   if (!options_.only_threads.empty()) {
     // A reader joins the warnings of a recording's pieces.
     const bool has_no_samples =
         query.tap != kPeriodTap &&
         std::ranges::all_of(ledger.events, [](const auto& entry) { return entry.Taken() == 0; });
-    warnings.push_back(ChoiceWarning(options_.only_threads, has_no_samples));
+    warnings.emplace_back(has_no_samples ? "no_chosen_thread" : "chosen_threads",
+                          ChoiceWarning(options_.only_threads, has_no_samples),
+                          fmt::format("{}", fmt::join(options_.only_threads, " ")));
   }
   ledger.warnings = std::move(warnings);
 }
@@ -96,7 +106,7 @@ void JvmCapture::DateTimeline(Timeline& timeline) {
   timeline.start_ns += epoch_offset_ns_;
   timeline.end_ns += epoch_offset_ns_;
   for (Moment& moment : timeline.moments) moment.time_ns += epoch_offset_ns_;
-  for (GcPause& pause : timeline.pauses) pause.time_ns += epoch_offset_ns_;
+  for (Span& span : timeline.spans) span.time_ns += epoch_offset_ns_;
 }
 
 }  // namespace candor

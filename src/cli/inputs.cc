@@ -92,13 +92,11 @@ Profile Inputs::ReadAndMerge() {
   if (arguments_.inputs.size() == 1) return Read(arguments_.inputs.front());
   PeriodMerger merger;
   for (const std::string& input : arguments_.inputs) merger.Add(Read(input));
-  const bool adds_up_live = merger.AddsUpLive();
+  const std::vector<Warning> warnings = merger.Warnings();
   Profile profile = std::move(merger).Finish();
-  if (adds_up_live) {
-    profile.ledger.warnings.emplace_back(
-        "'live' is the sum of several files that are not periods in a row, which counts an object "
-        "again if they are of one JVM");
-    Say(profile.ledger.warnings.back());
+  for (const Warning& warning : warnings) {
+    AddOnce(profile.ledger.warnings, warning);
+    Say(warning.text);
   }
   return profile;
 }

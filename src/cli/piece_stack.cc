@@ -33,8 +33,9 @@ void PieceStack::TakeFrom(std::string& bytes) {
 Profile PieceStack::All() const {
   Profile profile = Sum(pieces_);
   if (!IsComplete()) {
-    profile.ledger.warnings.push_back(
-        name_ + " did not finish this recording, whose last second is missing");
+    profile.ledger.warnings.emplace_back(
+        "unfinished", name_ + " did not finish this recording, whose last second is missing",
+        name_);
   }
   return profile;
 }
@@ -47,19 +48,24 @@ Profile PieceStack::Recent(size_t parts) const {
 // From the newest, which alone says what is alive, to the oldest, which may be large.
 Profile PieceStack::Sum(const std::vector<Piece>& pieces) const {
   std::optional<Profile> sum;
-  int64_t duration_ns = 0;
   for (size_t i = pieces.size(); i-- > 0;) {
     const Piece& piece = pieces[i];
     std::optional<Profile> events;
     for (const std::string& file : piece.files) {
       Profile profile = ParseProfile(file, name_);
-      if (&file == &piece.files.front()) duration_ns += profile.ledger.duration_ns;
-      if (sum && profile.ledger.Find(Event::kLive) != nullptr) continue;
+      if (sum && profile.ledger.Find(Event::kLive) != nullptr) {
+        profile.ledger.events.clear();
+        EraseSamples(profile, [](const Sample&) { return true; });
+      }
       AddTo(events, std::move(profile));
     }
-    if (events) AddTo(sum, std::move(*events));
+    if (!events) continue;
+    if (sum) {
+      Merge(*sum, *events, Relation::kNextPeriod);
+    } else {
+      sum = std::move(events);
+    }
   }
-  sum.value().ledger.duration_ns = duration_ns;
   return std::move(sum).value();
 }
 

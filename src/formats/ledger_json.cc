@@ -28,11 +28,17 @@ std::string LedgerJson(const Ledger& ledger) {
       fields["own_unit"] = entry.own_unit;
     }
   }
-  const Json json = {
-      {"duration_ns", ledger.duration_ns}, {"events", events},
-      {"own_cpu_ns", ledger.own_cpu_ns},   {"own_memory_bytes", ledger.own_memory_bytes},
-      {"warnings", ledger.warnings},
+  Json json = {
+      {"duration_ns", ledger.duration_ns},      {"events", events},
+      {"own_cpu_ns", ledger.own_cpu_ns},        {"own_memory_bytes", ledger.own_memory_bytes},
+      {"warnings", Sentences(ledger.warnings)},
   };
+  if (HasCodes(ledger.warnings)) {
+    for (const Warning& warning : ledger.warnings) {
+      json["warning_codes"].push_back(
+          {{"code", warning.code}, {"subject", warning.subject}, {"numbers", warning.numbers}});
+    }
+  }
   return json.dump(2, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 

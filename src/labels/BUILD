@@ -33,6 +33,7 @@ cc_library(
     deps = [
         ":reader",
         "//src/jvm",
+        "//src/profile",
         "//src/record:mailbox",
     ],
 )

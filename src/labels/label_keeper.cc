@@ -127,26 +127,31 @@ void LabelKeeper::WatchMountsIfNeeded(JNIEnv* jni) {
   }
 }
 
-std::vector<std::string> LabelKeeper::Warnings() const {
+std::vector<Warning> LabelKeeper::Warnings() const {
   const std::lock_guard lock(mutex_);
   const auto any = [&](std::atomic<uint8_t> Board::*mark) {
     return std::ranges::any_of(places_, [&](const Place& place) {
       return place.board != nullptr && place.board->*mark != 0;
     });
   };
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
   if (had_too_many_sets_ || any(&Board::had_too_many_values))
-    warnings.emplace_back("labels have had too many different values, so some read [other]");
+    warnings.emplace_back("label_values",
+                          "labels have had too many different values, so some read [other]");
   if (any(&Board::had_too_many_threads))
-    warnings.emplace_back("too many threads have had labels at once, so some samples lack theirs");
+    warnings.emplace_back("label_threads",
+                          "too many threads have had labels at once, so some samples lack theirs");
   if (any(&Board::was_too_deep))
-    warnings.emplace_back("a thread has had too many labels open and lost some; is each closed?");
+    warnings.emplace_back("label_depth",
+                          "a thread has had too many labels open and lost some; is each closed?");
   if (refused_board_) {
     warnings.emplace_back(
+        "label_loaders",
         "the labels of a class loader are left out: too many have them, or direct memory ran out");
   }
   if (!why_no_mounts_.empty())
-    warnings.push_back("the labels of virtual threads are left out (" + why_no_mounts_ + ")");
+    warnings.emplace_back("virtual_labels",
+                          "the labels of virtual threads are left out (" + why_no_mounts_ + ")");
   return warnings;
 }
 

@@ -13,6 +13,7 @@
 
 #include "src/labels/label_reader.h"
 #include "src/labels/mount_watch.h"
+#include "src/profile/warning.h"
 #include "src/record/notices.h"
 
 namespace candor {
@@ -40,7 +41,7 @@ class LabelKeeper {
   // For when a virtual thread first sets a label.
   void FollowVirtualThreads(JNIEnv* jni);
 
-  std::vector<std::string> Warnings() const;
+  std::vector<Warning> Warnings() const;
 
  private:
   struct Place {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "src/profile/doubts.h"
 #include "src/profile/stretch.h"
 
 namespace candor {
@@ -95,9 +96,9 @@ void Aggregator::Add(const Journal::Entry& entry) {
   }
 }
 
-void Aggregator::Add(const GcPause& pause) {
-  now_ns_ = std::max(now_ns_, pause.time_ns + pause.duration_ns);
-  for (auto& [id, tap] : taps_) tap.recent.Add(pause);
+void Aggregator::Add(const Span& span) {
+  now_ns_ = std::max(now_ns_, span.time_ns + span.duration_ns);
+  for (auto& [id, tap] : taps_) tap.recent.Add(span);
 }
 
 void Aggregator::Forget(const ForgottenObjects& objects) {
@@ -162,13 +163,14 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
                   exporter.Add(entry.Since(from_ns, span.step_ns), is_timed);
                 });
   AddSurvivors(survivors, exporter);
-  span.pauses = PausesBetween(journal.Pauses(), from_ns, INT64_MAX);
+  span.spans = SpansBetween(journal.Spans(), from_ns, INT64_MAX);
 
   const int64_t start_ns = span.start_ns;
   Profile profile = std::move(exporter).Finish(is_timed ? std::move(span) : Timeline());
   profile.ledger.duration_ns = now_ns_ - start_ns;
-  if (profile.timeline.IsKnown() && journal.HasLostPauses())
-    profile.ledger.warnings.emplace_back("the timeline has only the collector's longer pauses");
+  for (const SpanKind kind : journal.ThinnedKinds()) {
+    if (profile.timeline.IsKnown()) profile.ledger.warnings.push_back(ThinnedSpans(kind));
+  }
   return {std::move(profile), start_ns};
 }
 

@@ -35,7 +35,7 @@ class Aggregator {
 
   void Add(Event event, const SampleView& sample);
   void AddLoss(Event event, const Loss& loss, int64_t now_ns);
-  void Add(const GcPause& pause);
+  void Add(const Span& span);
   void Forget(const ForgottenObjects& objects);
   void ForgetAllObjects() { watched_.clear(); }
   void ForgetMethodIds() { stacks_.ForgetMethodIds(); }

@@ -1,22 +1,11 @@
 #include "src/processor/exporter.h"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <cmath>
-#include <string>
 #include <utility>
 
+#include "src/profile/doubts.h"
+
 namespace candor {
-namespace {
-
-// Rounded up, so that it never reads as nothing.
-std::string ShareText(int64_t part, int64_t whole) {
-  return fmt::format("{:.1f}%",
-                     std::ceil(1000 * static_cast<double>(part) / static_cast<double>(whole)) / 10);
-}
-
-}  // namespace
 
 Exporter::Exporter(StackTable& stacks, const ThreadTable& threads,
                    const std::vector<Labels>& labels, const Query& query)
@@ -50,9 +39,7 @@ void Exporter::Count(const Journal::Entry& entry) {
   const Reason reason = entry.key.reason;
   EventLedger& ledger = profile_.ledger.events[event];
   ledger.sampled_total += entry.weight;
-  (reason == Reason::kNone      ? ledger.whole
-   : reason == Reason::kDropped ? ledger.dropped
-                                : ledger.incomplete[std::string(NameOf(reason))]) += entry.count;
+  ledger.Count(reason, entry.count);
   if (reason == Reason::kFolded) folded_.at(event).in_stacks += entry.weight;
   if (reason != Reason::kDropped && threads_.Sampled()[entry.key.thread].tid == 0)
     folded_.at(event).in_threads += entry.weight;
@@ -101,8 +88,7 @@ Profile Exporter::Finish(Timeline span) && {
   // another.
   for (Moment& moment : span.moments)
     moment.time_ns = std::clamp(moment.time_ns, span.start_ns, span.end_ns);
-  for (GcPause& pause : span.pauses)
-    pause.time_ns = std::clamp(pause.time_ns, span.start_ns, span.end_ns);
+  for (Span& one : span.spans) one.time_ns = std::clamp(one.time_ns, span.start_ns, span.end_ns);
   profile_.timeline = std::move(span);
   return std::move(profile_);
 }
@@ -110,14 +96,9 @@ Profile Exporter::Finish(Timeline span) && {
 void Exporter::WarnOfFolding() {
   for (const EventLedger& entry : profile_.ledger.events) {
     const Folded& folded = folded_.at(static_cast<size_t>(entry.event));
-    const auto warn = [&](int64_t weight, const char* what) {
-      if (weight <= 0) return;
-      profile_.ledger.warnings.push_back(
-          "to stay within 'memory', " + ShareText(weight, entry.sampled_total) + " of the " +
-          std::string(InfoOf(entry.event).name) + " profile, from the rarest " + what);
-    };
-    warn(folded.in_stacks, "stacks, was folded into their callers, under [folded]");
-    warn(folded.in_threads, "threads, was folded into 'other threads'");
+    std::vector<Warning>& warnings = profile_.ledger.warnings;
+    if (folded.in_stacks > 0) warnings.push_back(FoldedStacks(entry, folded.in_stacks));
+    if (folded.in_threads > 0) warnings.push_back(FoldedThreads(entry, folded.in_threads));
   }
 }
 

@@ -155,6 +155,8 @@ void FrameTable::Export(std::span<const FrameId> frames, Profile& profile) {
     const Site& site = sites_[id];
     Frame frame = site.kind == FrameKind::kNative ? native_names_[site.symbol]
                                                   : Frame{site.symbol, site.line, site.kind};
+    if (frame.kind == FrameKind::kMarker)
+      frame.reason = ReasonOfMarker(functions_[frame.function].name);
     frame.function = used_functions.Intern(frame.function);
     profile.frames.push_back(frame);
   }

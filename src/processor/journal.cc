@@ -1,6 +1,7 @@
 #include "src/processor/journal.h"
 
 #include <algorithm>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -48,14 +49,21 @@ void Journal::Add(Entry entry) {
   if (Size() - settled_ >= std::max<size_t>(1024, settled_ / 8)) Settle();
 }
 
-void Journal::Add(const GcPause& pause) {
+void Journal::Add(const Span& span) {
   if (step_ns_ == kTimeless) return;
-  pauses_.push_back(pause);
-  if (pauses_.size() <= kMostPauses) return;
-  std::ranges::sort(pauses_, std::greater(), &GcPause::duration_ns);
-  pauses_.resize(kMostPauses / 2);
-  std::ranges::sort(pauses_, {}, &GcPause::time_ns);
-  has_lost_pauses_ = true;
+  // Spans are reported when they end.
+  spans_.insert(std::ranges::upper_bound(spans_, span), span);
+  if (spans_.size() <= kMostSpans) return;
+  std::map<SpanKind, ptrdiff_t> counts;
+  for (const Span& one : spans_) ++counts[one.kind];
+  const auto [kind, count] =
+      *std::ranges::max_element(counts, {}, [](const auto& entry) { return entry.second; });
+  std::ranges::sort(spans_, {}, [most = kind](const Span& one) {
+    return std::pair(one.kind != most, one.duration_ns);
+  });
+  spans_.erase(spans_.begin(), spans_.begin() + (count + 1) / 2);
+  std::ranges::sort(spans_);
+  thinned_kinds_.insert(kind);
 }
 
 void Journal::Settle() {
@@ -89,14 +97,15 @@ void Journal::MoveTo(Journal& other, int64_t before_ns) {
   for (; !entries_.empty() && entries_.front().time_ns < before_ns; entries_.pop_front())
     other.Add(entries_.front());
   settled_ = Size();
-  const auto kept = std::ranges::lower_bound(pauses_, before_ns, {}, &GcPause::time_ns);
-  std::for_each(pauses_.begin(), kept, [&](const GcPause& pause) { other.Add(pause); });
-  pauses_.erase(pauses_.begin(), kept);
+  const auto kept = std::ranges::lower_bound(spans_, before_ns, {}, &Span::time_ns);
+  std::for_each(spans_.begin(), kept, [&](const Span& span) { other.Add(span); });
+  spans_.erase(spans_.begin(), kept);
 
   other.coarse_step_ns_ = std::max(other.coarse_step_ns_, coarse_step_ns_);
   other.coarse_until_ns_ = std::max(other.coarse_until_ns_, coarse_until_ns_);
-  if (other.step_ns_ != kTimeless) other.has_lost_pauses_ |= has_lost_pauses_;
-  if (pauses_.empty()) has_lost_pauses_ = false;
+  if (other.step_ns_ != kTimeless)
+    other.thinned_kinds_.insert(thinned_kinds_.begin(), thinned_kinds_.end());
+  if (spans_.empty()) thinned_kinds_.clear();
   if (coarse_until_ns_ <= before_ns) {
     coarse_step_ns_ = 0;
     coarse_until_ns_ = INT64_MIN;

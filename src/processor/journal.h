@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <set>
 #include <vector>
 
 #include "src/processor/reason.h"
@@ -23,7 +24,7 @@ struct SampleKey {
   Reason reason;
 };
 
-// Samples and collector pauses in the order of time, on the monotonic clock. Samples with one key
+// Samples and spans in the order of time, on the monotonic clock. Samples with one key
 // are one entry if they fall within one step.
 class Journal {
  public:
@@ -42,13 +43,13 @@ class Journal {
   static constexpr int64_t kSecond = 1'000'000'000;
   static constexpr int64_t kTimeless = INT64_MAX;
 
-  // Past this many pauses, the shorter half goes.
-  static constexpr size_t kMostPauses = 16384;
+  // Past this many spans, the shorter half of the commonest kind goes.
+  static constexpr size_t kMostSpans = 16384;
 
   explicit Journal(int64_t step_ns) : step_ns_(step_ns) {}
 
   void Add(Entry entry);
-  void Add(const GcPause& pause);
+  void Add(const Span& span);
 
   // Moves over the steps that have ended by that time.
   void MoveTo(Journal& other, int64_t before_ns);
@@ -60,15 +61,15 @@ class Journal {
   void Rekey(const std::function<void(SampleKey&)>& change);
 
   const std::deque<Entry>& Entries();
-  const std::vector<GcPause>& Pauses() const { return pauses_; }
-  bool HasLostPauses() const { return has_lost_pauses_; }
+  const std::vector<Span>& Spans() const { return spans_; }
+  const std::set<SpanKind>& ThinnedKinds() const { return thinned_kinds_; }
 
   // The longest step from that time on, and where the step that holds that time begins.
   int64_t StepFrom(int64_t time_ns) const;
   int64_t StartOfStep(int64_t time_ns) const;
 
   size_t Size() const { return entries_.size(); }
-  size_t MemorySize() const { return Size() * sizeof(Entry) + pauses_.size() * sizeof(GcPause); }
+  size_t MemorySize() const { return Size() * sizeof(Entry) + spans_.size() * sizeof(Span); }
 
  private:
   void Settle();
@@ -79,8 +80,8 @@ class Journal {
   int64_t coarse_until_ns_ = INT64_MIN;
   std::deque<Entry> entries_;
   size_t settled_ = 0;  // so many of the first are sorted and distinct
-  std::vector<GcPause> pauses_;
-  bool has_lost_pauses_ = false;
+  std::vector<Span> spans_;
+  std::set<SpanKind> thinned_kinds_;
 };
 
 }  // namespace candor

@@ -9,6 +9,7 @@
 
 #include "src/base/clock.h"
 #include "src/jvm/owners.h"
+#include "src/profile/doubts.h"
 
 namespace candor {
 namespace {
@@ -117,8 +118,8 @@ void Processor::Receive(Notice notice) {
     for (auto& [id, held] : held_) held.threads.Note(*thread);
   } else if (auto* prepared = std::get_if<PreparedClass>(&notice)) {
     methods_.Add(std::move(*prepared));
-  } else if (auto* pause = std::get_if<GcPause>(&notice)) {
-    for (Held* const held : running_) held->aggregator.Add(*pause);
+  } else if (auto* span = std::get_if<Span>(&notice)) {
+    for (Held* const held : running_) held->aggregator.Add(*span);
   } else if (auto* set = std::get_if<LabelsNotice>(&notice)) {
     constexpr size_t kMapNode = 128;
     for (const auto& [key, value] : set->labels)
@@ -204,10 +205,7 @@ Aggregator::Exported Processor::Snapshot(ProfileId id, const Query& query,
     for (const auto& [other_id, other] : held_) memory += other.aggregator.MemorySize();
     exported.profile.ledger.own_memory_bytes = static_cast<int64_t>(memory);
     if (const size_t lost = mailbox_.Refused() - held.refused_before; lost != 0) {
-      exported.profile.ledger.warnings.push_back(
-          "Candor's own thread was held up and missed " + std::to_string(lost) +
-          " notices, so some threads may have no name or an earlier one, and the timeline may "
-          "lack collections; raising 'memory' gives notices more room");
+      exported.profile.ledger.warnings.push_back(MissedNotices(static_cast<int64_t>(lost)));
     }
     return exported;
   });

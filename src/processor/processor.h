@@ -33,7 +33,7 @@ class Processor {
     Ring ring;
     Losses losses;
   };
-  using Notice = std::variant<ThreadNotice, PreparedClass, ForgottenObjects, LabelsNotice, GcPause>;
+  using Notice = std::variant<ThreadNotice, PreparedClass, ForgottenObjects, LabelsNotice, Span>;
 
   // Both run on the processor's thread, and must not call the JVM.
   struct Host {

@@ -1,28 +1,37 @@
 cc_library(
     name = "profile",
     srcs = [
+        "doubts.cc",
         "durations.cc",
         "event_table.cc",
         "histogram.cc",
         "ledger.cc",
+        "ledger_sum.cc",
         "stack_tree.cc",
+        "warning.cc",
     ],
     hdrs = [
+        "checked.h",
+        "doubts.h",
         "durations.h",
         "event.h",
         "histogram.h",
         "interner.h",
         "jvm.h",
         "ledger.h",
+        "ledger_sum.h",
         "profile.h",
+        "reason.h",
         "stack_tree.h",
         "timeline.h",
+        "warning.h",
     ],
     visibility = [
         "//src/agent:__pkg__",
         "//src/analysis:__subpackages__",
         "//src/cli:__subpackages__",
         "//src/formats:__subpackages__",
+        "//src/labels:__pkg__",
         "//src/options:__pkg__",
         "//src/output:__pkg__",
         "//src/processor:__pkg__",
@@ -30,6 +39,7 @@ cc_library(
         "//src/server:__pkg__",
         "//test:__subpackages__",
     ],
+    deps = ["//third_party:fmt"],
 )
 
 cc_library(

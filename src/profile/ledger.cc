@@ -11,6 +11,12 @@ int64_t EventLedger::Incomplete() const {
   return sum;
 }
 
+void EventLedger::Count(Reason reason, int64_t samples) {
+  (reason == Reason::kNone      ? whole
+   : reason == Reason::kDropped ? dropped
+                                : incomplete[std::string(NameOf(reason))]) += samples;
+}
+
 void EventLedger::Resemble(const EventLedger& other) {
   if (!own_type.empty() && !other.own_type.empty() &&
       (own_type != other.own_type || own_unit != other.own_unit)) {
@@ -21,6 +27,13 @@ void EventLedger::Resemble(const EventLedger& other) {
   has_counts = has_counts && other.has_counts;
   const int64_t longest = std::max(LongestInterval(), other.LongestInterval());
   if (!is_bare && longest > std::min(interval, other.interval)) peak_interval = longest;
+}
+
+EventLedger WithoutSamples(EventLedger entry) {
+  entry.whole = entry.dropped = entry.sampled_total = 0;
+  entry.incomplete.clear();
+  if (entry.metered_total) entry.metered_total = 0;
+  return entry;
 }
 
 const EventLedger* Ledger::Find(Event event) const {

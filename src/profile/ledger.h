@@ -8,6 +8,8 @@
 
 #include "src/profile/durations.h"
 #include "src/profile/event.h"
+#include "src/profile/reason.h"
+#include "src/profile/warning.h"
 
 namespace candor {
 
@@ -16,6 +18,9 @@ struct EventLedger {
   int64_t Incomplete() const;
   int64_t Taken() const { return whole + Incomplete() + dropped; }
   int64_t LongestInterval() const { return peak_interval > interval ? peak_interval : interval; }
+
+  // Counts samples as whole, dropped or incomplete.
+  void Count(Reason reason, int64_t samples);
 
   // Takes on what `other` leaves unknown, and its longest interval, for a sum of the two. Call it
   // before `interval` changes. Throws std::runtime_error if their numbers measure different things.
@@ -54,6 +59,9 @@ struct EventLedger {
   Durations durations{};
 };
 
+// The account of the same event, recorded in the same way, with nothing in it.
+EventLedger WithoutSamples(EventLedger entry);
+
 // How good a profile is, and what it cost.
 struct Ledger {
   // Null if the event was not recorded.
@@ -63,7 +71,7 @@ struct Ledger {
   int64_t duration_ns = 0;
   int64_t own_cpu_ns = 0;
   int64_t own_memory_bytes = 0;
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
 };
 
 }  // namespace candor

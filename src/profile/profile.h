@@ -38,6 +38,7 @@ struct Frame {
   uint32_t function;
   int32_t line;  // zero if unknown
   FrameKind kind;
+  Reason reason = Reason::kNone;  // of a marker that stands for missing frames
 };
 
 struct Thread {

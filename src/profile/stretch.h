@@ -35,15 +35,17 @@ Stretch Clipped(Stretch whole, int64_t from_ns, int64_t to_ns) {
   return part;
 }
 
-// The parts of the pauses from one time until just before another.
-inline std::vector<GcPause> PausesBetween(const std::vector<GcPause>& pauses, int64_t from_ns,
-                                          int64_t to_ns) {
-  std::vector<GcPause> parts;
-  for (const GcPause& pause : pauses) {
-    const int64_t start_ns = std::max(pause.time_ns, from_ns);
-    const int64_t end_ns = pause.time_ns + pause.duration_ns;
-    if (start_ns >= to_ns || (pause.time_ns < from_ns && end_ns <= from_ns)) continue;
-    parts.push_back({start_ns, std::min(end_ns, to_ns) - start_ns});
+// The parts of the spans from one time until just before another.
+inline std::vector<Span> SpansBetween(const std::vector<Span>& spans, int64_t from_ns,
+                                      int64_t to_ns) {
+  std::vector<Span> parts;
+  for (Span span : spans) {
+    const int64_t start_ns = std::max(span.time_ns, from_ns);
+    const int64_t end_ns = span.time_ns + span.duration_ns;
+    if (start_ns >= to_ns || (span.time_ns < from_ns && end_ns <= from_ns)) continue;
+    span.time_ns = start_ns;
+    span.duration_ns = std::min(end_ns, to_ns) - start_ns;
+    parts.push_back(span);
   }
   return parts;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <vector>
 
@@ -15,24 +16,42 @@ struct Moment {
   double objects = 0;
 };
 
-// The collector had the program stopped.
-struct GcPause {
-  int64_t time_ns;
-  int64_t duration_ns;
-
-  bool operator==(const GcPause&) const = default;
+// Files hold these numbers, so a new one goes at the end. A later release's are kept, and whoever
+// reads spans asks for the kind that it means.
+enum class SpanKind : uint8_t {
+  kGcPause,  // the collector had the program stopped
 };
 
-// Where it is known, the moments of each sample add up to it. Those of `live`, which is a state at
-// the end, have none.
+// Something that lasted.
+struct Span {
+  int64_t time_ns;
+  int64_t duration_ns;
+  SpanKind kind{};
+
+  auto operator<=>(const Span&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+// Where it is known, the moments of each sample add up to it. Those of a gauge have none.
 struct Timeline {
   bool IsKnown() const { return end_ns != 0; }
+
+  std::vector<Span> SpansOf(SpanKind kind) const {
+    std::vector<Span> some = spans;
+    std::erase_if(some, [&](const Span& span) { return span.kind != kind; });
+    return some;
+  }
+
+  std::vector<Span> SpansOtherThan(SpanKind kind) const {
+    std::vector<Span> some = spans;
+    std::erase_if(some, [&](const Span& span) { return span.kind == kind; });
+    return some;
+  }
 
   int64_t start_ns = 0;           // may be given alone
   int64_t end_ns = 0;             // no moment is outside these two
   int64_t step_ns = 0;            // zero while each sample has its own time
   std::vector<Moment> moments{};  // by time
-  std::vector<GcPause> pauses{};  // by time
+  std::vector<Span> spans{};      // by time
 };
 
 }  // namespace candor

@@ -54,7 +54,7 @@ TEST(LabelRules, NestAndSurviveEveryWayOfClosing) {
   ExpectOnly(profile, "Nesting.afterCarried", "own=5");
   ExpectOnly(profile, "Nesting.afterLeaks", "own=leak99");
   ExpectOnly(profile, "Nesting.none", "");
-  EXPECT_THAT(profile.ledger.warnings, Contains(HasSubstr("too many labels open")));
+  EXPECT_THAT(Sentences(profile.ledger.warnings), Contains(HasSubstr("too many labels open")));
 }
 
 TEST(LabelRules, CapABusyKeyAndLeaveRoomForTheOthers) {
@@ -62,7 +62,7 @@ TEST(LabelRules, CapABusyKeyAndLeaveRoomForTheOthers) {
   const Profile profile = program.Finish().Read();
   ExpectOnly(profile, "Flood.late", "endpoint=/new user=[other]");
   ExpectOnly(profile, "Flood.longValue", "text=" + std::string(128, 'x'));
-  EXPECT_THAT(profile.ledger.warnings, Contains(HasSubstr("some read [other]")));
+  EXPECT_THAT(Sentences(profile.ledger.warnings), Contains(HasSubstr("some read [other]")));
   std::set<std::string> users;
   for (const Labels& labels : profile.labels) {
     if (labels.contains("user")) users.insert(labels.at("user"));

@@ -36,7 +36,7 @@ Timeline AnySpanAndPauses() {
   const int64_t start_ns = kRecordingStartNs + Below(10);
   Timeline timeline{start_ns, start_ns + Below(20), Below(3)};
   for (int left = Below(4); left > 0; --left) {
-    timeline.pauses.push_back({start_ns + Below(20), Below(5)});
+    timeline.spans.push_back({start_ns + Below(20), Below(5)});
   }
   return timeline;
 }

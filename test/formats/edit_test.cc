@@ -48,7 +48,7 @@ TEST(Merge, TakesDifferentIntervalsAndEngines) {
   EXPECT_THAT(Collapsed(merged), HasSubstr("app/Main.main;app/Main.work 100\n"));
   EXPECT_EQ(merged.ledger.events[0].engine, "perf+timer");
   EXPECT_FALSE(merged.ledger.events[0].metered_total);
-  EXPECT_THAT(merged.ledger.warnings.back(), HasSubstr("different intervals"));
+  EXPECT_THAT(Sentences(merged.ledger.warnings).back(), HasSubstr("different intervals"));
 }
 
 TEST(Merge, AddsCollapsedNumbersWhateverTheirFractions) {
@@ -71,7 +71,7 @@ TEST(Filter, GoesByFunctionsAndThreadsAndSaysWhatItLeftOut) {
   EXPECT_EQ(Collapsed(Filter(profile, {}, Containing("c"))), "a;b 1\nd 5\n");
   const Profile both = Filter(profile, Containing("a"), Containing("d"));
   EXPECT_EQ(Collapsed(both), "a;b 1\na;c 2\n");
-  EXPECT_EQ(both.ledger.warnings.at(0), "a filter left out 62.5% of the cpu profile");
+  EXPECT_EQ(Sentences(both.ledger.warnings).at(0), "a filter left out 62.5% of the cpu profile");
   EXPECT_EQ(both.ledger.events[0].sampled_total, 3);
   EXPECT_EQ(Facts(Filter(Recording(), {}, {}), Event::kCpu), Facts(Recording(), Event::kCpu));
 }

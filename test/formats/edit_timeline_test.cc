@@ -77,7 +77,7 @@ TEST(Filter, SplitsMomentsAndLabelsWithTheirSamples) {
     const int mask = Below(1 << 12);
     Profile part = Filter(whole, [&](size_t i) { return (mask >> i & 1) != 0; });
     AssertSound(part);
-    RC_ASSERT(part.timeline.pauses == whole.timeline.pauses);
+    RC_ASSERT(part.timeline.spans == whole.timeline.spans);
     Merge(part, Filter(whole, [&](size_t i) { return (mask >> i & 1) == 0; }));
     for (const EventLedger& entry : whole.ledger.events)
       AssertSameSamples(part, whole, entry.event);
@@ -128,10 +128,10 @@ TEST(Slice, CountsTheLedgerAnewWithoutItsMeter) {
 }
 
 TEST(Slice, KeepsThePartOfAPauseThatIsInside) {
-  EXPECT_THAT(Slice(TimedRecording(), AtMs(1000), AtMs(1701)).timeline.pauses,
-              ElementsAre(GcPause{AtMs(1000), 10'000'000}, GcPause{AtMs(1700), 1'000'000}));
-  EXPECT_THAT(Slice(TimedRecording(), AtMs(1010), AtMs(1700)).timeline.pauses, ElementsAre());
-  EXPECT_THAT(Slice(TimedRecording(), AtMs(1005), AtMs(1000)).timeline.pauses, ElementsAre());
+  EXPECT_THAT(Slice(TimedRecording(), AtMs(1000), AtMs(1701)).timeline.spans,
+              ElementsAre(Span{AtMs(1000), 10'000'000}, Span{AtMs(1700), 1'000'000}));
+  EXPECT_THAT(Slice(TimedRecording(), AtMs(1010), AtMs(1700)).timeline.spans, ElementsAre());
+  EXPECT_THAT(Slice(TimedRecording(), AtMs(1005), AtMs(1000)).timeline.spans, ElementsAre());
 }
 
 TEST(Slice, LastsNoLongerThanARecordingWithGaps) {
@@ -144,7 +144,7 @@ TEST(Slice, SaysOnceHowExactItsEndsAre) {
   Profile profile = TimedRecording();
   profile.ledger.warnings.clear();
   profile.timeline.step_ns = 250'000;
-  EXPECT_THAT(Slice(Slice(profile, 0, AtMs(900)), 0, AtMs(500)).ledger.warnings,
+  EXPECT_THAT(Sentences(Slice(Slice(profile, 0, AtMs(900)), 0, AtMs(500)).ledger.warnings),
               ElementsAre(HasSubstr("known to 1 ms")));
 }
 

@@ -89,7 +89,7 @@ TEST(ForeignPprof, GivesTimeInNanosecondsAndUnfoldsInlinedCalls) {
   EXPECT_EQ(Collapsed(profile, {.lines = true, .total = true}),
             "main.run:10;main.mid:20;main.leaf:30 40000\n");
   EXPECT_EQ(Collapsed(profile), "main.run;main.mid;main.leaf 4\n");
-  EXPECT_THAT(profile.ledger.warnings.at(0), HasSubstr("another tool"));
+  EXPECT_THAT(Sentences(profile.ledger.warnings).at(0), HasSubstr("another tool"));
 }
 
 std::map<Event, int64_t> TotalsOf(const Profile& profile) {
@@ -136,7 +136,7 @@ TEST(ForeignPprof, LeavesOutEmptyEventsAndSaysWhatElse) {
                     {"lock_time", "nanoseconds"}});
   const Profile profile = file.Sample({1}, {70, 2, 32, 0}).Read();
   EXPECT_THAT(TotalsOf(profile), ElementsAre(Pair(Event::kCpu, 70), Pair(Event::kAlloc, 32)));
-  EXPECT_THAT(profile.ledger.warnings, testing::Contains(HasSubstr("`exception`")));
+  EXPECT_THAT(Sentences(profile.ledger.warnings), testing::Contains(HasSubstr("`exception`")));
 }
 
 TEST(ForeignPprof, InventsNoCountAndKeepsThatOnceSaved) {

@@ -65,10 +65,9 @@ TEST(PprofTimeline, RefusesATimelineThatContradictsItselfOrItsSamples) {
   EXPECT_THAT(error([](Timeline& t) { t.step_ns = -1; }), HasSubstr("span is out"));
   EXPECT_THAT(error([](Timeline& t) { t.end_ns = INT64_MAX; }), HasSubstr("time is out"));
   EXPECT_THAT(error([](Timeline& t) { t.step_ns = int64_t{1} << 62; }), HasSubstr("time is out"));
-  EXPECT_THAT(error([](Timeline& t) { t.pauses[1].time_ns = int64_t{1} << 62; }),
+  EXPECT_THAT(error([](Timeline& t) { t.spans[1].time_ns = int64_t{1} << 62; }),
               HasSubstr("time is out"));
-  EXPECT_THAT(error([](Timeline& t) { t.pauses[0].duration_ns = INT64_MAX; }),
-              HasSubstr("64 bits"));
+  EXPECT_THAT(error([](Timeline& t) { t.spans[0].duration_ns = INT64_MAX; }), HasSubstr("64 bits"));
 }
 
 TEST(PprofTimeline, RefusesABatchThatIsAmiss) {

@@ -46,7 +46,7 @@ Profile Recording() {
                     .duration_ns = 2'000'000'000,
                     .own_cpu_ns = 3'000'000,
                     .own_memory_bytes = 4 << 20,
-                    .warnings = {"a \"warning\"\nof two lines"}};
+                    .warnings = {{"", "a \"warning\"\nof two lines"}}};
   return profile;
 }
 
@@ -67,7 +67,7 @@ Profile TimedRecording() {
                                   {at(1000) + 1, 0, 3, 30'000'000},
                                   {at(1500), 4, 2, 1'048'608, 32'769},
                                   {at(2000), 3, 1, 10'000'000}},
-                      .pauses = {{at(990), 20'000'000}, {at(1700), 1'500'000}}};
+                      .spans = {{at(990), 20'000'000}, {at(1700), 1'500'000}}};
   return profile;
 }
 
@@ -95,7 +95,7 @@ std::multiset<std::string> Facts(const Profile& profile, Event event) {
   }
   const Timeline& times = profile.timeline;
   facts.insert(say("span", times.start_ns, times.end_ns, times.step_ns));
-  for (const GcPause& pause : times.pauses) {
+  for (const Span& pause : times.spans) {
     facts.insert(say("pause", pause.time_ns, pause.duration_ns));
   }
   for (const Moment& moment : times.moments) {
@@ -106,7 +106,7 @@ std::multiset<std::string> Facts(const Profile& profile, Event event) {
   }
   const Ledger& ledger = profile.ledger;
   facts.insert(say("cost", ledger.duration_ns, ledger.own_cpu_ns, ledger.own_memory_bytes));
-  for (const std::string& warning : ledger.warnings) facts.insert(say("warning", warning));
+  for (const Warning& warning : ledger.warnings) facts.insert(say("warning", warning.text));
   if (const EventLedger* const entry = ledger.Find(event)) {
     facts.insert(say(entry->engine, entry->interval, entry->whole, entry->dropped, entry->is_bare,
                      entry->sampled_total, entry->metered_total.value_or(-1)));

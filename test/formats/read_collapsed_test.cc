@@ -29,7 +29,7 @@ TEST(ReadCollapsed, TakesFilesAsToolsAndEditorsLeaveThem) {
   EXPECT_EQ(Again(Gzip(text) + Gzip("\nd 1\n")), "a 4\na;b c 3\nd 1\n");
   EXPECT_EQ(Again("\n\n\x1b[1m 1\n"), "_[1m 1\n");
   EXPECT_EQ(Again(" 5\n"), "[unknown] 5\n");
-  EXPECT_EQ(ParseProfile("", "in").ledger.warnings.at(0), "the file holds no samples");
+  EXPECT_EQ(Sentences(ParseProfile("", "in").ledger.warnings).at(0), "the file holds no samples");
 }
 
 TEST(ReadCollapsed, GivesNumbersBackUnchanged) {
@@ -92,7 +92,8 @@ TEST(ReadCollapsed, TellsAllocationsByTheirNameOrTheirLeaves) {
 }
 
 TEST(ReadCollapsed, WarnsOfADifferential) {
-  EXPECT_THAT(ParseProfile("a 1 2\nb 3 4\n", "in").ledger.warnings.at(0), HasSubstr("two numbers"));
+  EXPECT_THAT(Sentences(ParseProfile("a 1 2\nb 3 4\n", "in").ledger.warnings).at(0),
+              HasSubstr("two numbers"));
   EXPECT_TRUE(ParseProfile("a 1 2\nb 4\n", "in").ledger.warnings.empty());
 }
 

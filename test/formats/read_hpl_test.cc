@@ -101,7 +101,7 @@ TEST(ReadHpl, KeepsWhatCameBeforeTheJvmWasKilled) {
   for (size_t size = whole + 1; size < bytes.size(); ++size) {
     const Profile profile = ParseProfile(bytes.substr(0, size), "in");
     ASSERT_EQ(Collapsed(profile), Collapsed(NewerLog().Read())) << size;
-    ASSERT_THAT(profile.ledger.warnings, ElementsAre(HasSubstr("breaks off")));
+    ASSERT_THAT(Sentences(profile.ledger.warnings), ElementsAre(HasSubstr("breaks off")));
   }
   EXPECT_EQ(Collapsed(NewerLog().Put(0, 8).Read()), Collapsed(NewerLog().Read()));
 }

@@ -54,17 +54,17 @@ void RequireTotals(const Profile& profile) {
 }
 
 void RequireTimes(const Timeline& times) {
-  Require(times.IsKnown() || (times.moments.empty() && times.pauses.empty()),
+  Require(times.IsKnown() || (times.moments.empty() && times.spans.empty()),
           "an unknown timeline is empty");
   Require(std::ranges::is_sorted(times.moments, {}, &Moment::time_ns) &&
-              std::ranges::is_sorted(times.pauses, {}, &GcPause::time_ns),
+              std::ranges::is_sorted(times.spans, {}, &Span::time_ns),
           "moments and pauses are in order");
   for (const Moment& moment : times.moments) {
     Require(moment.time_ns >= times.start_ns && moment.time_ns <= times.end_ns,
             "a moment is within the span");
   }
   int64_t paused_ns = 0;
-  for (GcPause pause : times.pauses) {
+  for (Span pause : times.spans) {
     AddAmount(pause.duration_ns, paused_ns);
     AddAmount(pause.time_ns, pause.duration_ns);
   }

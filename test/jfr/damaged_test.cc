@@ -30,7 +30,7 @@ TEST(DamagedJfr, GivesTheWholeChunksOfAFileThatIsCutShort) {
         zipped.substr(0, zipped.size() - 40)}) {
     const Profile read = ParseProfile(cut, "in");
     EXPECT_EQ(Collapsed(read), Collapsed(Period(0)));
-    EXPECT_THAT(read.ledger.warnings, Contains(HasSubstr("cut short")));
+    EXPECT_THAT(Sentences(read.ledger.warnings), Contains(HasSubstr("cut short")));
   }
   for (size_t size = jfr::kMagic.size(); size < first; size += 37) {
     EXPECT_EQ(ErrorOfParsing(bytes.substr(0, size)),
@@ -59,7 +59,7 @@ TEST(DamagedJfr, StillGivesItsEventsWithoutTheExactProfile) {
     EXPECT_NEAR(read.ledger.Find(event)->sampled_total, entry.sampled_total,
                 InfoOf(event).HasSubject() ? 0 : entry.interval / 2);
   }
-  EXPECT_EQ(read.timeline.pauses, saved.timeline.pauses);
+  EXPECT_EQ(read.timeline.spans, saved.timeline.spans);
 }
 
 TEST(DamagedJfr, IsRefusedIfItsTimelineContradictsItsSamples) {
@@ -83,7 +83,7 @@ TEST(DamagedJfr, IsRefusedIfItsObjectsOrPausesAddUpToOver64Bits) {
   EXPECT_THAT(ErrorOfParsing(Jfr({many, many})), HasSubstr("64 bits"));
 
   Profile paused = Period(0);
-  for (const int i : {1, 2, 3}) paused.timeline.pauses.push_back({i, INT64_MAX / 3});
+  for (const int i : {1, 2, 3}) paused.timeline.spans.push_back({i, INT64_MAX / 3});
   EXPECT_THAT(ErrorOfParsing(Jfr({paused})), HasSubstr("64 bits"));
 }
 

@@ -53,7 +53,7 @@ TEST_P(JdkTools, SeeTheTotalsOfTheCollapsedOutput) {
     EXPECT_NEAR(seen["ExecutionSample/app." + step], cpu.Under("app/" + step), 1);
     EXPECT_EQ(seen["ObjectAllocationSample" + then], alloc.Total() / 3);
     EXPECT_EQ(seen["ThreadPark" + then], seen["ThreadPark"] / 3);
-    EXPECT_EQ(seen["GCPhasePause" + then], profile_.timeline.pauses[second].duration_ns);
+    EXPECT_EQ(seen["GCPhasePause" + then], profile_.timeline.spans[second].duration_ns);
   }
 }
 
@@ -149,11 +149,11 @@ TEST_P(JdkRecording, IsReadAsRecordingFileReadsIt) {
   EXPECT_GT(lock.Under(parker), 40e6);
   EXPECT_EQ(lock.Holding("CountDownLatch"), 0);
 
-  ASSERT_EQ(read.timeline.pauses.size(), seen["GCPhasePause/events"]);
-  const GcPause& last = read.timeline.pauses.back();
+  ASSERT_EQ(read.timeline.spans.size(), seen["GCPhasePause/events"]);
+  const Span& last = read.timeline.spans.back();
   EXPECT_TRUE(seen.contains("GCPhasePause/second=" +
                             std::to_string((last.time_ns + last.duration_ns) / kSecondNs)));
-  EXPECT_THAT(read.ledger.warnings, testing::Contains(HasSubstr("another tool")));
+  EXPECT_THAT(Sentences(read.ledger.warnings), testing::Contains(HasSubstr("another tool")));
 }
 
 RUN_ON_JDKS_FROM(JdkRecording, 8);

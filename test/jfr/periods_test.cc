@@ -87,7 +87,7 @@ TEST(LiveObjects, OfAJvmsRotatedFilesAreThoseOfTheLast) {
     merger.Add(period);
   }
   ASSERT_GE(std::ranges::count_if(totals, [](double bytes) { return bytes > 10e6; }), 2);
-  EXPECT_FALSE(merger.AddsUpLive());
+  EXPECT_TRUE(merger.Warnings().empty());
   EXPECT_EQ(CollapsedOf(std::move(merger).Finish(), Event::kLive).Total(), totals.back());
 }
 

@@ -99,7 +99,7 @@ std::multiset<std::string> AllFacts(const Profile& profile) {
     facts.insert(
         say(rows.at(moment.sample), moment.time_ns, moment.count, moment.weight, moment.objects));
   }
-  for (const GcPause& pause : times.pauses) facts.insert(say(pause.time_ns, pause.duration_ns));
+  for (const Span& pause : times.spans) facts.insert(say(pause.time_ns, pause.duration_ns));
   return facts;
 }
 

@@ -42,13 +42,13 @@ Profile AnyProfile() {
                                  : builder.AddSampleAt(start_ns + Below(kSecondNs), sample);
   }
   for (int left = Below(3); left > 0; --left) {
-    builder.Times().pauses.push_back({start_ns + Below(kSecondNs), Below(kSecondNs)});
+    builder.Times().spans.push_back({start_ns + Below(kSecondNs), Below(kSecondNs)});
   }
   Ledger ledger = Period(0).ledger;
   std::swap(ledger.events[0], ledger.events[Below(5)]);
   ledger.events[0].engine = AnyName();
   ledger.events[1].metered_total.reset();
-  ledger.warnings = {AnyName()};
+  ledger.warnings = {{"", AnyName()}};
   return std::move(builder).Finish(ledger);
 }
 
@@ -77,7 +77,8 @@ TEST(Jfr, TakesLiveObjectsFromTheLastChunkThatHasThem) {
   const StackId caller = read.stacks.Caller(std::ranges::find_if(read.samples, is_live)->stack);
   EXPECT_EQ(read.functions[read.frames[read.stacks.Leaf(caller)].function].name, "app/Main.step1");
   EXPECT_EQ(read.ledger.Find(Event::kLive)->sampled_total, 9'000'000);
-  EXPECT_THAT(read.ledger.warnings, testing::Contains(testing::HasSubstr("before the file ends")));
+  EXPECT_THAT(Sentences(read.ledger.warnings),
+              testing::Contains(testing::HasSubstr("before the file ends")));
 }
 
 TEST(Jfr, HoldsOnlyTheChosenEventsWithTheirTimes) {
@@ -108,13 +109,14 @@ TEST(Jfr, WarnsOfTimesThatAreNotTheSamplesOwn) {
   const Profile timeless = ParseProfile(Jfr({Recording()}), "in");
   EXPECT_FALSE(timeless.timeline.IsKnown());
   EXPECT_EQ(Collapsed(timeless), Collapsed(Recording()));
-  EXPECT_THAT(timeless.ledger.warnings, Contains(HasSubstr("times of samples are not known")));
+  EXPECT_THAT(Sentences(timeless.ledger.warnings),
+              Contains(HasSubstr("times of samples are not known")));
 
   Profile stepped = Period(0);
   stepped.timeline.step_ns = 70'000'000;
   stepped = ParseProfile(Jfr({stepped}), "in");
   EXPECT_EQ(stepped.timeline.step_ns, 70'000'000);
-  EXPECT_THAT(stepped.ledger.warnings, Contains(HasSubstr("a step of 70 ms")));
+  EXPECT_THAT(Sentences(stepped.ledger.warnings), Contains(HasSubstr("a step of 70 ms")));
 }
 
 TEST(Jfr, RefusesWhatItCannotHold) {

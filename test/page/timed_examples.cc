@@ -23,8 +23,8 @@ void Spread(Profile& profile, uint32_t sample, int64_t from_ms, int64_t to_ms, i
 
 Profile WithTimesAndLabels(Profile shop) {
   shop.timeline = {kStartNs, kStartNs + 10'000 * kMilliNs};
-  shop.timeline.pauses = {{kStartNs + 3'950 * kMilliNs, 100 * kMilliNs},
-                          {kStartNs + 8'500 * kMilliNs, 2 * kMilliNs}};
+  shop.timeline.spans = {{kStartNs + 3'950 * kMilliNs, 100 * kMilliNs},
+                         {kStartNs + 8'500 * kMilliNs, 2 * kMilliNs}};
   Spread(shop, 0, 0, 4'000, 10);      // main: price, 300 ms
   Spread(shop, 1, 0, 4'000, 10);      // main: price, 100 ms
   Spread(shop, 2, 4'000, 6'000, 10);  // main: sort, 150 ms
@@ -63,7 +63,7 @@ Profile Scattered(Profile profile, size_t moments) {
   }
   std::ranges::sort(timeline.moments, {}, &Moment::time_ns);
   for (int64_t at_ns = 0; at_ns < kSpanNs; at_ns += 7'000 * kMilliNs) {
-    timeline.pauses.push_back({kStartNs + at_ns, static_cast<int64_t>(random() % 200) * kMilliNs});
+    timeline.spans.push_back({kStartNs + at_ns, static_cast<int64_t>(random() % 200) * kMilliNs});
   }
   return profile;
 }

@@ -109,7 +109,7 @@ TEST(Report, SaysWhatItAssumesOfCollapsedAllocations) {
 TEST(Report, LetsNoNameActOnTheTerminal) {
   Profile profile = ProfileOf({{"A.\x1b[2J\n;B.f\x1b", 1}});
   profile.threads[0].name = "\x1b";
-  profile.ledger.warnings = {"\x1b"};
+  profile.ledger.warnings = {{"", "\x1b"}};
   profile.ledger.events[0].incomplete["\x1b"] = 1;
   EXPECT_LACKS(Report(profile, {.sort_by_total = true}), "\x1b");
   EXPECT_LACKS(Report(profile, {.by = ReportOptions::By::kThread}), "\x1b");

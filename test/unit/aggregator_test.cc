@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "src/formats/collapsed.h"
-#include "src/formats/ledger_text.h"
+#include "src/profile/doubts.h"
 
 namespace candor {
 namespace {
@@ -74,7 +74,7 @@ TEST_F(Aggregation, KeepsEverySampleUnderItsThreadAndReason) {
   EXPECT_THAT(ledger.incomplete, ElementsAre(Pair("truncated", 1), Pair("unknown_Java", 1)));
   EXPECT_EQ(ledger.Taken(), 5);
   EXPECT_EQ(ledger.sampled_total, 31);
-  EXPECT_THAT(Doubts(ledger), ElementsAre(HasSubstr("2 cpu samples came faster")));
+  EXPECT_THAT(Sentences(Doubts(ledger)), ElementsAre(HasSubstr("2 cpu samples came faster")));
 }
 
 TEST_F(Aggregation, NeverGivesTheJvmAnIdThatWasNotPrimed) {

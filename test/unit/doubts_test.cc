@@ -1,8 +1,8 @@
+#include "src/profile/doubts.h"
+
 #include <gmock/gmock.h>
 
 #include <random>
-
-#include "src/formats/ledger_text.h"
 
 namespace candor {
 namespace {
@@ -21,11 +21,14 @@ EventLedger Recorded(Event event, int64_t samples, int64_t expected) {
 }
 
 TEST(Doubts, NameAGapFromTheMeterHoweverShortTheRecording) {
-  EXPECT_THAT(Doubts(Recorded(Event::kCpu, 10, 30)), ElementsAre(HasSubstr("33% of the process")));
-  EXPECT_THAT(Doubts(Recorded(Event::kCpu, 0, 10)), ElementsAre(HasSubstr(" 0% of")));
-  EXPECT_THAT(Doubts(Recorded(Event::kCpu, 308, 400)), ElementsAre(HasSubstr("77% of")));
-  EXPECT_THAT(Doubts(Recorded(Event::kCpu, 9300, 10'000)), ElementsAre(HasSubstr("93% of")));
-  EXPECT_THAT(Doubts(Recorded(Event::kAlloc, 100, 50)), ElementsAre(HasSubstr("200% of")));
+  EXPECT_THAT(Sentences(Doubts(Recorded(Event::kCpu, 10, 30))),
+              ElementsAre(HasSubstr("33% of the process")));
+  EXPECT_THAT(Sentences(Doubts(Recorded(Event::kCpu, 0, 10))), ElementsAre(HasSubstr(" 0% of")));
+  EXPECT_THAT(Sentences(Doubts(Recorded(Event::kCpu, 308, 400))), ElementsAre(HasSubstr("77% of")));
+  EXPECT_THAT(Sentences(Doubts(Recorded(Event::kCpu, 9300, 10'000))),
+              ElementsAre(HasSubstr("93% of")));
+  EXPECT_THAT(Sentences(Doubts(Recorded(Event::kAlloc, 100, 50))),
+              ElementsAre(HasSubstr("200% of")));
 }
 
 TEST(Doubts, AreAlmostNeverRaisedByChance) {

@@ -125,8 +125,8 @@ TEST_F(Taps, EndlessStacksAndThreadsFoldWithinTheLimitAndEveryTotalStaysExact) {
   EXPECT_EQ(cpu.Taken(), 2 * kRounds);
   EXPECT_GT(cpu.incomplete.at("folded"), kRounds * 0.9);
   EXPECT_GE(cpu.whole, kRounds);
-  EXPECT_THAT(whole.ledger.warnings, Contains(HasSubstr("under [folded]")));
-  EXPECT_THAT(whole.ledger.warnings, Contains(HasSubstr("'other threads'")));
+  EXPECT_THAT(Sentences(whole.ledger.warnings), Contains(HasSubstr("under [folded]")));
+  EXPECT_THAT(Sentences(whole.ledger.warnings), Contains(HasSubstr("'other threads'")));
 }
 
 TEST_F(Taps, TheWindowGivesWholeSecondsAndRefusesToGoFurtherBack) {
@@ -149,11 +149,11 @@ TEST_F(Taps, TheWindowAndARequestHaveOnlyTheirPartOfAWaitOrAPause) {
   constexpr TapId kRequest = 7;
   aggregator_.SetWindow(60 * kSecond);
   aggregator_.Open(kRequest, Journal::kTimeless, 1008 * kSecond);
-  aggregator_.Add(GcPause{1006 * kSecond, 2 * kSecond});
+  aggregator_.Add(Span{1006 * kSecond, 2 * kSecond});
   AddWait(1010 * kSecond + 500, 9 * kSecond);
   const Profile last = Export({.last = 3s});
   EXPECT_EQ(Under(last, {}), 3 * kSecond + 500);
-  EXPECT_THAT(last.timeline.pauses, testing::ElementsAre(GcPause{1007 * kSecond, kSecond}));
+  EXPECT_THAT(last.timeline.spans, testing::ElementsAre(Span{1007 * kSecond, kSecond}));
   EXPECT_EQ(Under(Export({.tap = kRequest}), {}), 2 * kSecond + 500);
   EXPECT_EQ(Under(Export(), {}), 9 * kSecond);
   AddWait(kBegin + 11 * kSecond, 50 * kSecond);
@@ -181,18 +181,18 @@ TEST_F(Taps, OldTimesAreCoarsenedBeforeAnyStackIsFolded) {
 TEST_F(Taps, APeriodThatIsNotConsumedIsPartOfTheNext) {
   aggregator_.Open(kPeriodTap, Journal::kExact, kBegin);
   Add(kBegin + 1, {1});
-  aggregator_.Add(GcPause{kBegin + 2, 5});
+  aggregator_.Add(Span{kBegin + 2, 5});
   EXPECT_EQ(Under(Export({.tap = kPeriodTap}), {}), 10);
   Add(kBegin + 10, {2});
   const Profile both = Export({.tap = kPeriodTap});
   EXPECT_EQ(Under(both, {}), 20);
-  EXPECT_EQ(both.timeline.pauses.size(), 1);
+  EXPECT_EQ(both.timeline.spans.size(), 1);
   Add(kBegin + 9, {3});
   aggregator_.Consume(kPeriodTap);
   const Profile late = Export({.tap = kPeriodTap});
   EXPECT_EQ(Under(late, {}), Under(late, {3}));
   EXPECT_EQ(late.timeline.moments.at(0).time_ns, both.timeline.end_ns);
-  EXPECT_TRUE(late.timeline.pauses.empty());
+  EXPECT_TRUE(late.timeline.spans.empty());
 }
 
 }  // namespace

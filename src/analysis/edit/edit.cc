@@ -33,11 +33,15 @@ std::vector<bool> Matches(const Profile& profile,
   return samples;
 }
 
-std::string LeftOutWarning(const EventLedger& entry, int64_t left_out, int64_t kept) {
+Warning LeftOutWarning(const EventLedger& entry, int64_t left_out, int64_t kept) {
+  const std::string_view event = InfoOf(entry.event).name;
   const auto part = static_cast<double>(left_out);
-  return fmt::format("a filter left out {:.1f}% of the {} profile{}",
-                     100 * part / (part + static_cast<double>(kept)), InfoOf(entry.event).name,
-                     entry.is_bare ? "" : "; the ledger still counts those samples");
+  return {"filtered",
+          fmt::format("a filter left out {:.1f}% of the {} profile{}",
+                      100 * part / (part + static_cast<double>(kept)), event,
+                      entry.is_bare ? "" : "; the ledger still counts those samples"),
+          event,
+          {{"left_out", left_out}, {"kept", kept}}};
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "src/analysis/edit/period_merger.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -11,46 +13,60 @@ namespace candor {
 namespace {
 
 // Its ledger keeps the event, with nothing in it.
-Profile TakeState(Profile& profile, EventLedger& entry) {
-  ProfileBuilder live;
-  ProfileBuilder rest;
-  SampleCopier to_live(profile, live);
-  SampleCopier to_rest(profile, rest);
-  std::vector<uint32_t> rows;
+Profile TakeState(Profile& profile, Event gauge) {
+  ProfileBuilder state;
+  SampleCopier copier(profile, state);
+  const auto is_of_gauge = [&](const Sample& sample) { return sample.event == gauge; };
   for (const Sample& sample : profile.samples) {
-    rows.push_back(sample.event == Event::kLive ? live.AddSample(to_live.Translate(sample))
-                                                : rest.AddSample(to_rest.Translate(sample)));
+    if (is_of_gauge(sample)) state.AddSample(copier.Translate(sample));
   }
-  to_rest.CopyTimeline(rows);
-  live.Times() = {profile.timeline.start_ns, profile.timeline.end_ns};
-  Profile state = std::move(live).Finish(
+  EraseSamples(profile, is_of_gauge);
+  state.Times() = {profile.timeline.start_ns, profile.timeline.end_ns};
+  EventLedger& entry = *std::ranges::find(profile.ledger.events, gauge, &EventLedger::event);
+  return std::move(state).Finish(
       {.events = {std::exchange(entry, WithoutSamples(entry))}, .warnings = {}});
-  profile = std::move(rest).Finish(profile.ledger);
-  return state;
 }
 
-}  // namespace
-
-void PeriodMerger::Add(Profile profile) {
-  const auto entry = std::ranges::find(profile.ledger.events, Event::kLive, &EventLedger::event);
-  if (entry != profile.ledger.events.end()) states_.push_back(TakeState(profile, *entry));
-  Merge(sum_, profile);
-}
-
-std::vector<const Profile*> PeriodMerger::LastStates() const {
+std::vector<const Profile*> LastOf(const std::vector<Profile>& states) {
   std::set<int64_t> starts;
-  for (const Profile& state : states_) {
+  for (const Profile& state : states) {
     if (state.timeline.end_ns > state.timeline.start_ns) starts.insert(state.timeline.start_ns);
   }
   std::vector<const Profile*> last;
-  for (const Profile& state : states_) {
+  for (const Profile& state : states) {
     if (!starts.contains(state.timeline.end_ns)) last.push_back(&state);
   }
   return last;
 }
 
+}  // namespace
+
+void PeriodMerger::Add(Profile profile) {
+  for (const EventInfo& info : kEvents) {
+    if (info.kind == EventKind::kGauge && profile.ledger.Find(info.event) != nullptr)
+      states_[info.event].push_back(TakeState(profile, info.event));
+  }
+  Merge(sum_, profile);
+}
+
+std::vector<Warning> PeriodMerger::Warnings() const {
+  std::vector<Warning> warnings;
+  for (const auto& [gauge, states] : states_) {
+    if (LastOf(states).size() < 2) continue;
+    const std::string_view name = InfoOf(gauge).name;
+    warnings.emplace_back("summed_gauge",
+                          fmt::format("'{}' is the sum of several files that are not periods in a "
+                                      "row, which counts an object again if they are of one JVM",
+                                      name),
+                          name);
+  }
+  return warnings;
+}
+
 Profile PeriodMerger::Finish() && {
-  for (const Profile* const state : LastStates()) Merge(sum_, *state);
+  for (const auto& [gauge, states] : states_) {
+    for (const Profile* const state : LastOf(states)) Merge(sum_, *state);
+  }
   return std::move(sum_);
 }
 

@@ -4,28 +4,6 @@
 #include <stdexcept>
 
 namespace candor {
-namespace {
-
-constexpr const char* kOverflow = "the values add up to more than 64 bits can hold";
-
-}  // namespace
-
-int64_t CheckedSum(int64_t a, int64_t b) {
-  if (__builtin_add_overflow(a, b, &a)) throw std::runtime_error(kOverflow);
-  return a;
-}
-
-int64_t CheckedProduct(int64_t a, int64_t b) {
-  if (__builtin_mul_overflow(a, b, &a)) throw std::runtime_error(kOverflow);
-  return a;
-}
-
-EventLedger WithoutSamples(EventLedger entry) {
-  entry.whole = entry.dropped = entry.sampled_total = 0;
-  entry.incomplete.clear();
-  if (entry.metered_total) entry.metered_total = 0;
-  return entry;
-}
 
 size_t ProfileBuilder::Hash::operator()(const Key& key) const {
   return MixBits{}(MixBits{}((uint64_t{key[0]} << 32) | key[1]) + (uint64_t{key[3]} << 32) +
@@ -49,7 +27,10 @@ uint32_t ProfileBuilder::AddFunction(const Function& function) {
 FrameId ProfileBuilder::AddFrame(const Frame& frame) {
   const FrameId id = frames_.Intern(
       {static_cast<uint32_t>(frame.kind), static_cast<uint32_t>(frame.line), frame.function, 0});
-  if (id == profile_.frames.size()) profile_.frames.push_back(frame);
+  if (id < profile_.frames.size()) return id;
+  profile_.frames.push_back(frame);
+  if (frame.kind == FrameKind::kMarker)
+    profile_.frames.back().reason = ReasonOfMarker(functions_[frame.function].name);
   return id;
 }
 
@@ -100,13 +81,12 @@ Profile ProfileBuilder::Finish(Ledger ledger) && {
   profile_.functions = functions_.Values();
   profile_.ledger = std::move(ledger);
   std::ranges::stable_sort(Times().moments, {}, &Moment::time_ns);
-  // The files of one recording's several events each list its pauses.
-  std::vector<GcPause>& pauses = Times().pauses;
-  std::ranges::sort(
-      pauses, {}, [](const GcPause& pause) { return std::pair(pause.time_ns, pause.duration_ns); });
-  pauses.erase(std::unique(pauses.begin(), pauses.end()), pauses.end());
-  int64_t paused_ns = 0;
-  for (const GcPause& pause : pauses) paused_ns = CheckedSum(paused_ns, pause.duration_ns);
+  // The files of one recording's several events each list its spans.
+  std::vector<Span>& spans = Times().spans;
+  std::ranges::sort(spans);
+  spans.erase(std::unique(spans.begin(), spans.end()), spans.end());
+  int64_t total_ns = 0;
+  for (const Span& span : spans) total_ns = CheckedSum(total_ns, span.duration_ns);
   return std::move(profile_);
 }
 

@@ -7,26 +7,20 @@
 #include <tuple>
 #include <vector>
 
+#include "src/profile/checked.h"
 #include "src/profile/interner.h"
 #include "src/profile/profile.h"
 
 namespace candor {
 
-// These throw std::runtime_error if the result does not fit.
-int64_t CheckedSum(int64_t a, int64_t b);
-int64_t CheckedProduct(int64_t a, int64_t b);
-
-// The account of the same event, recorded in the same way, with nothing in it.
-EventLedger WithoutSamples(EventLedger entry);
-
 // Makes a profile in which equal functions, frames, JVMs, threads and samples are one. It throws
-// unless each event's totals and that of the pauses fit in 64 bits, so that users can add up
+// unless each event's totals and that of the spans fit in 64 bits, so that users can add up
 // unchecked.
 class ProfileBuilder {
  public:
   uint32_t AddFunction(const Function& function);
-  FrameId AddFrame(const Frame& frame);
-  uint32_t AddJvm(const Jvm& jvm);  // of one identity, the first facts stay
+  FrameId AddFrame(const Frame& frame);  // gives a marker its reason
+  uint32_t AddJvm(const Jvm& jvm);       // of one identity, the first facts stay
   uint32_t AddThread(const Thread& thread);
   uint32_t AddLabels(const Labels& labels);
 
@@ -34,7 +28,7 @@ class ProfileBuilder {
   uint32_t AddSample(const Sample& sample);
   uint32_t AddSampleAt(int64_t time_ns, const Sample& sample);
 
-  // Finish puts its moments and pauses in order.
+  // Finish puts its moments and spans in order.
   Timeline& Times() { return profile_.timeline; }
 
   StackTree& Stacks() { return profile_.stacks; }

@@ -54,7 +54,7 @@ void SampleCopier::CopyTimeline(const std::vector<uint32_t>& rows) {
   times.start_ns = times.IsKnown() ? std::min(times.start_ns, part.start_ns) : part.start_ns;
   times.end_ns = std::max(times.end_ns, part.end_ns);
   times.step_ns = std::max(times.step_ns, part.step_ns);
-  times.pauses.insert(times.pauses.end(), part.pauses.begin(), part.pauses.end());
+  times.spans.insert(times.spans.end(), part.spans.begin(), part.spans.end());
   for (Moment moment : part.moments) {
     moment.sample = rows[moment.sample];
     if (moment.sample != kLeftOut) times.moments.push_back(moment);

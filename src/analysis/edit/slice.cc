@@ -1,4 +1,7 @@
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 #include <string>
 
@@ -12,54 +15,69 @@ namespace {
 // The timeline begins while the samplers start, and the duration after that.
 constexpr int64_t kUsualStartUpNs = 500'000'000;
 
-// Counts a sample as the agent would have: its outermost marker says why it is not whole.
-void Recount(const Profile& profile, const Sample& sample, const EventLedger& original,
-             EventLedger& entry) {
-  entry.sampled_total += sample.weight;
-  std::string reason = sample.stack == StackTree::kEmpty ? "no_Java_frames" : "";
-  for (StackId at = sample.stack; at != StackTree::kEmpty; at = profile.stacks.Caller(at)) {
-    const Frame& frame = profile.frames[profile.stacks.Leaf(at)];
-    const std::string& name = profile.functions[frame.function].name;
-    if (frame.kind != FrameKind::kMarker || name.size() < 2) continue;
-    const std::string marked = name.substr(1, name.size() - 2);
-    if (marked == "dropped" || original.incomplete.contains(marked)) reason = marked;
+// Counts the samples of an event as the agent would have: the outermost marker of each says why it
+// is not whole.
+void Recount(const Profile& slice, const EventLedger& original, EventLedger& entry) {
+  // A later release's reasons have no code here, so their markers are found by name.
+  std::map<std::string, std::string> uncoded;
+  for (const auto& [name, samples] : original.incomplete) {
+    if (FindReason(name) == Reason::kNone) uncoded[MarkerName(name)] = name;
   }
-  (reason == "dropped"                    ? entry.dropped
-   : original.incomplete.contains(reason) ? entry.incomplete[reason]
-                                          : entry.whole) += sample.count;
+  for (const Sample& sample : slice.samples) {
+    if (sample.event != entry.event) continue;
+    std::string reason(sample.stack == StackTree::kEmpty ? NameOf(Reason::kNoJavaFrames) : "");
+    for (StackId at = sample.stack; at != StackTree::kEmpty; at = slice.stacks.Caller(at)) {
+      const Frame& frame = slice.frames[slice.stacks.Leaf(at)];
+      if (frame.kind != FrameKind::kMarker) continue;
+      const auto other = uncoded.find(slice.functions[frame.function].name);
+      const std::string marked(other == uncoded.end() ? NameOf(frame.reason) : other->second);
+      if (frame.reason == Reason::kDropped || original.incomplete.contains(marked)) reason = marked;
+    }
+    entry.sampled_total += sample.weight;
+    (FindReason(reason) == Reason::kDropped ? entry.dropped
+     : original.incomplete.contains(reason) ? entry.incomplete[reason]
+                                            : entry.whole) += sample.count;
+  }
 }
 
 void Recount(const Ledger& original, Profile& slice) {
   for (const EventLedger& before : original.events) {
-    if (before.event == Event::kLive) {
+    if (InfoOf(before.event).kind == EventKind::kGauge) {
       slice.ledger.events.push_back(before);
       continue;
     }
     EventLedger entry{before.event, before.engine, before.interval};
     entry.Resemble(before);
-    for (const Sample& sample : slice.samples) {
-      if (sample.event == entry.event) Recount(slice, sample, before, entry);
-    }
+    Recount(slice, before, entry);
     slice.ledger.events.push_back(std::move(entry));
   }
 }
 
-std::vector<std::string> SliceWarnings(const Profile& profile) {
-  std::vector<std::string> warnings = profile.ledger.warnings;
-  const auto warn = [&](const std::string& warning) {
-    if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
-  };
+std::vector<Warning> SliceWarnings(const Profile& profile) {
+  std::vector<Warning> warnings = profile.ledger.warnings;
   if (const int64_t step_ns = profile.timeline.step_ns; step_ns > 0) {
-    warn("times are known to " + std::to_string((step_ns - 1) / 1'000'000 + 1) +
-         " ms, and so are the ends of this part of the recording");
+    AddOnce(warnings, {"coarse_slice",
+                       fmt::format("times are known to {} ms, and so are the ends of this part of "
+                                   "the recording",
+                                   (step_ns - 1) / 1'000'000 + 1),
+                       "",
+                       {{"step_ns", step_ns}}});
   }
   const int64_t span_ns = profile.timeline.end_ns - profile.timeline.start_ns;
   if (const int64_t recorded_ns = profile.ledger.duration_ns;
       recorded_ns > 0 && span_ns - recorded_ns > span_ns / 20 + kUsualStartUpNs) {
-    warn("the recording has gaps, and the duration of this part includes any that fall within it");
+    AddOnce(
+        warnings,
+        {"gaps",
+         "the recording has gaps, and the duration of this part includes any that fall within it"});
   }
-  if (profile.ledger.Find(Event::kLive) != nullptr)
-    warn("'live' shows the end of the whole recording");
+  for (const EventLedger& entry : profile.ledger.events) {
+    const EventInfo& info = InfoOf(entry.event);
+    if (info.kind != EventKind::kGauge) continue;
+    AddOnce(warnings,
+            {"uncut_gauge", fmt::format("'{}' shows the end of the whole recording", info.name),
+             info.name});
+  }
   return warnings;
 }
 
@@ -75,7 +93,7 @@ Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns) {
   ProfileBuilder builder;
   SampleCopier copier(profile, builder);
   builder.Times() = {
-      start_ns, end_ns, whole.step_ns, {}, PausesBetween(whole.pauses, from_ns, to_ns)};
+      start_ns, end_ns, whole.step_ns, {}, SpansBetween(whole.spans, from_ns, to_ns)};
   for (Moment moment : whole.moments) {
     if (IsStretch(profile, moment)) {
       moment = Clipped(moment, from_ns, to_ns);
@@ -90,7 +108,7 @@ Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns) {
     builder.AddSampleAt(std::max(moment.time_ns, start_ns), copier.Translate(part));
   }
   for (const Sample& sample : profile.samples) {
-    if (sample.event == Event::kLive) builder.AddSample(copier.Translate(sample));
+    if (InfoOf(sample.event).kind == EventKind::kGauge) builder.AddSample(copier.Translate(sample));
   }
 
   // A recording that was stopped for a while, or merged, lasts less than its timeline spans.

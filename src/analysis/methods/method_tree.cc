@@ -37,7 +37,7 @@ MethodTree::Step MethodTree::StepOf(const Profile& profile, const Frame& frame) 
   const std::string& name = function.name;
   const bool has_app = !charging_.app_prefixes.empty();
   // It stands for one method, whose time is not its caller's.
-  if (name == "[unknown_method]" && !has_app) {
+  if (frame.reason == Reason::kUnknownMethod && !has_app) {
     return {Step::Kind::kOwn, Intern(name, Role::kNotCode)};
   }
   if (IsMarker(name)) return {Step::Kind::kMarker, Intern(name, Role::kNotCode), JvmWorkOf(name)};

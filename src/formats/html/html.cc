@@ -58,7 +58,7 @@ void WriteLedger(const Profile& profile, PageStream& page) {
                        ledger.duration_ns, ledger.own_cpu_ns, ledger.own_memory_bytes));
   page.Array(ledger.events, [&](const EventLedger& entry) { WriteAccount(profile, entry, page); });
   page.Raw(R"(,"warnings":)");
-  page.Array(ledger.warnings, [&](const std::string& warning) { page.String(warning); });
+  page.Array(ledger.warnings, [&](const Warning& warning) { page.String(warning.text); });
   page.Raw("}");
 }
 

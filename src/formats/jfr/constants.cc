@@ -114,7 +114,7 @@ Key Constants::StackKey(StackId stack) {
   uint32_t depth = 0;
   bool is_truncated = false;
   for (StackId at = stack; at != StackTree::kEmpty; at = profile_.stacks.Caller(at)) {
-    if (LeafName(profile_, at, FrameKind::kMarker) == "[truncated]") {
+    if (profile_.frames[profile_.stacks.Leaf(at)].reason == Reason::kTruncated) {
       is_truncated = true;
     } else {
       frames.Put(FrameBytes(profile_.stacks.Leaf(at)));
@@ -123,7 +123,7 @@ Key Constants::StackKey(StackId stack) {
   }
   // Tools leave a sample without frames out of their totals.
   if (depth == 0) {
-    frames = EncodeFrame({"[no_Java_frames]"}, 0, FrameKind::kMarker);
+    frames = EncodeFrame({MarkerName(NameOf(Reason::kNoJavaFrames))}, 0, FrameKind::kMarker);
     depth = 1;
   }
   return key = Intern(Type::kStackTrace, Bytes().Put(is_truncated, depth, frames));

@@ -142,7 +142,7 @@ void Events::AddPart(const Part& part) {
   }
 }
 
-void Events::AddPause(const GcPause& pause, uint32_t number) {
+void Events::AddPause(const Span& pause, uint32_t number) {
   records_.PutRecord(Type::kGcPause, pause.time_ns, pause.duration_ns, kNull, number, "GC Pause");
 }
 

@@ -23,7 +23,7 @@ class Events {
 
   // For CPU and wall samples, the count is in intervals.
   void AddPart(const Part& part);
-  void AddPause(const GcPause& pause, uint32_t number);
+  void AddPause(const Span& pause, uint32_t number);
 
   const Bytes& Records() const { return records_; }
 

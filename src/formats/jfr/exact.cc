@@ -14,7 +14,7 @@ uint64_t ObjectBits(double objects) { return __builtin_bswap64(std::bit_cast<uin
 
 void PutLedger(const Ledger& ledger, Bytes& out) {
   out.Put(ledger.duration_ns, ledger.own_cpu_ns, ledger.own_memory_bytes, ledger.warnings.size());
-  for (const std::string& warning : ledger.warnings) out.Put(Raw{warning});
+  for (const Warning& warning : ledger.warnings) out.Put(Raw{warning.text});
   out.Put(ledger.events.size());
   for (const EventLedger& entry : ledger.events) {
     out.Put(entry.event, Raw{entry.engine}, entry.interval, entry.whole, entry.dropped,
@@ -87,8 +87,27 @@ void PutTimes(const Timeline& timeline, Bytes& out) {
     out.Put(moment.time_ns - std::exchange(last_ns, moment.time_ns), moment.sample, moment.count,
             moment.weight, ObjectBits(moment.objects));
   }
-  out.Put(timeline.pauses.size());
-  for (const GcPause& pause : timeline.pauses) out.Put(pause.time_ns, pause.duration_ns);
+  const std::vector<Span> pauses = timeline.SpansOf(SpanKind::kGcPause);
+  out.Put(pauses.size());
+  for (const Span& pause : pauses) out.Put(pause.time_ns, pause.duration_ns);
+}
+
+void PutWarningCodes(const std::vector<Warning>& warnings, Bytes& out) {
+  if (!HasCodes(warnings)) return;
+  Bytes section;
+  for (const Warning& warning : warnings) {
+    section.Put(Raw{warning.code}, Raw{warning.subject}, warning.numbers.size());
+    for (const auto& [name, number] : warning.numbers) section.Put(Raw{name}, number);
+  }
+  out.Put(Section::kWarningCodes, Raw{section.View()});
+}
+
+void PutOtherSpans(const std::vector<Span>& spans, Bytes& out) {
+  if (spans.empty()) return;
+  Bytes section;
+  section.Put(spans.size());
+  for (const Span& span : spans) section.Put(span.time_ns, span.duration_ns, span.kind);
+  out.Put(Section::kOtherSpans, Raw{section.View()});
 }
 
 }  // namespace
@@ -104,6 +123,8 @@ Bytes ExactProfile(const Profile& profile, const Ledger& ledger, bool is_first) 
   PutTimes(profile.timeline, out);
   out.Put(is_first);
   for (const EventLedger& entry : ledger.events) out.Put(entry.peak_interval, entry.has_counts);
+  PutWarningCodes(ledger.warnings, out);
+  PutOtherSpans(profile.timeline.SpansOtherThan(SpanKind::kGcPause), out);
   return out;
 }
 

@@ -38,9 +38,16 @@ enum class Encoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 }
 //   and then, unless the string ends there:
 //   whether the chunk is the first of its file
 //   for each event of the ledger (peak interval, whether it has counts)
+//   and then any sections, each a tag and a string
 //
 // Objects are the bits of a double with the bytes reversed, which makes round numbers short.
 inline constexpr std::string_view kExactType = "candor.types.ExactProfile";
 inline constexpr int64_t kExactVersion = 1;
+
+// One that would be empty is left out, and a reader passes over those that it does not know.
+enum class Section : uint8_t {
+  kWarningCodes = 1,  // for each warning (code, subject, (name, number)...)
+  kOtherSpans = 2,    // a list of those that are not pauses (time, duration, kind)
+};
 
 }  // namespace candor::jfr

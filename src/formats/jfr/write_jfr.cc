@@ -16,15 +16,16 @@ namespace {
 // JFR gives every event a time, so the ledger says where that is not the sample's own.
 Ledger WithWarningsAboutTime(const Profile& profile) {
   Ledger ledger = profile.ledger;
-  std::string warning;
   if (!profile.timeline.IsKnown() && !profile.samples.empty()) {
-    warning = "the times of samples are not known; in JFR all are at the start of 1970";
-  } else if (profile.timeline.step_ns > 0) {
-    warning = "in JFR each sample is at the start of a step of " +
-              std::to_string(profile.timeline.step_ns / 1'000'000) + " ms, not at its own time";
-  }
-  if (!warning.empty() && std::ranges::count(ledger.warnings, warning) == 0) {
-    ledger.warnings.push_back(warning);
+    AddOnce(
+        ledger.warnings,
+        {"no_times", "the times of samples are not known; in JFR all are at the start of 1970"});
+  } else if (const int64_t step_ns = profile.timeline.step_ns; step_ns > 0) {
+    AddOnce(ledger.warnings, {"stepped_times",
+                              "in JFR each sample is at the start of a step of " +
+                                  std::to_string(step_ns / 1'000'000) + " ms, not at its own time",
+                              "",
+                              {{"step_ns", step_ns}}});
   }
   return ledger;
 }
@@ -66,7 +67,8 @@ void JfrWriter::WriteChunk(const Profile& profile, const Sink& out) {
   jfr::Events events(profile, constants);
   events.AddAccount(ledger);
   for (const jfr::Part& part : parts) events.AddPart(part);
-  for (const GcPause& pause : profile.timeline.pauses) events.AddPause(pause, pauses_++);
+  for (const Span& pause : profile.timeline.SpansOf(SpanKind::kGcPause))
+    events.AddPause(pause, pauses_++);
 
   const jfr::Bytes pools = constants.Record(
       profile.timeline.end_ns, jfr::ExactProfile(profile, ledger, last_keys_ == nullptr));

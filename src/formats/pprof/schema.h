@@ -41,7 +41,17 @@ struct ProfileField {
 // Lists are packed columns, which compress better than rows. A gap is the nanoseconds since the
 // entry before it in its column, or since 1970 for the first.
 struct TimelineField {
-  enum : uint32_t { kStart = 1, kEnd = 2, kStep = 3, kPauseGaps = 4, kPauseDurations = 5 };
+  enum : uint32_t {
+    kStart = 1,
+    kEnd = 2,
+    kStep = 3,
+    kPauseGaps = 4,
+    kPauseDurations = 5,
+    // The other spans, which a release that knows only pauses must not take for those.
+    kSpanGaps = 6,
+    kSpanDurations = 7,
+    kSpanKinds = 8,
+  };
 };
 
 struct MomentsField {

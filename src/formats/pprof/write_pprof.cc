@@ -108,7 +108,7 @@ class Writer {
     comment("Candor profile, format " + std::to_string(kFormatVersion));
     if (!entry_.is_bare && entry_.has_counts) comment(EventSummary(entry_));
     if (ledger_.own_cpu_ns > 0) comment(CostSummary(ledger_));
-    for (const std::string& warning : ledger_.warnings) comment("warning: " + warning);
+    for (const Warning& warning : ledger_.warnings) comment("warning: " + warning.text);
     std::string json = LedgerJson(ledger_);
     std::erase(json, '\n');
     top_.add_int64(ProfileField::kComment, String(std::string(kLedgerComment) + json));

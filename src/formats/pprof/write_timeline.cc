@@ -27,7 +27,7 @@ auto GapsFrom(int64_t time_ns) {
   };
 }
 
-std::string SpanFields(const Timeline& timeline) {
+std::string TimelineFields(const Timeline& timeline) {
   std::string bytes;
   protozero::pbf_writer top(bytes);
   top.add_int64(ProfileField::kTime, timeline.start_ns);
@@ -36,9 +36,15 @@ std::string SpanFields(const Timeline& timeline) {
     message.add_int64(TimelineField::kStart, timeline.start_ns);
     message.add_int64(TimelineField::kEnd, timeline.end_ns);
     message.add_int64(TimelineField::kStep, timeline.step_ns);
-    WriteColumn(message, TimelineField::kPauseGaps, timeline.pauses, GapsFrom(0));
-    WriteColumn(message, TimelineField::kPauseDurations, timeline.pauses,
-                [](const GcPause& pause) { return pause.duration_ns; });
+    const auto duration = [](const Span& span) { return span.duration_ns; };
+    const std::vector<Span> pauses = timeline.SpansOf(SpanKind::kGcPause);
+    WriteColumn(message, TimelineField::kPauseGaps, pauses, GapsFrom(0));
+    WriteColumn(message, TimelineField::kPauseDurations, pauses, duration);
+    const std::vector<Span> others = timeline.SpansOtherThan(SpanKind::kGcPause);
+    WriteColumn(message, TimelineField::kSpanGaps, others, GapsFrom(0));
+    WriteColumn(message, TimelineField::kSpanDurations, others, duration);
+    WriteColumn(message, TimelineField::kSpanKinds, others,
+                [](const Span& span) { return static_cast<int64_t>(span.kind); });
   }
   return bytes;
 }
@@ -64,7 +70,7 @@ std::string BatchField(const std::vector<Moment>& batch) {
 
 void WriteTimeline(const Profile& profile, Event event, GzipWriter& out) {
   if (profile.timeline.start_ns != 0 || profile.timeline.IsKnown())
-    out.Write(SpanFields(profile.timeline));
+    out.Write(TimelineFields(profile.timeline));
   if (!profile.timeline.IsKnown()) return;
 
   std::vector<uint32_t> places;  // in the file, by sample

@@ -25,8 +25,6 @@ cc_library(
         "jfr_settings.h",
         "jfr_stacks.cc",
         "jfr_stacks.h",
-        "ledger_sum.cc",
-        "ledger_sum.h",
         "parse_ledger.cc",
         "parse_ledger.h",
         "pprof_labels.cc",

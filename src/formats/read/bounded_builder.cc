@@ -54,15 +54,15 @@ uint32_t BoundedBuilder::AddSample(const Sample& sample) {
 
 void BoundedBuilder::AddMoment(const Moment& moment) {
   Timeline& times = builder_.Times();
-  kMomentLimit.Check(times.moments.size() + times.pauses.size() + 1);
+  kMomentLimit.Check(times.moments.size() + times.spans.size() + 1);
   times.moments.push_back(moment);
   Cover(moment.time_ns, moment.time_ns);
 }
 
-void BoundedBuilder::AddPause(const GcPause& pause) {
+void BoundedBuilder::AddSpan(const Span& span) {
   Timeline& times = builder_.Times();
-  kMomentLimit.Check(times.moments.size() + times.pauses.size() + 1);
-  times.pauses.push_back(pause);
+  kMomentLimit.Check(times.moments.size() + times.spans.size() + 1);
+  times.spans.push_back(span);
 }
 
 void BoundedBuilder::Cover(int64_t start_ns, int64_t end_ns, int64_t step_ns) {

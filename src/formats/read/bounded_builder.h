@@ -18,7 +18,7 @@ class BoundedBuilder {
   uint32_t AddLabels(const Labels& labels);
   uint32_t AddSample(const Sample& sample);
   void AddMoment(const Moment& moment);
-  void AddPause(const GcPause& pause);
+  void AddSpan(const Span& span);
 
   // Makes the timeline reach over this period, and no finer than this step.
   void Cover(int64_t start_ns, int64_t end_ns, int64_t step_ns = 0);

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "src/formats/read/jfr_cursor.h"
@@ -70,7 +71,7 @@ class ExactReader {
 
   void ReadLedger() {
     ledger_ = {{}, Amount(), Amount(), Amount(), {}};
-    Repeat(kRemarkLimit, [&] { ledger_.warnings.push_back(Text()); });
+    Repeat(kRemarkLimit, [&] { ledger_.warnings.emplace_back("", Text()); });
     Repeat(kRemarkLimit, [&] {
       EventLedger entry{AnEvent(), Text(), Amount(), Amount(), {}, Amount(), Amount()};
       if (in_.Number() != 0) entry.metered_total = Signed();
@@ -129,7 +130,9 @@ class ExactReader {
       if (row.count < 0 || row.weight < 0) RefuseJfr("moments add up to more than their sample");
       builder_.AddMoment(moment);
     });
-    Repeat(kMomentLimit, [&] { builder_.AddPause({JfrTime(Signed()), JfrTime(Signed())}); });
+    Repeat(kMomentLimit, [&] {
+      builder_.AddSpan({JfrTime(Signed()), JfrTime(Signed()), SpanKind::kGcPause});
+    });
   }
 
   // Returns whether the chunk says that it begins a file.
@@ -140,7 +143,32 @@ class ExactReader {
       entry.peak_interval = Amount();
       entry.has_counts = in_.Number() != 0;
     }
+    while (!in_.Rest().empty()) {
+      const uint64_t tag = in_.Number();
+      const JfrCursor section(in_.String().bytes);
+      const JfrCursor rest = std::exchange(in_, section);
+      if (tag <= UINT8_MAX) ReadSection(static_cast<jfr::Section>(tag));
+      in_ = rest;
+    }
     return is_first;
+  }
+
+  void ReadSection(jfr::Section section) {
+    switch (section) {
+      case jfr::Section::kWarningCodes:
+        for (Warning& warning : ledger_.warnings) {
+          warning.code = Text();
+          warning.subject = Text();
+          Repeat(kRemarkLimit, [&] { warning.numbers.insert({Text(), Signed()}); });
+        }
+        break;
+      case jfr::Section::kOtherSpans:
+        Repeat(kMomentLimit, [&] {
+          builder_.AddSpan({JfrTime(Signed()), JfrTime(Signed()),
+                            static_cast<SpanKind>(in_.Index(UINT8_MAX + 1))});
+        });
+        break;
+    }
   }
 
   JfrCursor in_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <string>
 
 #include "src/formats/read/jfr_stacks.h"
@@ -42,16 +41,17 @@ class ForeignReader {
     ReadAllocation();
     ReadLocks();
     chunk_.ForEachEvent("jdk.GCPhasePause", [&](const JfrValue& event) {
-      builder_.AddPause({StartOf(event), Span(event["duration"])});
+      builder_.AddSpan({StartOf(event), DurationOf(event["duration"]), SpanKind::kGcPause});
     });
     WarnOfWhatIsLeftOut();
     for (const auto& [event, entry] : entries_) ledger.events.push_back(entry);
-    ledger.warnings.assign(warnings_.begin(), warnings_.end());
+    ledger.warnings = warnings_;
+    std::ranges::sort(ledger.warnings, {}, &Warning::text);
     return ledger;
   }
 
  private:
-  int64_t Span(const JfrValue& ticks) const {
+  int64_t DurationOf(const JfrValue& ticks) const {
     return std::max<int64_t>(chunk_.Nanoseconds(ticks.Integer()), 0);
   }
 
@@ -64,7 +64,7 @@ class ForeignReader {
     const int64_t start_ns = StartOf(event);
     if (sample.event == Event::kLock) return JfrTime(CheckedSum(start_ns, sample.weight));
     if (sample.event != Event::kWall || !is_async_ || sample.count < 2) return start_ns;
-    const int64_t told_ns = Span(event["timeSpan"]);
+    const int64_t told_ns = DurationOf(event["timeSpan"]);
     const int64_t end_ns = CheckedSum(start_ns, told_ns > 0 ? told_ns : sample.weight - interval);
     const int64_t chunk_end_ns = chunk_.Header().start_ns + chunk_.Header().duration_ns;
     return std::max(start_ns, std::min(end_ns, chunk_end_ns));
@@ -114,14 +114,14 @@ class ForeignReader {
       return settings_.Amount(kCpuTime, "throttle", StartOf(event)).value_or(*first_period_ns);
     };
     chunk_.ForEachEvent(kCpuTime, [&](const JfrValue& event) {
-      const int64_t period_ns = Span(event["samplingPeriod"]);
+      const int64_t period_ns = DurationOf(event["samplingPeriod"]);
       if (!first_period_ns) first_period_ns = period_ns;
       JfrStacks::Trace trace = stacks_.TraceOf(event["stackTrace"]);
       if (event["failed"].Integer() != 0) {
         trace = {stacks_.WithMarker(StackTree::kEmpty, "failed_walk"), "failed_walk"};
       }
       if (event["biased"].Integer() != 0) {
-        warnings_.insert("the JDK marked some CPU samples as biased to safepoints");
+        Warn("safepoint_bias", "the JDK marked some CPU samples as biased to safepoints");
       }
       Add(event, {Event::kCpu, 0, trace.stack, 1, period_ns}, trace.reason, interval_at(event));
     });
@@ -137,7 +137,7 @@ class ForeignReader {
   int64_t ExecutionInterval(int64_t time_ns) {
     if (is_async_) return settings_.Amount(kExecution, "interval").value_or(kAsyncCpuIntervalNs);
     if (const auto period = settings_.Amount(kExecution, "period", time_ns)) return *period;
-    warnings_.insert("the recording does not give its sampling period; 20 ms is assumed");
+    Warn("assumed_interval", "the recording does not give its sampling period; 20 ms is assumed");
     return kJdkPeriodNs;
   }
 
@@ -157,13 +157,14 @@ class ForeignReader {
     const std::string_view sampled = SampledEvent();
     constexpr std::string_view kClocks[] = {"", "cpu", "cpu-clock", "ctimer", "itimer", "wall"};
     if (std::ranges::count(kClocks, sampled) == 0) {
-      warnings_.insert("the samples of `" + std::string(sampled) + "` are not time; left out");
+      Warn("left_out", "the samples of `" + std::string(sampled) + "` are not time; left out",
+           sampled);
       return;
     }
     if (!is_async_ && sampled.empty()) {
-      warnings_.insert(
-          "the JDK samples only Java code, and only a few threads in each period, so CPU time is "
-          "an estimate that reads low");
+      Warn("java_code_only",
+           "the JDK samples only Java code, and only a few threads in each period, so CPU time is "
+           "an estimate that reads low");
     }
     // Beside wall samples, async-profiler marks those of the CPU by giving them no state.
     const bool has_both = is_async_ && !settings_.Text(kExecution, "wall").empty();
@@ -188,9 +189,9 @@ class ForeignReader {
   void ReadAllocation() {
     const int64_t interval = settings_.Amount(kNewTlab, "alloc").value_or(0);
     if (chunk_.HasEvent(kAllocation) && !chunk_.HasEvent(kNewTlab)) {
-      warnings_.insert(
-          "these allocation samples do not count objects, and a thread's first may weigh what it "
-          "allocated before the recording");
+      Warn("uncounted_objects",
+           "these allocation samples do not count objects, and a thread's first may weigh what it "
+           "allocated before the recording");
       return chunk_.ForEachEvent(kAllocation, [&](const JfrValue& event) {
         AddWithClass(event, event["objectClass"],
                      {Event::kAlloc, 0, 0, 1, event["weight"].Integer()}, interval);
@@ -212,10 +213,11 @@ class ForeignReader {
                                            : settings_.Amount(type, "threshold", StartOf(event)))
                                     .value_or(0);
       if (threshold > 0) {
-        warnings_.insert("waits for locks that were shorter than the threshold are missing");
+        Warn("short_waits_missing",
+             "waits for locks that were shorter than the threshold are missing");
       }
-      AddWithClass(event, event[class_field], {Event::kLock, 0, 0, 1, Span(event["duration"]), 1},
-                   threshold);
+      AddWithClass(event, event[class_field],
+                   {Event::kLock, 0, 0, 1, DurationOf(event["duration"]), 1}, threshold);
     };
     chunk_.ForEachEvent(kMonitor,
                         [&](const JfrValue& event) { add(kMonitor, event, "monitorClass"); });
@@ -224,13 +226,18 @@ class ForeignReader {
     });
   }
 
+  void Warn(std::string_view code, std::string text, std::string_view subject = {}) {
+    AddOnce(warnings_, {code, std::move(text), subject});
+  }
+
   void WarnOfWhatIsLeftOut() {
-    warnings_.insert("another tool wrote this profile, so it may have lost samples unannounced");
+    Warn("other_tool", "another tool wrote this profile, so it may have lost samples unannounced");
     if (chunk_.HasEvent("jdk.DataLoss")) {
-      warnings_.insert("the JDK's buffers overflowed, and it does not say which events it lost");
+      Warn("data_loss", "the JDK's buffers overflowed, and it does not say which events it lost");
     }
     if (chunk_.HasEvent("jdk.OldObjectSample") || chunk_.HasEvent("profiler.LiveObject")) {
-      warnings_.insert("the samples of old objects cannot be scaled to the heap; left out");
+      Warn("left_out", "the samples of old objects cannot be scaled to the heap; left out",
+           "old objects");
     }
   }
 
@@ -240,7 +247,7 @@ class ForeignReader {
   const bool is_async_;  // written by async-profiler
   JfrStacks stacks_;
   std::map<Event, EventLedger> entries_;
-  std::set<std::string> warnings_;
+  std::vector<Warning> warnings_;
 };
 
 }  // namespace

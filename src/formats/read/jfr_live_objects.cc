@@ -31,11 +31,14 @@ void JfrLiveObjects::AddTo(BoundedBuilder& builder, LedgerSum& ledger) const {
   for (const Recording& recording : recordings_) {
     if (!recording.account) continue;
     for (const Sample& sample : recording.samples) builder.AddSample(sample);
-    ledger.Add({.events = {*recording.account}, .warnings = {}});
+    ledger.Add({.events = {*recording.account}, .warnings = {}}, Relation::kOtherJvm);
     if (recording.recorded_since_ns == 0) continue;
-    ledger.Warn("the live objects are those of " +
-                std::to_string(recording.recorded_since_ns / 1'000'000'000) +
-                " s before the file ends");
+    ledger.Warn({"stale_gauge",
+                 "the live objects are those of " +
+                     std::to_string(recording.recorded_since_ns / 1'000'000'000) +
+                     " s before the file ends",
+                 InfoOf(recording.account->event).name,
+                 {{"age_ns", recording.recorded_since_ns}}});
   }
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "src/formats/read/jfr_exact.h"
-#include "src/formats/read/ledger_sum.h"
+#include "src/profile/ledger_sum.h"
 
 namespace candor {
 

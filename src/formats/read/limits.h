@@ -33,8 +33,7 @@ inline constexpr ReadLimit kLabelLimit{4'000'000, "4 million labels in distinct 
 inline constexpr ReadLimit kPprofTimelineLimit{32'000'000, "32 million moments and pauses"};
 inline constexpr ReadLimit kNameLimit{512 << 20, "512 MiB of names"};
 inline constexpr ReadLimit kMomentLimit{64'000'000, "64 million samples and pauses with times"};
-inline constexpr ReadLimit kRemarkLimit{100'000,
-                                        "100,000 warnings, engines or reasons in a ledger"};
+inline constexpr ReadLimit kRemarkLimit{100'000, "100,000 warnings or reasons in a ledger"};
 // In the year 2116. Two times or durations below it can be added unchecked.
 inline constexpr int64_t kEndOfTimeNs = int64_t{1} << 62;
 inline constexpr ReadLimit kJfrChunkLimit{jfr::kMostChunkBytes, "1 GiB in a chunk of JFR"};

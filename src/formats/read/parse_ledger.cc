@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
-#include "src/analysis/edit/profile_builder.h"
 #include "src/formats/read/limits.h"
+#include "src/profile/checked.h"
 
 namespace candor {
 namespace {
@@ -46,6 +46,14 @@ EventLedger ParseEvent(const std::string& name, const Json& json) {
   return entry;
 }
 
+void ParseWarningCode(const Json& json, Warning& warning) {
+  warning.code = json.at("code").get<std::string>();
+  warning.subject = json.at("subject").get<std::string>();
+  for (const auto& [name, number] : json.at("numbers").get_ref<const Json::object_t&>()) {
+    if (number.is_number_integer()) warning.numbers[name] = number.get<int64_t>();
+  }
+}
+
 }  // namespace
 
 Ledger ParseLedger(std::string_view text) {
@@ -59,8 +67,11 @@ Ledger ParseLedger(std::string_view text) {
     ledger.duration_ns = Amount(json.at("duration_ns"));
     ledger.own_cpu_ns = Amount(json.at("own_cpu_ns"));
     ledger.own_memory_bytes = Amount(json.at("own_memory_bytes"));
-    for (const Json& warning : json.at("warnings"))
-      ledger.warnings.push_back(warning.get<std::string>());
+    for (const Json& text : json.at("warnings")) {
+      Warning& warning = ledger.warnings.emplace_back("", text.get<std::string>());
+      if (json.contains("warning_codes"))
+        ParseWarningCode(json.at("warning_codes").at(ledger.warnings.size() - 1), warning);
+    }
     return ledger;
   } catch (const Json::exception&) {
     throw std::runtime_error(kDamaged);

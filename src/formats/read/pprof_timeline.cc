@@ -1,5 +1,6 @@
 #include "src/formats/read/pprof_timeline.h"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -59,7 +60,7 @@ class PackedColumn {
   std::string_view rest_;
 };
 
-Timeline ReadSpanAndPauses(std::string_view message) {
+Timeline ReadBoundsAndSpans(std::string_view message) {
   Timeline timeline{NumberIn(message, TimelineField::kStart),
                     NumberIn(message, TimelineField::kEnd),
                     NumberIn(message, TimelineField::kStep)};
@@ -67,18 +68,26 @@ Timeline ReadSpanAndPauses(std::string_view message) {
       timeline.step_ns < 0 || timeline.step_ns > INT64_MAX - timeline.end_ns) {
     RefusePprof("the timeline's span is out of range");
   }
-  PackedColumn gaps(message, TimelineField::kPauseGaps);
-  PackedColumn durations(message, TimelineField::kPauseDurations);
-  for (int64_t time_ns = 0, total_ns = 0; !gaps.IsEmpty();) {
-    kPprofTimelineLimit.Check(timeline.pauses.size() + 1);
-    time_ns = CheckedSum(time_ns, gaps.Number());
-    const int64_t duration_ns = durations.Number();
-    // So that users can take a pause's end, and add pauses up, unchecked.
-    CheckedSum(time_ns, duration_ns);
-    total_ns = CheckedSum(total_ns, duration_ns);
-    timeline.pauses.push_back({time_ns, duration_ns});
-  }
-  durations.ExpectEnd();
+  int64_t total_ns = 0;
+  const auto read_spans = [&](PackedColumn gaps, PackedColumn durations, const auto& next_kind) {
+    for (int64_t time_ns = 0; !gaps.IsEmpty();) {
+      kPprofTimelineLimit.Check(timeline.spans.size() + 1);
+      time_ns = CheckedSum(time_ns, gaps.Number());
+      const int64_t duration_ns = durations.Number();
+      // So that users can take a span's end, and add spans up, unchecked.
+      CheckedSum(time_ns, duration_ns);
+      total_ns = CheckedSum(total_ns, duration_ns);
+      timeline.spans.push_back({time_ns, duration_ns, next_kind()});
+    }
+    durations.ExpectEnd();
+  };
+  read_spans({message, TimelineField::kPauseGaps}, {message, TimelineField::kPauseDurations},
+             [] { return SpanKind::kGcPause; });
+  PackedColumn kinds(message, TimelineField::kSpanKinds);
+  read_spans({message, TimelineField::kSpanGaps}, {message, TimelineField::kSpanDurations},
+             [&] { return static_cast<SpanKind>(kinds.Number(UINT8_MAX + 1)); });
+  kinds.ExpectEnd();
+  std::ranges::sort(timeline.spans);
   return timeline;
 }
 
@@ -92,7 +101,7 @@ void ReadMomentBatch(std::string_view message, const std::vector<uint32_t>& rows
   const bool has_objects = !objects.IsEmpty();
   std::vector<Moment>& moments = timeline.moments;
   for (int64_t time_ns = 0; !gaps.IsEmpty();) {
-    kPprofTimelineLimit.Check(moments.size() + timeline.pauses.size() + 1);
+    kPprofTimelineLimit.Check(moments.size() + timeline.spans.size() + 1);
     time_ns = CheckedSum(time_ns, gaps.Number());
     if (time_ns < timeline.start_ns || time_ns > timeline.end_ns)
       RefusePprof("a moment is outside the timeline's span");
@@ -110,7 +119,7 @@ void ReadMomentBatch(std::string_view message, const std::vector<uint32_t>& rows
 Timeline ReadPprofTimeline(const PprofTables& tables, const std::vector<uint32_t>& rows) {
   if (tables.timeline.empty() && tables.moments.empty()) return {};
   if (tables.is_bare) RefusePprof("collapsed stacks have a timeline");
-  Timeline timeline = ReadSpanAndPauses(tables.timeline);
+  Timeline timeline = ReadBoundsAndSpans(tables.timeline);
   for (const std::string_view batch : tables.moments) ReadMomentBatch(batch, rows, timeline);
   return timeline;
 }

@@ -85,8 +85,9 @@ void PprofValues::WarnOfColumnsLeftOut(Ledger& ledger) const {
     if (!has_values_[i] || std::ranges::any_of(measures_, uses)) continue;
     const std::string_view name =
         tables_.StringIn(tables_.sample_types[i], pprof::ValueTypeField::kType);
-    ledger.warnings.push_back("the file's `" + std::string(name.substr(0, 40)) +
-                              "` values are left out");
+    const std::string shown(name.substr(0, 40));
+    ledger.warnings.emplace_back("left_out", "the file's `" + shown + "` values are left out",
+                                 shown);
   }
 }
 
@@ -107,11 +108,12 @@ Ledger PprofValues::LedgerOf(const ProfileBuilder& samples) const {
     const bool was_own = std::ranges::any_of(tables_.comments, [&](int64_t index) {
       return tables_.String(index).starts_with(pprof::kLedgerComment);
     });
-    ledger.warnings.push_back(
+    ledger.warnings.emplace_back(
+        was_own ? "rewritten" : "other_tool",
         std::string(was_own ? "this profile was made for collectors, or rewritten by another tool"
                             : "another tool wrote this profile") +
-        ", so nothing is known of samples that it lost or cut "
-        "short");
+            ", so nothing is known of samples that it lost or cut "
+            "short");
   }
   WarnOfColumnsLeftOut(ledger);
   return ledger;

@@ -82,9 +82,10 @@ class CollapsedReader {
                       .interval = kBillion / step,
                       .sampled_total = builder_.TotalWeight(event),
                       .is_bare = true}};
-    if (total_ == 0) ledger.warnings.emplace_back("the file holds no samples");
+    if (total_ == 0) ledger.warnings.emplace_back("no_samples", "the file holds no samples");
     if (lines_ > 0 && lines_with_two_counts_ == lines_) {
       ledger.warnings.emplace_back(
+          "two_counts",
           "every line ends in two numbers, as difffolded.pl writes them; the first was read as "
           "part of the last frame's name");
     }

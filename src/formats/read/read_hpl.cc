@@ -226,7 +226,7 @@ class HplReader {
     ledger.duration_ns = std::max<int64_t>(last_ns_ - first_ns_, 0);
     if (is_cut_short_ || frames_wanted_ > 0)
       ledger.warnings.emplace_back(
-          "the log breaks off in its last sample; what came before was read");
+          "cut_short", "the log breaks off in its last sample; what came before was read");
     return std::move(builder_).Finish(std::move(ledger));
   }
 

@@ -8,9 +8,9 @@
 #include "src/formats/read/jfr_exact.h"
 #include "src/formats/read/jfr_foreign.h"
 #include "src/formats/read/jfr_live_objects.h"
-#include "src/formats/read/ledger_sum.h"
 #include "src/formats/read/limits.h"
 #include "src/formats/read/timeline_fault.h"
+#include "src/profile/ledger_sum.h"
 
 namespace candor {
 namespace {
@@ -28,7 +28,8 @@ class RecordingReader {
           "this recording has no samples of CPU or wall time, allocation or locks");
     }
     if (is_cut_short_) {
-      ledger_.Warn("the file is cut short; what followed its last whole chunk is missing");
+      ledger_.Warn(
+          {"cut_short", "the file is cut short; what followed its last whole chunk is missing"});
     }
     live_.AddTo(builder_, ledger_);
     Profile profile = std::move(builder_).Finish(ledger_.Total());
@@ -66,11 +67,12 @@ class RecordingReader {
     if (const JfrValue exact = chunk.FirstConstant(jfr::kExactType); !exact.IsNull()) {
       ExactChunk own = ReadExactProfile(exact.String().bytes, builder_);
       live_.TakeFrom(own);
-      ledger_.Add(own.ledger);
+      ledger_.Add(own.ledger, Relation::kNextPeriod);
     } else {
       settings_.Update(chunk);
-      ledger_.Add(ReadForeignChunk(chunk, settings_, builder_));
+      ledger_.Add(ReadForeignChunk(chunk, settings_, builder_), Relation::kNextPeriod);
     }
+    kRemarkLimit.Check(ledger_.Remarks());
     input_.Consume(header.size);
     return true;
   }

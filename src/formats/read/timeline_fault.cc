@@ -11,8 +11,8 @@ namespace {
 
 bool HasTimesInRange(const Timeline& timeline) {
   return std::max(timeline.end_ns, timeline.step_ns) < kEndOfTimeNs &&
-         std::ranges::all_of(timeline.pauses, [](const GcPause& pause) {
-           return std::max(pause.time_ns, pause.duration_ns) < kEndOfTimeNs;
+         std::ranges::all_of(timeline.spans, [](const Span& span) {
+           return std::max(span.time_ns, span.duration_ns) < kEndOfTimeNs;
          });
 }
 

@@ -56,8 +56,8 @@ void WriteAccount(const EventLedger& entry, const Page& page) {
 
 void WriteCostAndWarnings(const Ledger& ledger, const Page& page) {
   if (ledger.own_cpu_ns > 0) page.Paragraph(CostSummary(ledger) + ".");
-  for (const std::string& warning : ledger.warnings) {
-    page.Paragraph("Warning: " + SafeText(warning), Ink::kRed);
+  for (const Warning& warning : ledger.warnings) {
+    page.Paragraph("Warning: " + SafeText(warning.text), Ink::kRed);
   }
 }
 
