@@ -27,10 +27,12 @@ candor_test(
     srcs = [
         "any_profile.cc",
         "any_profile.h",
+        "codes_test.cc",
         "collectors_test.cc",
         "edit_test.cc",
         "edit_timeline_test.cc",
         "foreign_pprof_test.cc",
+        "ledger_sum_test.cc",
         "pprof_test.cc",
         "pprof_timeline_test.cc",
         "read_collapsed_test.cc",
@@ -41,6 +43,7 @@ candor_test(
     deps = [
         ":profiles",
         "//src/analysis/edit",
+        "//src/formats/jfr:write",
         "//test/support",
         "//test/support:property",
         "//third_party:protozero",

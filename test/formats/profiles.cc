@@ -18,9 +18,12 @@ Profile Recording() {
                        {"Chunk<int>::grow"},
                        {"[truncated]"},
                        {"byte[]"}};
-  profile.frames = {{0, 7, FrameKind::kInterpreted}, {1, 21, FrameKind::kC2},
-                    {1, 22, FrameKind::kInlined},    {2, 0, FrameKind::kJvm},
-                    {3, 0, FrameKind::kMarker},      {4, 0, FrameKind::kClass}};
+  profile.frames = {{0, 7, FrameKind::kInterpreted},
+                    {1, 21, FrameKind::kC2},
+                    {1, 22, FrameKind::kInlined},
+                    {2, 0, FrameKind::kJvm},
+                    {3, 0, FrameKind::kMarker, Reason::kTruncated},
+                    {4, 0, FrameKind::kClass}};
   profile.threads = {{"main", 11}, {"GC Thread#0", 12}, {"cut \xe2\x82", 13}};
   StackTree& stacks = profile.stacks;
   const StackId main = stacks.Push(StackTree::kEmpty, 0);
