@@ -5,6 +5,10 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 TOOLS=${CANDOR_TOOLS:-${XDG_CACHE_HOME:-~/.cache}/candor}
 export ROOT TOOLS
 
+# The processor, as src/arch and libunwind, Debian and conda name it, and its dynamic loader.
+# shellcheck disable=SC2034
+MACHINE=x86_64 DEBIAN_MACHINE=amd64 CONDA_MACHINE=linux-64 LOADER=ld-linux-x86-64.so.2
+
 # Every JDK that Candor is tested on, and those that CI installs.
 # shellcheck disable=SC2034
 ALL_JDKS=(8 11 17 21 22 23 24 25 26 27)

@@ -6,6 +6,7 @@ package(default_visibility = [
 cc_library(
     name = "base",
     hdrs = [
+        "address.h",
         "clock.h",
         "descriptor.h",
         "scope_guard.h",

@@ -11,6 +11,7 @@ package(default_visibility = [
 cc_library(
     name = "layout",
     hdrs = ["vm_layout.h"],
+    deps = ["//src/base"],
 )
 
 # Runs in the signal handler.
@@ -20,6 +21,7 @@ cc_library(
     hdrs = ["name_feed.h"],
     deps = [
         ":layout",
+        "//src/arch",
         "//src/ringbuffer",
     ],
 )

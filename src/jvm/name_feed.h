@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "src/arch/arch.h"
 #include "src/ringbuffer/ring.h"
 
 namespace candor {
@@ -21,6 +22,7 @@ class NameFeed {
  public:
   // Keys have 48 bits, and no jmethodID has the highest.
   static constexpr uintptr_t kMadeUp = uintptr_t{1} << 47;
+  static_assert(kMadeUp >= arch::kEndOfUsualAddresses, "a jmethodID could pass for a made-up key");
   static constexpr bool IsId(uintptr_t key) { return key != 0 && key < kMadeUp; }
 
   enum class LineFormat : uint16_t {

@@ -4,21 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "src/base/address.h"
+
 namespace candor {
-
-// Reads a field of one of HotSpot's own objects, which another thread may be changing. The caller
-// vouches for the address.
-template <typename T>
-T Peek(uintptr_t address) {
-  return *reinterpret_cast<const volatile T*>(address);
-}
-
-// The same for an address that is readable but may be a wrong guess. ASan would object to its own
-// guards between objects.
-template <typename T>
-[[gnu::no_sanitize_address]] T PeekGuess(uintptr_t address) {
-  return *reinterpret_cast<const volatile T*>(address);
-}
 
 // An integer field, whose width differs between versions.
 struct IntField {
@@ -46,13 +34,6 @@ struct BlobPart {
   uint16_t base = kBlobItself;
   IntField distance{};
   IntField further{};
-};
-
-struct AddressRange {
-  bool Contains(uintptr_t address) const { return address - begin < end - begin; }
-
-  uintptr_t begin = 0;
-  uintptr_t end = 0;
 };
 
 // Where this JVM keeps what a stack walk reads, in terms that hold for every version: plain data,

@@ -43,6 +43,7 @@ cc_library(
         "//test:__subpackages__",
     ],
     deps = [
+        "//src/arch",
         "//src/base",
         "//third_party:zlib",
         "@libunwind",

@@ -19,13 +19,9 @@ constexpr int kMaxReadsToApply = 1 << 12;
 
 // libunwind's dwarf_where_t.
 enum Kind : uint8_t { kUndefined, kSame, kInFrame, kInRegister, kExpression };
-constexpr size_t kRegisters = 17;
-constexpr size_t kFrameBase = kRegisters;
-
-// By DWARF number.
-constexpr std::array<int, kRegisters> kGregs = {
-    REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI, REG_RBP, REG_RSP, REG_R8,
-    REG_R9,  REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
+constexpr size_t kFrameBase = arch::kDwarfRegisters;
+constexpr int kReturn = arch::kDwarfReturnAddress;
+constexpr bool kCallsPush = arch::kBytesPushedByCall != 0;
 
 Dwarf::View& ViewOf(void* argument) { return *static_cast<Dwarf::View*>(argument); }
 
@@ -53,8 +49,8 @@ int AccessMemory(unw_addr_space_t, unw_word_t address, unw_word_t* value, int wr
 
 int AccessRegister(unw_addr_space_t, unw_regnum_t number, unw_word_t* value, int write,
                    void* argument) {
-  if (write != 0 || static_cast<size_t>(number) >= kRegisters) return -UNW_EBADREG;
-  *value = ViewOf(argument).stack->registers[kGregs[number]];
+  if (write != 0 || static_cast<size_t>(number) >= arch::kSavedRegisters) return -UNW_EBADREG;
+  *value = ViewOf(argument).stack->registers[arch::kSavedByDwarfNumber[number]];
   return 0;
 }
 
@@ -99,13 +95,13 @@ struct RowCollector {
 
 const UnwindRule& UnwindRule::Frameless() {
   static constexpr UnwindRule kRule = [] {
-    UnwindRule rule{UNW_X86_64_RIP, {}, {}};
+    UnwindRule rule{kReturn, {}, {}};
     rule.kinds.fill(kSame);
     rule.kinds[kFrameBase] = kInRegister;
-    rule.values[kFrameBase] = UNW_X86_64_RSP;
-    rule.values[kFrameBase + 1] = 8;
-    rule.kinds[UNW_X86_64_RIP] = kInFrame;
-    rule.values[UNW_X86_64_RIP] = -8;
+    rule.values[kFrameBase] = arch::kDwarfSp;
+    rule.values[kFrameBase + 1] = arch::kBytesPushedByCall;
+    rule.kinds[kReturn] = kCallsPush ? kInFrame : kSame;
+    rule.values[kReturn] = -arch::kBytesPushedByCall;
     return rule;
   }();
   return kRule;
@@ -113,16 +109,16 @@ const UnwindRule& UnwindRule::Frameless() {
 
 bool UnwindRule::IsUsable() const {
   for (size_t i = 0; i <= kFrameBase; ++i) {
-    if (kinds[i] == kInRegister && values[i] >= kRegisters) return false;
+    if (kinds[i] == kInRegister && values[i] >= arch::kDwarfRegisters) return false;
   }
-  // libunwind takes the frame address for the caller's rsp, which it is not inside longjmp.
-  const uint8_t sp = kinds[UNW_X86_64_RSP];
-  return return_column == UNW_X86_64_RIP && kinds[UNW_X86_64_RIP] != kSame &&
+  // libunwind takes the frame address for the caller's sp, which it is not inside longjmp.
+  const uint8_t sp = kinds[arch::kDwarfSp];
+  return return_column == kReturn && (kinds[kReturn] != kSame || !kCallsPush) &&
          (kinds[kFrameBase] == kInRegister || kinds[kFrameBase] == kExpression) &&
          sp != kInRegister && sp != kInFrame;
 }
 
-bool UnwindRule::IsOutermost() const { return kinds[UNW_X86_64_RIP] == kUndefined; }
+bool UnwindRule::IsOutermost() const { return kinds[kReturn] == kUndefined; }
 
 Dwarf::Dwarf(const LibraryMap& libraries, PageCache& pages)
     : libraries_(libraries), walk_{pages}, cursor_{} {}
@@ -147,9 +143,9 @@ std::optional<FunctionRules> Dwarf::Decode(uint32_t library, uint64_t entry, uin
   table.u.rti.table_data = kLibraryBase + entry;
   table.u.rti.table_len = 1;
 
-  std::array<greg_t, kRegisters> registers{};
+  arch::SavedRegisters registers{};
   const uint64_t pc = kLibraryBase + start;
-  registers[REG_RIP] = static_cast<greg_t>(pc);
+  registers[arch::kSavedPc] = pc;
   const NativeStack at_entry{registers, 0, {}, 0};
   View view{walk_.pages, &at_entry, library, &table, kMaxReadsToDecode};
   unw_cursor_t cursor;

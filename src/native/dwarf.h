@@ -1,13 +1,14 @@
 #pragma once
 
-#include <libunwind-x86_64.h>
-
 #include <array>
 #include <compare>
 #include <vector>
 
+#include "src/arch/arch.h"
 #include "src/native/native_stack.h"
 #include "src/native/page_cache.h"
+
+#include CANDOR_LIBUNWIND_HEADER
 
 namespace candor {
 
@@ -15,8 +16,9 @@ namespace candor {
 // arrays with them unchecked, so we mirror its dwarf_reg_state_t in order to check them first.
 struct UnwindRule {
   uint64_t return_column;
-  std::array<uint8_t, 19> kinds;  // 17 registers, then the frame address's base and offset
-  std::array<uint64_t, 19> values;
+  // The registers, then the frame address's base and offset.
+  std::array<uint8_t, arch::kDwarfRegisters + 2> kinds;
+  std::array<uint64_t, arch::kDwarfRegisters + 2> values;
   auto operator<=>(const UnwindRule&) const = default;  // NOLINT(modernize-use-nullptr)
 
   // For code that has pushed nothing.
@@ -37,7 +39,7 @@ struct FunctionRules {
 };
 
 // All our use of libunwind: it decodes rules, and applies them to a copy of a stack. We never call
-// unw_step, which guesses from rbp where it finds no rule.
+// unw_step, which guesses from the frame pointer where it finds no rule.
 class Dwarf {
  public:
   enum class Step : uint8_t { kDone, kOutsideCopy, kFailed };
@@ -58,9 +60,9 @@ class Dwarf {
   Step Apply(uint32_t library, const UnwindRule& rule);
 
   // Of the current frame, or 0 if unknown.
-  uintptr_t Pc() { return Register(UNW_X86_64_RIP); }
-  uintptr_t Sp() { return Register(UNW_X86_64_RSP); }
-  uintptr_t Fp() { return Register(UNW_X86_64_RBP); }
+  uintptr_t Pc() { return Register(arch::kDwarfPc); }
+  uintptr_t Sp() { return Register(arch::kDwarfSp); }
+  uintptr_t Fp() { return Register(arch::kDwarfFp); }
 
   // What libunwind's callbacks can see.
   struct View {

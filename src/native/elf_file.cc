@@ -6,6 +6,8 @@
 #include <array>
 #include <cstring>
 
+#include "src/arch/arch.h"
+
 namespace candor {
 namespace {
 
@@ -53,7 +55,7 @@ std::string ReadString(const ByteSource& source, Extent table, uint64_t index) {
 ElfFile::ElfFile(const std::string& path) : file_(path) {
   const auto header = file_.Get<Elf64_Ehdr>(0);
   if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0 ||
-      header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != EM_X86_64 ||
+      header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != arch::kElfMachine ||
       header->e_shentsize != sizeof(Elf64_Shdr)) {
     return;
   }

@@ -6,11 +6,12 @@
 #include <string>
 #include <vector>
 
+#include "src/arch/arch.h"
 #include "src/native/own_memory.h"
 
 namespace candor {
 
-inline constexpr size_t kPageSize = 4096;
+inline constexpr size_t kPageSize = arch::kSmallestPage;
 
 // One loading of a library, or the executable. A library that is loaded again is another.
 struct Load {

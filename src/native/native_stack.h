@@ -1,20 +1,20 @@
 #pragma once
 
-#include <sys/ucontext.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
 
+#include "src/arch/arch.h"
+
 namespace candor {
 
 // A thread's state at one instant.
 struct NativeStack {
-  std::span<const greg_t, 17> registers;  // gregs[REG_R8..REG_RIP]
-  uintptr_t start;                        // the address that `bytes` were copied from
-  std::span<const std::byte> bytes;       // in any alignment
-  int64_t time_ns;                        // on CLOCK_MONOTONIC
+  const arch::SavedRegisters& registers;
+  uintptr_t start;                   // the address that `bytes` were copied from
+  std::span<const std::byte> bytes;  // in any alignment
+  int64_t time_ns;                   // on CLOCK_MONOTONIC
 };
 
 // A function, or one address where no unwind information tells the function's extent. It keeps its

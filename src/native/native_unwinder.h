@@ -27,7 +27,7 @@ class NativeUnwinder {
       kTooDeep,        // kMaxFrames
     };
     Why why;
-    uintptr_t pc;  // `pc`, `sp` and `fp` are rip, rsp and rbp in the frame where the walk stopped
+    uintptr_t pc;  // `pc`, `sp` and `fp` are those of the frame where the walk stopped
     uintptr_t sp;
     uintptr_t fp;  // 0 if unknown
   };

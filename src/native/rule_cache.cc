@@ -12,10 +12,6 @@ constexpr uint64_t kIndexCountAt = 8;
 constexpr uint64_t kIndexEntriesAt = 12;
 constexpr uint64_t kIndexEntrySize = 8;
 
-// HotSpot's SpinPause, where idle GC threads spend their time: pause; mov $1, %rax; ret.
-constexpr uint8_t kSpinPause[] = {0xf3, 0x90, 0x48, 0xc7, 0xc0, 1, 0, 0, 0, 0xc3};
-constexpr uint64_t kSpinPauseInstructions[] = {0, 2, 9};
-
 }  // namespace
 
 RuleCache::Found RuleCache::Find(uint32_t library, uint64_t offset) {
@@ -34,14 +30,14 @@ RuleCache::Found RuleCache::Find(uint32_t library, uint64_t offset) {
 
 // SpinPause has no unwind information, but its bytes prove where its return address is.
 RuleCache::Found RuleCache::WithoutRules(uint32_t library, uint64_t offset) {
-  for (const uint64_t instruction : kSpinPauseInstructions) {
+  for (const uint64_t instruction : arch::kSpinPauseInstructions) {
     const uint64_t start = offset - instruction;
     size_t same = 0;
-    while (same < sizeof kSpinPause &&
-           pages_.Get<uint8_t>(library, start + same) == kSpinPause[same]) {
+    while (same < sizeof arch::kSpinPause &&
+           pages_.Get<uint8_t>(library, start + same) == arch::kSpinPause[same]) {
       ++same;
     }
-    if (same == sizeof kSpinPause) return {{library, 1, start}, &UnwindRule::Frameless()};
+    if (same == sizeof arch::kSpinPause) return {{library, 1, start}, &UnwindRule::Frameless()};
   }
   return {{library, 1, offset}};
 }

@@ -17,7 +17,10 @@ cc_library(
         "losses.h",
         "sample.h",
     ],
-    deps = ["//src/base"],
+    deps = [
+        "//src/arch",
+        "//src/base",
+    ],
 )
 
 cc_library(

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <sys/types.h>
-#include <sys/ucontext.h>
 
 #include <array>
 #include <cstddef>
@@ -10,6 +9,8 @@
 #include <optional>
 #include <span>
 #include <string_view>
+
+#include "src/arch/arch.h"
 
 // What a sample looks like in a ring: a SampleHeader, its frames, then any sections.
 namespace candor {
@@ -46,11 +47,9 @@ struct RawFrame {
 };
 static_assert(sizeof(RawFrame) == 2 * sizeof(uintptr_t));
 
-inline constexpr size_t kSavedRegisters = 17;
-
 // Begins the section of a sample with native frames on top; a copy of the stack follows.
 struct NativeHeader {
-  std::array<greg_t, kSavedRegisters> registers{};
+  arch::SavedRegisters registers{};
   uintptr_t stack_start = 0;
   uintptr_t stub = 0;  // the true pc, if the registers are those of a stub's native caller
   uintptr_t code_cache_begin = 0;  // both zero if unknown

@@ -20,6 +20,7 @@ cc_library(
         "tick_pacing.h",
     ],
     deps = [
+        "//src/arch",
         "//src/labels:reader",
         "//src/record",
         "//src/ringbuffer",

@@ -4,9 +4,9 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 
+#include "src/arch/arch.h"
 #include "src/base/clock.h"
 #include "src/signal/handler.h"
-#include "src/walker/x86_64.h"
 
 namespace candor {
 namespace {
@@ -28,7 +28,7 @@ int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void*
   if (info.si_code == SI_TIMER || info.si_code == SI_QUEUE)
     return slot.timer == TimerKind::kTick ? PaceTimer(slot, info, context, now_ns) : 0;
   if (slot.timer != TimerKind::kPerf) return 0;
-  const bool ends_system_call = cpu::Registers(context).EndsSystemCall();
+  const bool ends_system_call = arch::Registers(context).EndsSystemCall();
   PerfPacer& pacer = slot.perf_pacer;
   PerfPacer::Step step = pacer.WantsClock(now_ns) || ends_system_call
                              ? pacer.OnSignal(PacedClockNs(slot), ends_system_call)
@@ -50,7 +50,7 @@ int64_t SignalHandler::PaceTimer(ThreadSlot& slot, const siginfo_t& info, const 
   if (runs_java) slot.will_be_removed = true;
   const TickPacer::Step step =
       slot.tick_pacer.OnTick({PacedClockNs(slot), ReadClockNs(ThreadTickClock(0))}, runs_java,
-                             cpu::Registers(context).EndsSystemCall());
+                             arch::Registers(context).EndsSystemCall());
   ticks_.Note(step.excess_ns, slot.tick_pacer.TickNs(), now_ns);
   return step.weight_ns;
 }

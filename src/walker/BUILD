@@ -9,6 +9,7 @@ cc_library(
         "//test:__subpackages__",
     ],
     deps = [
+        "//src/arch",
         "//src/jvm:layout",
         "//src/jvm:name_feed",
         "//src/record",

@@ -8,7 +8,7 @@ constexpr size_t kFramesThatProve = 32;
 
 }  // namespace
 
-Outcome FrameChain::Follow(cpu::Frame frame, bool called_java) {
+Outcome FrameChain::Follow(arch::Frame frame, bool called_java) {
   called_java_ = called_java;
   for (bool is_first = true; count_ < frames_.size() + kFramesThatProve; is_first = false) {
     if (--steps_left_ < 0 || !stack_.Holds(frame.sp)) return Outcome::kBroken;
@@ -31,13 +31,15 @@ Outcome FrameChain::Follow(cpu::Frame frame, bool called_java) {
   return Outcome::kTruncated;
 }
 
-std::optional<FrameChain::Interpreted> FrameChain::InterpretedAt(cpu::Frame frame) {
+std::optional<FrameChain::Interpreted> FrameChain::InterpretedAt(arch::Frame frame) {
   const uintptr_t fp = frame.fp;
-  if (!stack_.Holds(fp) || fp < frame.sp + cpu::InterpretedFrameSize(layout_)) return std::nullopt;
-  cpu::Frame caller = cpu::CallerAbove(stack_, cpu::ReturnSlotOfFp(fp));
+  if (!stack_.Holds(fp) ||
+      fp < frame.sp + arch::InterpretedFrameSize(layout_.interpreted_frame.has_mirror))
+    return std::nullopt;
+  arch::Frame caller = arch::CallerAbove(stack_, arch::ReturnSlotOfFp(fp));
   if (!layout_.code_cache.Contains(caller.pc)) return std::nullopt;
-  const uintptr_t address = stack_.At(fp, cpu::kMethodSlot);
-  const uintptr_t saved = stack_.At(fp, cpu::BytecodeSlot(layout_));
+  const uintptr_t address = stack_.At(fp, arch::kMethodSlot);
+  const uintptr_t saved = stack_.At(fp, arch::BytecodeSlot(layout_.interpreted_frame.has_mirror));
   const bool is_bci = layout_.interpreted_frame.may_hold_bci && saved <= UINT16_MAX;
   const auto place_in = [&](AddressRange code) { return is_bci ? code.begin + saved : saved; };
   const auto fits = [&](AddressRange code) {
@@ -50,16 +52,16 @@ std::optional<FrameChain::Interpreted> FrameChain::InterpretedAt(cpu::Frame fram
   const AddressRange& code = method->bytecodes;
 
   // Since JDK 22 this is in words from the frame pointer.
-  uintptr_t last_sp = stack_.At(fp, cpu::kLastSpSlot);
+  uintptr_t last_sp = stack_.At(fp, arch::kLastSpSlot);
   if (static_cast<intptr_t>(last_sp) < 0) last_sp = fp + last_sp * kWord;
   // The callee's locals and an adapter's arguments lie between the two frames.
-  if (!layout_.interpreter.Contains(caller.pc)) caller.sp = stack_.At(fp, cpu::kCallerSpSlot);
+  if (!layout_.interpreter.Contains(caller.pc)) caller.sp = stack_.At(fp, arch::kCallerSpSlot);
   const int32_t bci =
       code.begin == code.end ? -1 : static_cast<int32_t>(place_in(code) - code.begin);
   return Interpreted{{bci, RawKind::kInterpreted, method->id}, code, last_sp, caller};
 }
 
-FrameChain::End FrameChain::StepInterpreted(cpu::Frame& frame) {
+FrameChain::End FrameChain::StepInterpreted(arch::Frame& frame) {
   const std::optional<Interpreted> found = InterpretedAt(frame);
   if (!found || (called_java_ && found->last_sp == 0)) return Outcome::kBroken;
   Add(found->shown);
@@ -68,7 +70,7 @@ FrameChain::End FrameChain::StepInterpreted(cpu::Frame& frame) {
   return std::nullopt;
 }
 
-const Site* FrameChain::SiteAt(cpu::Frame frame) {
+const Site* FrameChain::SiteAt(arch::Frame frame) {
   const Site* site = sites_.AtReturnAddress(frame.pc);
   if (site == nullptr || site->GetRole() != Site::Role::kDeoptimized) return site;
   const uintptr_t nmethod = site->BlobAddress();
@@ -76,8 +78,8 @@ const Site* FrameChain::SiteAt(cpu::Frame frame) {
   return site != nullptr && site->BlobAddress() == nmethod ? site : nullptr;
 }
 
-FrameChain::End FrameChain::StepCompiled(const Site& site, cpu::Frame& frame) {
-  frame = cpu::CallerAbove(stack_, cpu::ReturnSlotOfSize(frame.sp, site.FrameSize()));
+FrameChain::End FrameChain::StepCompiled(const Site& site, arch::Frame& frame) {
+  frame = arch::CallerAbove(stack_, arch::ReturnSlotOfSize(frame.sp, site.FrameSize()));
   if (called_java_ && site.GetRole() == Site::Role::kEntersContinuation) {
     // The carrier's frames are not shown, but they too must hold.
     const size_t count = count_++;
@@ -91,7 +93,7 @@ FrameChain::End FrameChain::StepCompiled(const Site& site, cpu::Frame& frame) {
   while (sites_.IsAt(frame.pc) && site.GetRole() == Site::Role::kCallsJava &&
          count_ < frames_.size() && --steps_left_ > 0) {
     Add(site);
-    frame = cpu::CallerAbove(stack_, cpu::ReturnSlotOfSize(frame.sp, site.FrameSize()));
+    frame = arch::CallerAbove(stack_, arch::ReturnSlotOfSize(frame.sp, site.FrameSize()));
   }
   called_java_ = true;
   return std::nullopt;
@@ -99,17 +101,17 @@ FrameChain::End FrameChain::StepCompiled(const Site& site, cpu::Frame& frame) {
 
 // A JavaCallWrapper lies further up the stack, and starts with its thread.
 uintptr_t FrameChain::CallWrapperOf(uintptr_t fp) const {
-  const uintptr_t wrapper = stack_.At(fp, cpu::kCallWrapperSlot);
+  const uintptr_t wrapper = stack_.At(fp, arch::kCallWrapperSlot);
   return wrapper > fp && stack_.At(wrapper) == thread_ ? wrapper : 0;
 }
 
-FrameChain::End FrameChain::StepEntry(cpu::Frame& frame) {
+FrameChain::End FrameChain::StepEntry(arch::Frame& frame) {
   const uintptr_t wrapper = CallWrapperOf(frame.fp);
   if (wrapper == 0 || frame.fp < frame.sp) return Outcome::kBroken;
   return LeaveBy(wrapper + layout_.anchor.in_call_wrapper, frame);
 }
 
-FrameChain::End FrameChain::LeaveBy(uintptr_t anchor, cpu::Frame& frame) {
+FrameChain::End FrameChain::LeaveBy(uintptr_t anchor, arch::Frame& frame) {
   if (!stack_.Holds(anchor + layout_.anchor.size)) return Outcome::kBroken;
   frame = FrameOfAnchor(anchor);
   if (frame.sp == 0) return Outcome::kWhole;
@@ -117,21 +119,21 @@ FrameChain::End FrameChain::LeaveBy(uintptr_t anchor, cpu::Frame& frame) {
   return std::nullopt;
 }
 
-cpu::Frame FrameChain::FrameOfAnchor(uintptr_t anchor) const {
+arch::Frame FrameChain::FrameOfAnchor(uintptr_t anchor) const {
   const auto sp = PeekGuess<uintptr_t>(anchor + layout_.anchor.sp);
   const auto pc = PeekGuess<uintptr_t>(anchor + layout_.anchor.pc);
-  return {pc != 0 ? pc : cpu::PcOfAnchor(stack_, sp), sp,
+  return {pc != 0 ? pc : arch::PcOfAnchor(stack_, sp), sp,
           PeekGuess<uintptr_t>(anchor + layout_.anchor.fp)};
 }
 
 // Like the JVM's own frames under a call back into Java, stubs are shown only on top.
-FrameChain::End FrameChain::StepStub(cpu::Frame& frame, bool is_first) {
+FrameChain::End FrameChain::StepStub(arch::Frame& frame, bool is_first) {
   const Blob stub = FindBlob(layout_, frame.pc);
   if (!stub || stub.is_nmethod) return Outcome::kBroken;
   if (called_java_) return StepUpcall(stub, frame);
   if (stub.frame_size == 0) return Outcome::kBroken;
   if (is_first) AddStub(frame.pc);
-  frame = cpu::CallerAbove(stack_, cpu::ReturnSlotOfSize(frame.sp, stub.frame_size));
+  frame = arch::CallerAbove(stack_, arch::ReturnSlotOfSize(frame.sp, stub.frame_size));
   if (is_first && DeoptimizedFrames() != 0 && layout_.interpreter.Contains(frame.pc)) {
     return StepSkeletons(DeoptimizedFrames(), frame);
   }
@@ -139,7 +141,7 @@ FrameChain::End FrameChain::StepStub(cpu::Frame& frame, bool is_first) {
 }
 
 // The foreign function API's way into Java. Its frame holds the anchor, and then the thread.
-FrameChain::End FrameChain::StepUpcall(const Blob& stub, cpu::Frame& frame) {
+FrameChain::End FrameChain::StepUpcall(const Blob& stub, arch::Frame& frame) {
   constexpr size_t kLargestFrame = 4096;
   if (!memory_.Holds(Peek<uintptr_t>(stub.address + layout_.blob.name), "upcall_stub") ||
       frame.fp - frame.sp > kLargestFrame) {
@@ -152,7 +154,7 @@ FrameChain::End FrameChain::StepUpcall(const Blob& stub, cpu::Frame& frame) {
 }
 
 // Deoptimization links empty interpreted frames first, and fills them from its list afterwards.
-FrameChain::End FrameChain::StepSkeletons(uintptr_t list, cpu::Frame& frame) {
+FrameChain::End FrameChain::StepSkeletons(uintptr_t list, arch::Frame& frame) {
   const auto& fields = layout_.deoptimized_frames;
   const size_t count = memory_.Read<uint32_t>(list + fields.count);
   if (count == 0 || count > Site::kMostMethods) return Outcome::kBroken;
@@ -161,8 +163,8 @@ FrameChain::End FrameChain::StepSkeletons(uintptr_t list, cpu::Frame& frame) {
     const auto method = methods_.At(memory_.Read<uintptr_t>(element + fields.method));
     if (!method || !layout_.interpreter.Contains(frame.pc)) return Outcome::kBroken;
     Add({memory_.Read<int32_t>(element + fields.bci), RawKind::kInterpreted, method->id});
-    const uintptr_t caller_sp = stack_.At(frame.fp, cpu::kCallerSpSlot);
-    frame = cpu::CallerAbove(stack_, cpu::ReturnSlotOfFp(frame.fp));
+    const uintptr_t caller_sp = stack_.At(frame.fp, arch::kCallerSpSlot);
+    frame = arch::CallerAbove(stack_, arch::ReturnSlotOfFp(frame.fp));
     if (!layout_.interpreter.Contains(frame.pc)) frame.sp = caller_sp;
   }
   called_java_ = true;

@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
+#include "src/arch/arch.h"
 #include "src/walker/sites.h"
-#include "src/walker/x86_64.h"
 
 namespace candor {
 
@@ -16,10 +16,10 @@ class FrameChain {
     RawFrame shown;
     AddressRange bytecodes;
     uintptr_t last_sp;  // zero unless it is calling Java code
-    cpu::Frame caller;
+    arch::Frame caller;
   };
 
-  FrameChain(const VmLayout& layout, DecodeCache& cache, uintptr_t thread, const Stack& stack,
+  FrameChain(const VmLayout& layout, DecodeCache& cache, uintptr_t thread, const arch::Stack& stack,
              std::span<RawFrame> frames)
       : layout_(layout),
         thread_(thread),
@@ -30,13 +30,13 @@ class FrameChain {
 
   // `called_java` demands that the frame is in a call to Java code. Returns kWhole, kFrozen,
   // kTruncated or kBroken.
-  Outcome Follow(cpu::Frame frame, bool called_java);
+  Outcome Follow(arch::Frame frame, bool called_java);
 
   // Single frames, without listing them.
-  std::optional<Interpreted> InterpretedAt(cpu::Frame frame);
-  const Site* SiteAt(cpu::Frame frame);
+  std::optional<Interpreted> InterpretedAt(arch::Frame frame);
+  const Site* SiteAt(arch::Frame frame);
   bool IsEntryFrame(uintptr_t fp) const { return CallWrapperOf(fp) != 0; }
-  cpu::Frame FrameOfAnchor(uintptr_t anchor) const;
+  arch::Frame FrameOfAnchor(uintptr_t anchor) const;
 
   void Add(const RawFrame& frame) {
     if (count_ < frames_.size()) frames_[count_] = frame;
@@ -62,18 +62,18 @@ class FrameChain {
  private:
   // Each moves `frame` to its caller, or returns how the chain ends.
   using End = std::optional<Outcome>;
-  End StepInterpreted(cpu::Frame& frame);
-  End StepEntry(cpu::Frame& frame);
-  End StepCompiled(const Site& site, cpu::Frame& frame);
-  End StepStub(cpu::Frame& frame, bool is_first);
-  End StepUpcall(const Blob& stub, cpu::Frame& frame);
-  End StepSkeletons(uintptr_t list, cpu::Frame& frame);
-  End LeaveBy(uintptr_t anchor, cpu::Frame& frame);
+  End StepInterpreted(arch::Frame& frame);
+  End StepEntry(arch::Frame& frame);
+  End StepCompiled(const Site& site, arch::Frame& frame);
+  End StepStub(arch::Frame& frame, bool is_first);
+  End StepUpcall(const Blob& stub, arch::Frame& frame);
+  End StepSkeletons(uintptr_t list, arch::Frame& frame);
+  End LeaveBy(uintptr_t anchor, arch::Frame& frame);
   uintptr_t CallWrapperOf(uintptr_t fp) const;
 
   const VmLayout& layout_;
   const uintptr_t thread_;
-  const Stack stack_;
+  const arch::Stack stack_;
   Memory memory_;
   Methods methods_;
   Sites sites_;

@@ -5,11 +5,12 @@
 
 #include <cerrno>
 
+#include "src/arch/arch.h"
+
 namespace candor {
 namespace {
 
-constexpr uintptr_t kPage = 4096;
-constexpr uintptr_t kEndOfUserSpace = uintptr_t{1} << 56;
+constexpr uintptr_t kPage = arch::kSmallestPage;
 
 // The kernel copies the new mask in before it looks at what to do with it, so with no valid action
 // this changes nothing and fails with EFAULT or EINVAL. No seccomp filter denies it to a JVM.
@@ -33,7 +34,7 @@ bool Memory::Holds(uintptr_t address, std::string_view text) {
 }
 
 bool Memory::CanRead(uintptr_t address, size_t size) {
-  if (address < kPage || address >= kEndOfUserSpace) return false;
+  if (address < kPage || address >= arch::kEndOfUserSpace) return false;
   for (uintptr_t page = address & -kPage; page < address + size; page += kPage) {
     uintptr_t& known = readable_pages_[page / kPage % readable_pages_.size()];
     if (known == page) continue;

@@ -10,8 +10,6 @@
 // Reads that cannot fault. Async-signal-safe.
 namespace candor {
 
-inline constexpr size_t kWord = sizeof(uintptr_t);
-
 // Memory anywhere, for the length of one walk. The kernel is asked whether a page can be read:
 // catching the fault instead would put a handler in front of the JVM's own for SIGSEGV, which it
 // takes all the time.
@@ -32,23 +30,6 @@ class Memory {
 
  private:
   std::array<uintptr_t, 16> readable_pages_{};
-};
-
-// The part of the interrupted thread's stack that is in use.
-class Stack {
- public:
-  explicit Stack(AddressRange live) : live_(live) {}
-
-  bool Holds(uintptr_t address) const { return address % kWord == 0 && live_.Contains(address); }
-
-  // The word `slot` words above `address`, or zero outside the stack.
-  uintptr_t At(uintptr_t address, ptrdiff_t slot = 0) const {
-    address += slot * kWord;
-    return Holds(address) ? PeekGuess<uintptr_t>(address) : 0;
-  }
-
- private:
-  AddressRange live_;
 };
 
 }  // namespace candor

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "src/walker/x86_64.h"
+#include "src/arch/arch.h"
+#include "src/walker/memory.h"
 
 namespace candor {
 namespace {
@@ -11,10 +12,9 @@ namespace {
 constexpr size_t kLargestCopy = 32 << 10;
 
 uintptr_t ReadableEnd(uintptr_t start, uintptr_t limit) {
-  constexpr uintptr_t kPage = 4096;
   Memory memory;
   uintptr_t end = start;
-  while (end < limit && memory.CanRead(end, 1)) end = (end | (kPage - 1)) + 1;
+  while (end < limit && memory.CanRead(end, 1)) end = (end | (arch::kSmallestPage - 1)) + 1;
   return std::min(end, limit);
 }
 
@@ -22,22 +22,22 @@ uintptr_t ReadableEnd(uintptr_t start, uintptr_t limit) {
 
 std::optional<NativeCopy> ChooseNativeCopy(const void* context, const Walk& java,
                                            const AddressRange& code_cache) {
-  const cpu::Registers registers(context);
+  const arch::Registers registers(context);
   const bool is_in_stub = code_cache.Contains(registers.Top().pc);
   if (is_in_stub && java.outcome != Outcome::kNoJavaFrames) return std::nullopt;
   const uintptr_t sp = registers.Top().sp;
-  const uintptr_t start = sp - cpu::kRedZone;
+  const uintptr_t start = sp - arch::kRedZone;
   const AddressRange most{start, start + kLargestCopy};
-  uintptr_t end = java.native_end != 0 ? java.native_end : cpu::ThreadDescriptor();
+  uintptr_t end = java.native_end != 0 ? java.native_end : arch::ThreadDescriptor();
   // The handler runs right under the red zone, unless the thread has given it another stack.
   const bool is_same_stack = start - reinterpret_cast<uintptr_t>(&registers) < kLargestCopy;
   if (!is_same_stack || !most.Contains(end)) end = ReadableEnd(start, most.end);
 
   NativeCopy copy;
-  std::ranges::copy(registers.Saved(), copy.header.registers.begin());
+  registers.SaveTo(copy.header.registers);
   if (is_in_stub) {
     copy.header.stub = registers.Top().pc;
-    cpu::ReturnFromStub(Stack({start, end}), copy.header.registers);
+    registers.ReturnFromStub(arch::Stack({start, end}), copy.header.registers);
   }
   copy.header.stack_start = start;
   copy.header.expected_end = java.native_end;

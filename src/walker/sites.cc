@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "src/walker/x86_64.h"
+#include "src/arch/arch.h"
 
 namespace candor {
 namespace {
@@ -60,7 +60,7 @@ Site::Role Sites::RoleOf(const Blob& nmethod, uintptr_t pc) {
       pc == fields.deopt_method_handle_handler.In(nmethod.address)) {
     return Site::Role::kDeoptimized;
   }
-  const std::optional<cpu::Call> call = cpu::CallBefore(pc);
+  const std::optional<arch::Call> call = arch::CallBefore(pc);
   return call && call->MayEnterJava(layout_.code_cache) ? Site::Role::kCallsJava
                                                         : Site::Role::kOther;
 }

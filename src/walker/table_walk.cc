@@ -63,7 +63,7 @@ bool TableWalk::FromNative(Frame top, bool is_in_java) {
   for (int i = 0; i < kMostNativeFrames && fp >= unexplored && stack_.Holds(fp); ++i) {
     // Compiled code can leave the register as it found it, pointing past its own frames.
     if (chain_.IsEntryFrame(fp)) break;
-    const Frame caller = cpu::CallerAbove(stack_, cpu::ReturnSlotOfFp(fp));
+    const Frame caller = arch::CallerAbove(stack_, arch::ReturnSlotOfFp(fp));
     if (layout_.code_cache.Contains(caller.pc)) {
       // Otherwise the pointer was a Java frame's, which a function without one has left alone.
       if (CanLeadTo(caller.pc, Callee::kNative, {})) return TryCaller(caller, Callee::kNative);
@@ -72,12 +72,12 @@ bool TableWalk::FromNative(Frame top, bool is_in_java) {
     unexplored = caller.sp;
     fp = caller.fp;
   }
-  // A function that has not set its frame pointer yet has its return address right here.
-  const auto try_slot = [&](uintptr_t slot) {
-    return CanLeadTo(stack_.At(slot), Callee::kNative, {}) &&
-           TrySlot(slot, top.fp, Callee::kNative);
-  };
-  if (is_in_java && AnySlot(top.sp, 2, try_slot)) return true;
+  // The function may not have set its frame pointer yet.
+  if (is_in_java) {
+    for (const Frame& caller : registers_.CallersBeforeFrame(stack_, top)) {
+      if (TryIfCalled(caller, Callee::kNative, {})) return true;
+    }
+  }
   return FromCallWrapper(top) || (is_in_java && Search(unexplored, fp, Callee::kNative, {}));
 }
 
@@ -107,13 +107,10 @@ bool TableWalk::FromInterpreter(Frame top) {
 // The interpreter is building a method's frame or taking it down, which counts as the caller's
 // time.
 bool TableWalk::FromInterpreterInTransit(Frame top) {
-  const auto callers = registers_.CallersInTransit(stack_);
-  if (top.fp - top.sp < cpu::InterpretedFrameSize(layout_)) {
-    Frame caller = cpu::CallerAbove(stack_, cpu::ReturnSlotOfFp(top.fp));
-    caller.sp = top.fp == top.sp ? callers[0].sp : stack_.At(top.fp, cpu::kCallerSpSlot);
-    return TryCaller(caller, Callee::kJava);
+  if (top.fp - top.sp < arch::InterpretedFrameSize(layout_.interpreted_frame.has_mirror)) {
+    return TryCaller(registers_.CallerOfHalfBuilt(stack_), Callee::kJava);
   }
-  return FromTransit(callers.size());
+  return TryAny(registers_.CallersInTransit(stack_), Callee::kJava);
 }
 
 bool TableWalk::FromInterpretedFrame(Frame frame, bool is_interrupted) {
@@ -123,7 +120,7 @@ bool TableWalk::FromInterpretedFrame(Frame frame, bool is_interrupted) {
     // It is about to call or just back, unless compiled frames lie between.
     if (found->last_sp > frame.sp + kLongestSearch) return false;
     for (uintptr_t slot = frame.sp; slot < found->last_sp; slot += kWord) {
-      if (FindBlob(layout_, stack_.At(slot)).IsMethod()) return false;
+      if (FindBlob(layout_, arch::ReturnAddressAt(stack_, slot)).IsMethod()) return false;
     }
   }
   // The frame has the bytecode of its last call only.
@@ -136,14 +133,12 @@ bool TableWalk::FromInterpretedFrame(Frame frame, bool is_interrupted) {
 
 // It has taken its frame down, and asks the JVM where the caller handles the exception.
 bool TableWalk::FromThrowingInterpreter(Frame frame) {
-  return AnySlot(frame.sp, 2, [&](uintptr_t slot) {
-    return TryCaller(cpu::CallerOfThrower(stack_, slot, frame.fp), Callee::kJava);
-  });
+  return TryAny(arch::CallersOfThrower(stack_, frame), Callee::kJava);
 }
 
 bool TableWalk::FromCompiled(const Blob& nmethod, Frame top) {
-  const auto [caller, has_frame] = cpu::CallerOfCompiled(stack_, top, nmethod.frame_size,
-                                                         IsInPrologue(layout_, nmethod, top.pc));
+  const auto [caller, has_frame] = registers_.CallerOfCompiled(
+      stack_, nmethod.frame_size, IsInPrologue(layout_, nmethod, top.pc));
   Sites& sites = chain_.GetSites();
   // Its own stubs lead to the interpreter, so it is the caller.
   if (top.pc >= layout_.nmethod.stubs.In(nmethod.address) && nmethod.code.Contains(caller.pc)) {
@@ -172,17 +167,16 @@ bool TableWalk::FromCompiledCall(const Blob& nmethod, Frame frame) {
 
 // Intrinsics and barriers push registers, and then the return address is further up.
 bool TableWalk::FromBodyOf(const Blob& nmethod, Frame frame) {
-  const uintptr_t sp = frame.sp + cpu::BytesAboutToBePopped(frame.pc);
-  const uintptr_t slot = cpu::ReturnSlotOfSize(sp, nmethod.frame_size);
-  return (CanLeadTo(stack_.At(slot), Callee::kJava, nmethod) && TrySlot(slot, 0, Callee::kJava)) ||
+  const uintptr_t sp = frame.sp + arch::BytesAboutToBePopped(frame.pc);
+  const uintptr_t slot = arch::ReturnSlotOfSize(sp, nmethod.frame_size);
+  return TryIfCalled(arch::CallerAbove(stack_, slot), Callee::kJava, nmethod) ||
          Search(slot + kWord, 0, Callee::kJava, nmethod);
 }
 
-// The first `count` of the places where the interpreter keeps a caller while it has no frame.
-bool TableWalk::FromTransit(size_t count) {
+// Tries where the caller is kept while a method that has no frame yet is being entered.
+bool TableWalk::FromWayIn() {
   const auto callers = registers_.CallersInTransit(stack_);
-  return std::any_of(callers.begin(), callers.begin() + count,
-                     [&](Frame caller) { return TryCaller(caller, Callee::kJava); });
+  return TryAny(std::span(callers).first(arch::Registers::kWaysIn), Callee::kJava);
 }
 
 }  // namespace candor

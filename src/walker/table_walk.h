@@ -12,7 +12,7 @@ namespace candor {
 // follows a fitting call and FrameChain gets from there to the outermost frame.
 class TableWalk {
  public:
-  TableWalk(const VmLayout& layout, DecodeCache& cache, uintptr_t thread, const Stack& stack,
+  TableWalk(const VmLayout& layout, DecodeCache& cache, uintptr_t thread, const arch::Stack& stack,
             const void* context, std::span<RawFrame> frames)
       : layout_(layout),
         thread_(thread),
@@ -24,11 +24,10 @@ class TableWalk {
   Walk Run();
 
  private:
-  using Frame = cpu::Frame;
+  using Frame = arch::Frame;
   enum class Callee : uint8_t { kJava, kStub, kNative };
 
-  // Enough for every vector register, saved around a collector's barrier.
-  static constexpr size_t kLongestSearch = 3072;
+  static constexpr size_t kLongestSearch = arch::kLargestRegisterSave;
 
   template <typename Predicate>
   static bool AnySlot(uintptr_t first, size_t count, Predicate holds) {
@@ -53,12 +52,14 @@ class TableWalk {
   bool FromStub(const Blob& stub, Frame frame, bool is_interrupted);
   bool FromBodyOfStub(const Blob& stub, Frame frame);
   bool FromAdapter(const Blob& adapter, Frame frame, bool is_interrupted);
-  bool FromTransit(size_t count);
+  bool FromWayIn();
 
   // These list nothing if they fail.
   bool TryCaller(Frame caller, Callee callee);
   bool TryUnfinished(Frame caller);
   bool TrySlot(uintptr_t slot, uintptr_t fp, Callee callee);
+  bool TryAny(std::span<const Frame> callers, Callee callee);
+  bool TryIfCalled(Frame caller, Callee callee, const Blob& called);
   bool TryCalledFrom(const Blob& stub, uintptr_t slot, uintptr_t fp);
   bool Search(uintptr_t first_slot, uintptr_t fp, Callee callee, const Blob& called);
   bool CanLeadTo(uintptr_t return_address, Callee callee, const Blob& called) const;
@@ -66,8 +67,8 @@ class TableWalk {
 
   const VmLayout& layout_;
   const uintptr_t thread_;
-  const cpu::Registers registers_;
-  const Stack stack_;
+  const arch::Registers registers_;
+  const arch::Stack stack_;
   const size_t depth_;
   FrameChain chain_;
   Walk walk_;

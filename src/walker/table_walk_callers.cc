@@ -1,5 +1,7 @@
 // Judging a candidate for the caller.
 
+#include <algorithm>
+
 #include "src/walker/table_walk.h"
 
 namespace candor {
@@ -10,16 +12,22 @@ constexpr int kMostUnfinishedFrames = 4;
 
 }  // namespace
 
-// `fp` is the register's value, which is still the caller's unless the callee has saved it.
 bool TableWalk::TrySlot(uintptr_t slot, uintptr_t fp, Callee callee) {
-  Frame caller = cpu::CallerAbove(stack_, slot);
-  if (fp > slot && stack_.Holds(fp)) caller.fp = fp;
-  return TryCaller(caller, callee);
+  return TryCaller(arch::CallerAbove(stack_, slot, fp), callee);
+}
+
+bool TableWalk::TryAny(std::span<const Frame> callers, Callee callee) {
+  return std::ranges::any_of(callers, [&](Frame caller) { return TryCaller(caller, callee); });
+}
+
+bool TableWalk::TryIfCalled(Frame caller, Callee callee, const Blob& called) {
+  return CanLeadTo(caller.pc, callee, called) && TryCaller(caller, callee);
 }
 
 bool TableWalk::Search(uintptr_t first_slot, uintptr_t fp, Callee callee, const Blob& called) {
   return AnySlot(first_slot, kLongestSearch / kWord, [&](uintptr_t slot) {
-    return CanLeadTo(stack_.At(slot), callee, called) && TrySlot(slot, fp, callee);
+    return CanLeadTo(arch::ReturnAddressAt(stack_, slot), callee, called) &&
+           TrySlot(slot, fp, callee);
   });
 }
 
@@ -28,7 +36,7 @@ bool TableWalk::CanLeadTo(uintptr_t return_address, Callee callee, const Blob& c
   const Blob caller = FindBlob(layout_, return_address);
   if (!caller) return false;
   if (callee == Callee::kJava && !caller.is_nmethod) return true;
-  const std::optional<cpu::Call> call = cpu::CallBefore(return_address);
+  const std::optional<arch::Call> call = arch::CallBefore(return_address);
   if (!call) return false;
   if (callee == Callee::kNative)
     return !layout_.code_cache.Contains(call->target) &&
@@ -68,7 +76,7 @@ bool TableWalk::TryCaller(Frame caller, Callee callee) {
 bool TableWalk::TryUnfinished(Frame caller) {
   const Blob blob = FindBlob(layout_, caller.pc);
   if (!blob) return false;
-  const std::optional<cpu::Call> call = cpu::CallBefore(caller.pc);
+  const std::optional<arch::Call> call = arch::CallBefore(caller.pc);
   if (layout_.interpreter.Contains(caller.pc)) {
     return FromInterpretedFrame(caller, false) || (call && FromThrowingInterpreter(caller));
   }

@@ -20,7 +20,7 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
     walk_.outcome = Outcome::kFrozen;
     return true;
   }
-  if (cpu::CallStubAround(layout_.call_stub_return).Contains(frame.pc)) {
+  if (arch::CallStubAround(layout_.call_stub_return).Contains(frame.pc)) {
     if (chain_.IsEntryFrame(frame.fp))
       return Follow({layout_.call_stub_return, frame.sp, frame.fp}, false);
     if (FromCallWrapper(frame)) return true;
@@ -33,63 +33,58 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
   const auto is_dispatch = [&] {
     return stub.is_nmethod || is_named("vtable") || is_named("InlineCache");
   };
+  const Frame bare_caller = registers_.CallerOfFrameless(stack_, frame);
   // Dispatch stubs push nothing, and are reached by way of others.
-  if (!cpu::IsAlignedForCall(frame.sp) &&
-      (TryCalledFrom(stub, frame.sp, frame.fp) ||
-       (is_dispatch() && TrySlot(frame.sp, frame.fp, Callee::kJava)))) {
+  if (arch::LooksFrameless(frame) && (TryIfCalled(bare_caller, Callee::kStub, stub) ||
+                                      (is_dispatch() && TryCaller(bare_caller, Callee::kJava)))) {
     return true;
   }
   if (is_named("upcall_stub")) return Follow(frame, true);
   if (is_named("I2C/C2I")) return FromAdapter(stub, frame, is_interrupted);
-  if (is_named("MethodHandles")) return is_interrupted && FromTransit(cpu::Registers::kWaysIn);
+  if (is_named("MethodHandles")) return is_interrupted && FromWayIn();
 
   // It returns to an exception's handler, which no call precedes. A search would pass that over.
-  if (is_interrupted && cpu::IsReturn(frame.pc)) {
-    return TrySlot(frame.sp, frame.fp, Callee::kStub) || TrySlot(frame.sp, frame.fp, Callee::kJava);
+  if (is_interrupted && arch::IsReturn(frame.pc)) {
+    return TryCaller(bare_caller, Callee::kStub) || TryCaller(bare_caller, Callee::kJava);
   }
   return FromBodyOfStub(stub, frame);
 }
 
 bool TableWalk::TryCalledFrom(const Blob& stub, uintptr_t slot, uintptr_t fp) {
-  return CanLeadTo(stack_.At(slot), Callee::kStub, stub) && TrySlot(slot, fp, Callee::kStub);
+  return TryIfCalled(arch::CallerAbove(stack_, slot, fp), Callee::kStub, stub);
 }
 
 bool TableWalk::FromBodyOfStub(const Blob& stub, Frame frame) {
   if (frame.fp >= frame.sp && !chain_.InterpretedAt(frame) &&
-      (TryCalledFrom(stub, cpu::ReturnSlotOfFp(frame.fp), 0) ||
-       TryCalledFrom(stub, cpu::ReturnSlotOfEntryBarrier(frame.fp), stack_.At(frame.fp)))) {
+      (TryCalledFrom(stub, arch::ReturnSlotOfFp(frame.fp), 0) ||
+       TryCalledFrom(stub, arch::ReturnSlotOfEntryBarrier(frame.fp), stack_.At(frame.fp)))) {
     return true;
   }
   // Its frame is mostly unwritten, so nothing in it can be believed. The return address may be that
   // of a call to somewhere else, or an exception's handler.
-  if (frame.fp - frame.sp < stub.frame_size && cpu::IsAlignedForCall(frame.sp) &&
+  if (frame.fp - frame.sp < stub.frame_size && !arch::LooksFrameless(frame) &&
       !chain_.InterpretedAt(frame) && !chain_.IsEntryFrame(frame.fp)) {
-    return TrySlot(cpu::ReturnSlotOfFp(frame.fp), 0, Callee::kStub);
+    return TrySlot(arch::ReturnSlotOfFp(frame.fp), 0, Callee::kStub);
   }
   if (stub.frame_size != 0 &&
-      TryCalledFrom(stub, cpu::ReturnSlotOfSize(frame.sp, stub.frame_size), frame.fp)) {
+      TryCalledFrom(stub, arch::ReturnSlotOfSize(frame.sp, stub.frame_size), frame.fp)) {
     return true;
   }
   // Without a frame, a stub pushes only a few registers. One that was jumped to, as for an
   // exception, finds a call to Java code above it.
   return AnySlot(frame.sp, kMostPushes,
                  [&](uintptr_t slot) { return TryCalledFrom(stub, slot, frame.fp); }) ||
-         AnySlot(frame.sp, 2,
-                 [&](uintptr_t slot) { return TrySlot(slot, frame.fp, Callee::kJava); });
+         TryAny(registers_.CallersBeforeFrame(stack_, frame), Callee::kJava);
 }
 
 bool TableWalk::FromAdapter(const Blob& adapter, Frame frame, bool is_interrupted) {
   if (is_interrupted) {
-    if (cpu::HasAdapterNotedCallerSp({adapter.code.begin, frame.pc}))
-      return FromTransit(cpu::Registers::kWaysIn);
-    if (AnySlot(frame.sp, 2,
-                [&](uintptr_t slot) { return TrySlot(slot, frame.fp, Callee::kJava); })) {
-      return true;
-    }
+    if (arch::HasAdapterNotedCallerSp({adapter.code.begin, frame.pc})) return FromWayIn();
+    if (TryAny(registers_.CallersBeforeFrame(stack_, frame), Callee::kJava)) return true;
     if (TryCaller(registers_.CallerOfReturnInHand(), Callee::kJava)) return true;
   }
   const uintptr_t slot = is_interrupted ? registers_.ReturnSlotOfPatchingAdapter()
-                                        : cpu::ReturnSlotOfPatchingAdapter(stack_, frame.sp);
+                                        : arch::ReturnSlotOfPatchingAdapter(stack_, frame.sp);
   return slot - frame.sp < kLongestSearch && TrySlot(slot, frame.fp, Callee::kJava);
 }
 

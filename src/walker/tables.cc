@@ -13,14 +13,14 @@ uintptr_t ThreadOf(const VmLayout& layout, JNIEnv* jni) {
 
 // Empty unless the thread is on its own stack, where all above a readable page is readable. The
 // handler's own frame proves that, unless it was given another stack.
-Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
+arch::Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
   const auto base = Peek<uintptr_t>(thread + layout.thread.stack_base);
   const AddressRange whole{base - Peek<size_t>(thread + layout.thread.stack_size), base};
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  const uintptr_t lowest = sp - cpu::kRedZone;
+  const uintptr_t lowest = sp - arch::kRedZone;
   const bool is_readable = whole.Contains(here) ? here <= lowest : Memory().CanRead(lowest, kWord);
-  if (!whole.Contains(lowest) || !whole.Contains(sp) || !is_readable) return Stack({});
-  return Stack({lowest, base});
+  if (!whole.Contains(lowest) || !whole.Contains(sp) || !is_readable) return arch::Stack({});
+  return arch::Stack({lowest, base});
 }
 
 }  // namespace
@@ -28,7 +28,7 @@ Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
 Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, const void* context,
                     std::span<RawFrame> frames) {
   const uintptr_t thread = ThreadOf(layout, jni);
-  const Stack stack = StackOf(layout, thread, cpu::Registers(context).Top().sp);
+  const arch::Stack stack = StackOf(layout, thread, arch::Registers(context).Top().sp);
   return TableWalk(layout, cache, thread, stack, context, frames).Run();
 }
 
@@ -47,9 +47,9 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
   if (sp == 0) return {Look::Result::kSeen, {Outcome::kNoJavaFrames}, shown, is_in_native};
 
   FrameChain chain(layout, cache, thread, StackOf(layout, thread, sp), frames);
-  const cpu::Frame top = chain.FrameOfAnchor(anchor);
+  const arch::Frame top = chain.FrameOfAnchor(anchor);
   const Outcome outcome = chain.Follow(top, false);
-  const cpu::Frame now = chain.FrameOfAnchor(anchor);
+  const arch::Frame now = chain.FrameOfAnchor(anchor);
   // Frames under an anchor stay as they are, and a thread that left and came back rarely passes.
   const bool is_suspect =
       outcome == Outcome::kBroken && Peek<int32_t>(thread + layout.thread.state) != state;
@@ -74,7 +74,7 @@ bool RunsJavaWithTables(const VmLayout& layout, JNIEnv* jni) {
 }
 
 int32_t CompileIdAt(const VmLayout& layout, const void* context) {
-  const Blob blob = FindBlob(layout, cpu::Registers(context).Top().pc);
+  const Blob blob = FindBlob(layout, arch::Registers(context).Top().pc);
   const bool is_compiled = blob.IsMethod() && layout.nmethod.tier.In(blob.address) != 0;
   return is_compiled ? layout.nmethod.compile_id.In(blob.address) : 0;
 }
@@ -84,15 +84,16 @@ bool RunsNativeWithTables(const VmLayout& layout, JNIEnv* jni) {
 }
 
 bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) {
-  const cpu::Frame top = cpu::Registers(context).Top();
+  const arch::Registers registers(context);
+  const arch::Frame top = registers.Top();
   const Blob blob = FindBlob(layout, top.pc);
   if (!blob.IsMethod() || layout.nmethod.tier.In(blob.address) == 0 ||
       top.pc >= layout.nmethod.stubs.In(blob.address)) {
     return false;
   }
-  const Stack stack = StackOf(layout, ThreadOf(layout, jni), top.sp);
+  const arch::Stack stack = StackOf(layout, ThreadOf(layout, jni), top.sp);
   const auto [caller, has_frame] =
-      cpu::CallerOfCompiled(stack, top, blob.frame_size, IsInPrologue(layout, blob, top.pc));
+      registers.CallerOfCompiled(stack, blob.frame_size, IsInPrologue(layout, blob, top.pc));
   return has_frame && layout.code_cache.Contains(caller.pc);
 }
 

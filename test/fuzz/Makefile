@@ -27,7 +27,7 @@ $(OUT)/objects/src/options/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
 # ASan needs the shared libstdc++; the static one supplies only the demangler.
 $(addprefix $(OUT)/,options commands collapsed pprof jfr hpl elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
 	clang++ -fsanitize=fuzzer,$(SANITIZERS) $^ -o $@ -lstdc++ -l:libstdc++.a -lz \
-	  $(LIBUNWIND)/lib/libunwind-x86_64.a
+	  $(LIBUNWIND)/lib/libunwind-$(MACHINE).a
 
 $(OUT)/objects/%.o: %.cc
 	mkdir -p $(@D)

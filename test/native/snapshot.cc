@@ -24,8 +24,9 @@ uintptr_t StackEnd() {
 
 Snapshot Snapshot::Of(const ucontext_t& context) {
   Snapshot snapshot;
-  std::copy_n(context.uc_mcontext.gregs, snapshot.registers.size(), snapshot.registers.begin());
-  snapshot.start = snapshot.registers[REG_RSP] - 128;
+  const arch::Registers registers(&context);
+  registers.SaveTo(snapshot.registers);
+  snapshot.start = registers.Top().sp - arch::kRedZone;
   const auto* bytes = reinterpret_cast<const std::byte*>(snapshot.start);
   snapshot.bytes.assign(bytes, bytes + std::min<size_t>(StackEnd() - snapshot.start, 64 << 10));
   timespec now;

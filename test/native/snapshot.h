@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <string>
 #include <vector>
@@ -11,7 +10,7 @@ namespace candor {
 
 // What the signal handler would copy of the current thread.
 struct Snapshot {
-  std::array<greg_t, 17> registers{};
+  arch::SavedRegisters registers{};
   uintptr_t start = 0;
   std::vector<std::byte> bytes;
   int64_t time_ns = 0;

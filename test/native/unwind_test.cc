@@ -185,8 +185,8 @@ TEST_F(Unwind, SurvivesGarbage) {
   std::vector<NativeFrame> frames;
   for (int round = 0; round < 3000; ++round) {
     Snapshot snapshot = snapshot_;
-    for (greg_t& value : snapshot.registers) {
-      if (random() % 3 == 0) value = static_cast<greg_t>(round % 2 ? garbage() : random());
+    for (auto& value : snapshot.registers) {
+      if (random() % 3 == 0) value = round % 2 ? garbage() : random();
     }
     for (int i = 0; i < 200; ++i) {
       const uint64_t word = garbage();

@@ -45,7 +45,7 @@ bool SamePlace(const RawFrame& a, const RawFrame& b) {
 }
 
 Place PlaceOf(const Walkers& walkers, const ucontext_t& context, bool has_stub) {
-  const uintptr_t pc = context.uc_mcontext.gregs[REG_RIP];
+  const uintptr_t pc = arch::Registers(&context).Top().pc;
   if (!walkers.layout.code_cache.Contains(pc)) return has_stub ? kNativeUnderStub : kNative;
   if (walkers.layout.interpreter.Contains(pc)) return kInterpreter;
   if (has_stub) return kStub;

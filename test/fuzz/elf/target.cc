@@ -58,14 +58,14 @@ void ReadAsLoaded(std::span<const char> memory) {
   for (uint64_t i = 0; i < words.size(); ++i) {
     words[i] = reinterpret_cast<uintptr_t>(&memory[0]) + code.start + code.size * i / words.size();
   }
-  constexpr greg_t kStackStart = 1 << 16;
-  std::array<greg_t, 17> registers;
+  constexpr uintptr_t kStackStart = 1 << 16;
+  arch::SavedRegisters registers;
   registers.fill(kStackStart);
 
   NativeUnwinder unwinder("/dev/null");
   std::vector<NativeFrame> frames;
   for (const uintptr_t pc : words) {
-    registers[REG_RIP] = static_cast<greg_t>(pc);
+    registers[arch::kSavedPc] = pc;
     const size_t before = frames.size();
     unwinder.Unwind({registers, kStackStart, std::as_bytes(std::span(words)), 0}, frames);
     Require(frames.size() - before <= NativeUnwinder::kMaxFrames, "a walk is bounded");

@@ -45,7 +45,7 @@ void OnSignal(const Walkers& walkers, ucontext_t& context) {
   const uintptr_t thread = reinterpret_cast<uintptr_t>(walkers.jni) - layout.thread.jni_env;
   // With an anchor it would not look at the registers.
   if (Peek<uintptr_t>(thread + layout.thread.anchor + layout.anchor.sp) != 0) return;
-  const uintptr_t pc = context.uc_mcontext.gregs[REG_RIP];
+  const uintptr_t pc = arch::Registers(&context).Top().pc;
   if (!layout.code_cache.Contains(pc)) return;
 
   std::array<uintptr_t, kWords> garbage{};
@@ -54,15 +54,15 @@ void OnSignal(const Walkers& walkers, ucontext_t& context) {
   for (int round = 0; round < 20; ++round, walks += 3) {
     ucontext_t wrong = context;
     greg_t* const registers = wrong.uc_mcontext.gregs;
-    for (greg_t& value : std::span(registers, kSavedRegisters))
+    for (greg_t& value : std::span(registers, arch::kSavedRegisters))
       value = Plausible(layout, pc, start);
-    registers[REG_RSP] = round % 2 == 0 ? forbidden + 4096 : dice();
+    registers[arch::kSavedSp] = round % 2 == 0 ? forbidden + 4096 : dice();
     frames_from_unmapped += walkers.Tables(wrong, frames).frame_count;
-    registers[REG_RSP] = start + dice() % 64 * 8;
+    registers[arch::kSavedSp] = start + dice() % 64 * 8;
     whole_from_garbage += walkers.Tables(wrong, frames).outcome == Outcome::kWhole ? 1 : 0;
 
     // The thread stands still, and gets its word back before it goes on.
-    const uintptr_t sp = context.uc_mcontext.gregs[REG_RSP];
+    const uintptr_t sp = arch::Registers(&context).Top().sp;
     auto& word = reinterpret_cast<volatile uintptr_t*>(sp)[dice() % 64];
     const uintptr_t saved = word;
     word = Plausible(layout, pc, sp);
