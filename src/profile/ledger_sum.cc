@@ -85,7 +85,7 @@ void LedgerSum::AddEvent(const EventLedger& part, Relation relation) {
                       is_period ? "" : "merged ", info.name),
           info.name});
   }
-  if (is_period && info.kind == EventKind::kGauge) *sum = WithoutSamples(std::move(*sum));
+  if (is_period && info.IsGauge()) *sum = WithoutSamples(std::move(*sum));
   AddAccount(*sum, part);
 }
 

@@ -21,7 +21,8 @@ enum class Reason : uint8_t {
   kNativeLeftOut,
   kFolded,
   kDropped,
-  kFailedWalk,  // in the JDK's recordings
+  kFailedWalk,   // in the JDK's recordings
+  kProfileFull,  // in files from before folding
 };
 
 struct ReasonInfo {
@@ -31,7 +32,7 @@ struct ReasonInfo {
 
 inline constexpr std::string_view kRefusedWalk = "Refused by AsyncGetCallTrace";
 inline constexpr auto kReasons = std::to_array<ReasonInfo>({
-    {"", ""},
+    {"", "Incomplete"},
     {"no_Java_frames", "Of a thread without Java frames, while native frames were off"},
     {"truncated", "Deeper than the depth option allows, so the outer frames are missing"},
     {"frozen", "Of a virtual thread whose outer frames were still in the heap"},
@@ -51,12 +52,15 @@ inline constexpr auto kReasons = std::to_array<ReasonInfo>({
     {"folded", "Among the rarest, and folded into their callers to stay within the memory option"},
     {"dropped", "Dropped, for coming faster than they could be kept"},
     {"failed_walk", "Whose stack the JDK could not walk"},
+    {"profile_full", "Taken after the profile had reached its size limit"},
 });
-static_assert(kReasons.size() == static_cast<size_t>(Reason::kFailedWalk) + 1);
+static_assert(kReasons.size() == static_cast<size_t>(Reason::kProfileFull) + 1);
 
-constexpr std::string_view NameOf(Reason reason) {
-  return kReasons.at(static_cast<size_t>(reason)).name;
+constexpr const ReasonInfo& InfoOf(Reason reason) {
+  return kReasons.at(static_cast<size_t>(reason));
 }
+
+constexpr std::string_view NameOf(Reason reason) { return InfoOf(reason).name; }
 
 // kNone for any other name, such as that of another tool's reason.
 constexpr Reason FindReason(std::string_view name) {

@@ -6,7 +6,7 @@
 namespace candor {
 namespace {
 
-bool IsOfGauge(const Sample& sample) { return InfoOf(sample.event).kind == EventKind::kGauge; }
+bool IsOfGauge(const Sample& sample) { return InfoOf(sample.event).IsGauge(); }
 
 // Leaves out the gauges that `later` has.
 void AddSamples(const Profile& part, const Ledger& sum, const Ledger& later,

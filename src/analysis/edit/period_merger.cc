@@ -43,7 +43,7 @@ std::vector<const Profile*> LastOf(const std::vector<Profile>& states) {
 
 void PeriodMerger::Add(Profile profile) {
   for (const EventInfo& info : kEvents) {
-    if (info.kind == EventKind::kGauge && profile.ledger.Find(info.event) != nullptr)
+    if (info.IsGauge() && profile.ledger.Find(info.event) != nullptr)
       states_[info.event].push_back(TakeState(profile, info.event));
   }
   Merge(sum_, profile);

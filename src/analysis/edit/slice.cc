@@ -42,7 +42,7 @@ void Recount(const Profile& slice, const EventLedger& original, EventLedger& ent
 
 void Recount(const Ledger& original, Profile& slice) {
   for (const EventLedger& before : original.events) {
-    if (InfoOf(before.event).kind == EventKind::kGauge) {
+    if (InfoOf(before.event).IsGauge()) {
       slice.ledger.events.push_back(before);
       continue;
     }
@@ -73,7 +73,7 @@ std::vector<Warning> SliceWarnings(const Profile& profile) {
   }
   for (const EventLedger& entry : profile.ledger.events) {
     const EventInfo& info = InfoOf(entry.event);
-    if (info.kind != EventKind::kGauge) continue;
+    if (!info.IsGauge()) continue;
     AddOnce(warnings,
             {"uncut_gauge", fmt::format("'{}' shows the end of the whole recording", info.name),
              info.name});
@@ -108,7 +108,7 @@ Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns) {
     builder.AddSampleAt(std::max(moment.time_ns, start_ns), copier.Translate(part));
   }
   for (const Sample& sample : profile.samples) {
-    if (InfoOf(sample.event).kind == EventKind::kGauge) builder.AddSample(copier.Translate(sample));
+    if (InfoOf(sample.event).IsGauge()) builder.AddSample(copier.Translate(sample));
   }
 
   // A recording that was stopped for a while, or merged, lasts less than its timeline spans.

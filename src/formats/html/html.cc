@@ -47,7 +47,9 @@ void WriteAccount(const Profile& profile, const EventLedger& entry, PageStream& 
   page.Array(entry.incomplete, [&](const auto& reason) {
     page.Raw("[");
     page.String(reason.first);
-    page.Raw(fmt::format(",{}]", reason.second));
+    page.Raw(fmt::format(",{},", reason.second));
+    page.String(InfoOf(FindReason(reason.first)).meaning);
+    page.Raw("]");
   });
   page.Raw("}");
 }

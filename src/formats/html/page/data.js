@@ -15,7 +15,7 @@ import { Timeline } from './timeline.js';
  * @property {number} interval
  * @property {number} longestInterval
  * @property {number} whole
- * @property {[string, number][]} incomplete
+ * @property {[string, number, string][]} incomplete Each reason, its samples and its meaning.
  * @property {number} dropped
  * @property {number} sampled
  * @property {number} metered zero if unknown

@@ -17,30 +17,6 @@ const EVENT_TITLES = new Map([
   ['live', 'Live objects'],
 ]);
 
-const REFUSED = 'Refused by AsyncGetCallTrace';
-// As in docs/ledger.md.
-const REASONS = new Map([
-  ['no_Java_frames', 'Of a thread without Java frames, while native frames were off'],
-  ['truncated', 'Deeper than the depth option allows, so the outer frames are missing'],
-  ['frozen', 'Of a virtual thread whose outer frames were still in the heap'],
-  ['unknown_Java', 'With a Java caller that could not be found'],
-  ['broken', 'With Java frames that end before the outermost'],
-  ['unknown_native', 'With native frames whose caller is unknown'],
-  ['native_left_out', 'Without their native frames, as the buffer was over half full'],
-  ['deoptimization', 'Taken while the JVM rebuilt frames'],
-  ['unknown_state', 'Taken while the thread was on another stack'],
-  ['unsampled', 'Time on a thread’s clock during which no signal found it at work'],
-  ['lost_signal', 'Time during which the sampling signal was blocked or taken'],
-  ['not_walkable_Java', REFUSED],
-  ['unknown_not_Java', REFUSED],
-  ['not_walkable_not_Java', REFUSED],
-  ['GC_active', REFUSED],
-  ['unknown_method', 'With a method that could not be named safely'],
-  ['folded', 'Among the rarest, and folded into their callers to stay within the memory option'],
-  ['failed_walk', 'Whose stack the JDK could not walk'],
-  ['profile_full', 'Taken after the profile had reached its size limit'],
-]);
-
 /**
  * @param {import('./data.js').Data} data
  * @param {number} event
@@ -73,7 +49,7 @@ function fatesOf(account) {
     'table',
     '',
     row(account.whole, 'Whole stacks', ''),
-    ...incomplete.map(([reason, count]) => row(count, REASONS.get(reason) ?? 'Incomplete', reason)),
+    ...incomplete.map(([reason, count, meaning]) => row(count, meaning, reason)),
     row(account.dropped, 'Dropped, for coming faster than they could be kept', 'dropped'),
   );
 }
