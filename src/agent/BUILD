@@ -15,7 +15,6 @@ cc_library(
         "session_guests.cc",
     ],
     hdrs = [
-        "callback_timer.h",
         "checkpoint.h",
         "combined_options.h",
         "endpoints.h",
@@ -40,12 +39,13 @@ cc_library(
         "//src/record",
         "//src/server",
         "//src/server:http",
+        "//third_party:fmt",
         "//third_party:spdlog",
     ],
 )
 
-cc_binary(
-    name = "libcandor.so",
+cc_library(
+    name = "agent",
     srcs = [
         "agent.cc",
         "agent.h",
@@ -53,26 +53,42 @@ cc_binary(
         "entry_points.cc",
         "entry_points.h",
         "first_copy.h",
-        "idle_workers.cc",
-        "idle_workers.h",
         "java_api.cc",
         "java_api.h",
+        "joining.cc",
         "jvm_capture.cc",
         "jvm_capture.h",
         "jvm_recorder.cc",
         "jvm_recorder.h",
-        "jvm_traits.cc",
-        "jvm_traits.h",
         "meter_book.cc",
         "meter_book.h",
-        "samplers.cc",
         "snapshots.cc",
+        "source_set.cc",
+        "source_set.h",
         "thread_watch.cc",
         "thread_watch.h",
-        "walker_check.cc",
-        "walker_check.h",
         "warnings.h",
     ],
+    deps = [
+        ":session",
+        "//src/formats",
+        "//src/jvm",
+        "//src/labels",
+        "//src/native",
+        "//src/options",
+        "//src/output",
+        "//src/processor",
+        "//src/ringbuffer",
+        "//src/server",
+        "//src/signal",
+        "//src/sources",
+        "//src/walker",
+    ],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "libcandor.so",
     linkopts = [
         "-Wl,--version-script=$(location exports.lds)",
         # By this name a second copy, from another path, finds the first and hands over to it.
@@ -90,18 +106,6 @@ cc_binary(
     ],
     deps = [
         "exports.lds",
-        ":session",
-        "//src/formats",
-        "//src/jvm",
-        "//src/labels",
-        "//src/native",
-        "//src/options",
-        "//src/output",
-        "//src/processor",
-        "//src/ringbuffer",
-        "//src/server",
-        "//src/signal",
-        "//src/sources",
-        "//src/walker",
+        ":agent",
     ],
 )

@@ -26,14 +26,15 @@ constexpr std::chrono::seconds kLongestAbruptExitDelay(3);
 
 }  // namespace
 
-Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options, JvmRecorder::Hooks hooks)
+Agent::Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options,
+             ThreadWatch::RenameFunction rename)
     : jvmti_(jvmti),
       options_(options),
       log_(ExpandPath(options.log, {getpid(), std::time(nullptr), 0}), options.log_level),
-      recorder_(vm, jvmti, log_, hooks),
+      recorder_(vm, jvmti, log_, rename),
       session_(options, recorder_, log_),
       token_(options.token_file.empty() ? "" : ReadToken(options.token_file)) {
-  const std::string why_not = recorder_.Traits().WhyNot(options.events.front(), options);
+  const std::string why_not = recorder_.SourceOf(options.events.front()).WhyNot(options);
   if (options.events.size() == 1 && !why_not.empty()) throw std::runtime_error(why_not);
   if (options.port) Listen(Origin::kNetwork, *options.port, "the controller");
   if (options.http_port) {
@@ -163,11 +164,10 @@ void Agent::EndThreads(std::chrono::seconds patience) {
 
 void Agent::RunControlThread() {
   while (!exiting_) {
-    for (std::shared_ptr<Errand> errand; errands_.Take(errand);)
-      RunAsOwn([&](JvmRecorder&) { errand->Run(); });
-    if (is_dump_requested_.exchange(false)) RunAsOwn([&](JvmRecorder&) { session_.WriteNow(); });
+    for (std::shared_ptr<Errand> errand; errands_.Take(errand);) RunAsOwn([&] { errand->Run(); });
+    if (is_dump_requested_.exchange(false)) RunAsOwn([&] { session_.WriteNow(); });
     Tick();
-    if (!exiting_) RunAsOwn([&](JvmRecorder&) { AwaitWork(); });
+    if (!exiting_) RunAsOwn([&] { AwaitWork(); });
   }
   if (!socket_path_.empty()) unlink(socket_path_.c_str());
   log_.Guard([&] { StopForExit(); });
@@ -181,8 +181,8 @@ void Agent::StopForExit() {
 }
 
 void Agent::Tick() {
-  RunAsOwn([&](JvmRecorder&) { session_.Tick(Session::Clock::now()); });
-  if (endpoints_) RunAsOwn([&](JvmRecorder&) { endpoints_->Tick(Session::Clock::now()); });
+  RunAsOwn([&] { session_.Tick(Session::Clock::now()); });
+  if (endpoints_) RunAsOwn([&] { endpoints_->Tick(Session::Clock::now()); });
 }
 
 void Agent::AwaitWork() {

@@ -11,13 +11,11 @@
 #include <string>
 #include <string_view>
 
-#include "src/agent/callback_timer.h"
 #include "src/agent/endpoints.h"
 #include "src/agent/errand.h"
 #include "src/agent/jvm_recorder.h"
 #include "src/agent/log.h"
 #include "src/agent/session.h"
-#include "src/base/clock.h"
 #include "src/record/mailbox.h"
 #include "src/ringbuffer/doorbell.h"
 #include "src/server/server.h"
@@ -29,7 +27,7 @@ namespace candor {
 class Agent {
  public:
   // Throws, with one line for the user, if the options cannot be carried out.
-  Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options, JvmRecorder::Hooks hooks);
+  Agent(JavaVM* vm, jvmtiEnv* jvmti, const Options& options, ThreadWatch::RenameFunction rename);
 
   bool IsOptional() const { return options_.optional; }
 
@@ -64,21 +62,12 @@ class Agent {
 
   JvmRecorder& TheRecorder() { return recorder_; }
 
-  // Runs `action(recorder)`, counts its CPU time as ours, and lets no exception out.
+ private:
   template <typename Action>
   void RunAsOwn(Action&& action) noexcept {
-    const int64_t start_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
-    log_.Guard([&] { action(recorder_); });
-    recorder_.AddOwnCpuTime(ReadClockNs(CLOCK_THREAD_CPUTIME_ID) - start_ns);
+    recorder_.Own().Run(action);
   }
 
-  // The same for a thread that may hold a lock of the program's.
-  template <typename Action>
-  void RunBriefly(Action&& action) noexcept {
-    recorder_.AddOwnCpuTime(callback_timer_.Time([&] { log_.Guard([&] { action(recorder_); }); }));
-  }
-
- private:
   void StartControlThread(JNIEnv* jni);
   void OnControlThread(std::function<void()> action);
   void Wake();
@@ -93,7 +82,7 @@ class Agent {
 
   const pid_t pid_ = getpid();
   jvmtiEnv* const jvmti_;
-  const Options options_;
+  const LaunchOptions options_;
   const Log log_;
   JvmRecorder recorder_;
   Session session_;
@@ -103,7 +92,6 @@ class Agent {
   std::optional<Endpoints> endpoints_;
   std::string socket_path_;
   Mailbox<std::shared_ptr<Errand>> errands_;
-  CallbackTimer callback_timer_;
   bool has_refused_stranger_ = false;
   Doorbell doorbell_;  // wakes the control thread where there is no server
   std::atomic<bool> is_dump_requested_{false};

@@ -1,7 +1,8 @@
 #include "src/agent/endpoints.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
 
 #include "src/analysis/edit/edit.h"
 #include "src/formats/ledger_metrics.h"
@@ -15,19 +16,25 @@ namespace {
 
 constexpr std::string_view kPlainText = "text/plain; charset=utf-8";
 constexpr std::string_view kPprofFolder = "/debug/pprof/";
-constexpr std::array<std::pair<std::string_view, Event>, 5> kProfiles = {{{"profile", Event::kCpu},
-                                                                          {"allocs", Event::kAlloc},
-                                                                          {"heap", Event::kLive},
-                                                                          {"mutex", Event::kLock},
-                                                                          {"wall", Event::kWall}}};
-constexpr const char* kIndex =
-    "/                                the flame graph\n"
-    "/metrics                         the ledger, for Prometheus\n"
-    "/debug/pprof/profile?seconds=30  CPU time\n"
-    "/debug/pprof/wall?seconds=30     wall time\n"
-    "/debug/pprof/allocs              allocations since the start\n"
-    "/debug/pprof/heap                live objects\n"
-    "/debug/pprof/mutex               waiting for locks since the start\n";
+
+std::string_view RouteOf(const EventInfo& info) {
+  return info.pprof_route.empty() ? info.name : info.pprof_route;
+}
+
+std::string Index() {
+  std::string text;
+  const auto add = [&](std::string_view path, std::string_view what) {
+    text += fmt::format("{:<32} {}\n", path, what);
+  };
+  add("/", "The flame graph");
+  add("/metrics", "The ledger, for Prometheus");
+  for (const EventInfo& info : kEvents) {
+    const bool is_timed = info.IsPeriodic();
+    add(fmt::format("{}{}{}", kPprofFolder, RouteOf(info), is_timed ? "?seconds=30" : ""),
+        fmt::format("{}{}", info.title, is_timed || info.IsGauge() ? "" : " since the start"));
+  }
+  return text;
+}
 
 template <typename Parser>
 auto Parameter(const HttpRequest& request, const char* name, Parser parse)
@@ -64,12 +71,12 @@ std::optional<std::string> Endpoints::Answer(const Server::Request& request) {
 std::optional<std::string> Endpoints::Route(const HttpRequest& request, Server::ClientId client) {
   if (request.path == "/") return Page(request);
   if (request.path == "/metrics") return Metrics();
-  for (const auto& [name, event] : kProfiles) {
-    if (request.path == std::string(kPprofFolder).append(name))
-      return Pprof(request, event, client);
+  for (const EventInfo& info : kEvents) {
+    if (request.path == std::string(kPprofFolder).append(RouteOf(info)))
+      return Pprof(request, info.event, client);
   }
   if (request.path == kPprofFolder || request.path + '/' == kPprofFolder)
-    return HttpReply(kPlainText, kIndex);
+    return HttpReply(kPlainText, Index());
   throw HttpRefusal(404,
                     "there is no " + Quoted(request.path) + "; /debug/pprof/ lists what there is");
 }
@@ -101,7 +108,7 @@ std::optional<std::string> Endpoints::Pprof(const HttpRequest& request, Event ev
   });
   if (last && seconds) throw HttpRefusal(400, "give 'seconds' or 'last', not both");
   // As in Go, those of time take 30 s unless told, and the others are of all the time so far.
-  if (!last && !seconds && (event == Event::kCpu || event == Event::kWall)) seconds = 30;
+  if (!last && !seconds && InfoOf(event).IsPeriodic()) seconds = 30;
   if (!seconds) {
     Recording& recording = session_.StartedWith({event});
     Order order = OrderFor(request, event, recording);
@@ -130,8 +137,8 @@ Endpoints::Order Endpoints::OrderFor(const HttpRequest& request, Event event,
     return request.query.contains(name) && request.query.at(name) != "0";
   };
   Order order{{event}, is_on("threads"), is_on("debug")};
-  const Event other = event == Event::kAlloc ? Event::kLive : Event::kAlloc;
-  if (InfoOf(event).unit == Unit::kBytes && recording.Holds(other)) order.events.push_back(other);
+  const std::optional<Event> partner = PartnerOf(event);
+  if (partner && recording.Holds(*partner)) order.events.push_back(*partner);
   return order;
 }
 

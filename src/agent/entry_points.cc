@@ -25,67 +25,45 @@ namespace {
 Agent* agent = nullptr;
 std::mutex making_agent;  // in a running JVM
 
-bool IsChosen() { return agent->TheRecorder().Threads().IsCurrentChosen(); }
-
-void Park(JNIEnv* jni, jobject unsafe, jboolean is_absolute, jlong time) {
-  const int64_t start_ns = agent->TheRecorder().Locks().Park(jni, unsafe, is_absolute, time);
-  if (!IsChosen()) return;
-  agent->RunBriefly([&](JvmRecorder& recorder) { recorder.Locks().OnUnparked(jni, start_ns); });
-}
+JvmRecorder& TheRecorder() { return agent->TheRecorder(); }
 
 void Rename(JNIEnv* jni, jobject thread, jstring name) {
-  agent->TheRecorder().Threads().Rename(jni, thread, name);
-  agent->RunBriefly([&](JvmRecorder& recorder) { recorder.Threads().OnRenamed(jni, thread); });
+  TheRecorder().Threads().Rename(jni, thread, name);
+  TheRecorder().Own().RunBriefly([&] { TheRecorder().Threads().OnRenamed(jni, thread); });
 }
 
+// The sources add their own.
 void SetCallbacks(jvmtiEnv* jvmti) {
   jvmtiEventCallbacks on{};
   on.VMInit = [](jvmtiEnv*, JNIEnv* jni, jthread) { agent->OnVmInit(jni); };
   on.VMDeath = [](jvmtiEnv*, JNIEnv* jni) { agent->OnVmDeath(jni); };
   on.ThreadStart = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) {
-      recorder.Allocations().OnThreadStart();
-      recorder.Threads().OnStart(jni, thread);
+    TheRecorder().Own().Run([&] {
+      TheRecorder().Sources().ForEach([](EventSource& source) { source.OnThreadStart(); });
+      TheRecorder().Threads().OnStart(jni, thread);
     });
   };
   on.ThreadEnd = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
     bool must_stop = false;
-    agent->RunAsOwn([&](JvmRecorder& recorder) {
-      recorder.Threads().OnEnd(jni, thread);
-      must_stop = recorder.Traits().MustStopAtEndOf(jni, thread);
+    TheRecorder().Own().Run([&] {
+      TheRecorder().Threads().OnEnd(jni, thread);
+      must_stop = TheRecorder().Traits().MustStopAtEndOf(jni, thread);
     });
     if (must_stop) agent->OnVmDeath(jni);
   };
-  // The event counts as enabled only if it has a callback.
-  on.ClassLoad = [](jvmtiEnv*, JNIEnv*, jthread, jclass) {};
   on.ClassPrepare = [](jvmtiEnv*, JNIEnv* jni, jthread, jclass prepared) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) { recorder.Classes().Prime(jni, prepared); });
-  };
-  on.SampledObjectAlloc = [](jvmtiEnv*, JNIEnv* jni, jthread thread, jobject object, jclass type,
-                             jlong size) {
-    const bool is_chosen = IsChosen();
-    agent->RunBriefly([&](JvmRecorder& recorder) {
-      recorder.Allocations().OnAllocation(jni, thread, object, type, size, is_chosen);
-    });
-  };
-  on.MonitorContendedEnter = [](jvmtiEnv*, JNIEnv*, jthread, jobject) {
-    LockSampler::OnMonitorContended();
-  };
-  on.MonitorContendedEntered = [](jvmtiEnv*, JNIEnv* jni, jthread thread, jobject monitor) {
-    if (!IsChosen()) return;
-    agent->RunBriefly(
-        [&](JvmRecorder& recorder) { recorder.Locks().OnMonitorEntered(jni, thread, monitor); });
+    TheRecorder().Own().Run([&] { TheRecorder().Classes().Prime(jni, prepared); });
   };
   on.DynamicCodeGenerated = [](jvmtiEnv*, const char* name, const void* start, jint size) {
-    agent->RunAsOwn([&](JvmRecorder& recorder) {
-      recorder.Traits().OnStub(name, reinterpret_cast<uintptr_t>(start), size);
-    });
+    TheRecorder().Own().Run(
+        [&] { TheRecorder().Traits().OnStub(name, reinterpret_cast<uintptr_t>(start), size); });
   };
-  on.GarbageCollectionStart = [](jvmtiEnv*) { agent->TheRecorder().OnGcStart(); };
+  on.GarbageCollectionStart = [](jvmtiEnv*) { TheRecorder().OnGcStart(); };
   on.GarbageCollectionFinish = [](jvmtiEnv*) {
-    agent->RunBriefly([](JvmRecorder& recorder) { recorder.OnGcFinish(); });
+    TheRecorder().Own().RunBriefly([] { TheRecorder().OnGcFinish(); });
   };
   on.DataDumpRequest = [](jvmtiEnv*) { agent->OnDumpRequest(); };
+  TheRecorder().Sources().ForEach([&](EventSource& source) { source.SetCallbacks(on); });
   Check(jvmti->SetEventCallbacks(&on, sizeof(on)), "take callbacks");
 }
 
@@ -99,7 +77,7 @@ jvmtiEnv* MakeAgent(JavaVM* vm, const Options& options) {
   const ScopeGuard give_back([jvmti] {
     if (agent == nullptr) jvmti->DisposeEnvironment();
   });
-  agent = new Agent(vm, jvmti, options, {Park, Rename});
+  agent = new Agent(vm, jvmti, options, Rename);
   SetCallbacks(jvmti);
   std::atexit([] {
     if (agent != nullptr) agent->OnProcessExit();

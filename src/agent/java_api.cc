@@ -74,26 +74,28 @@ jbyteArray ExecuteRequest(JNIEnv* jni, jclass /*bridge*/, jbyteArray request) {
       jni, [&] { return ToJava(jni, TheAgent()->OnProgramAsks(FromJava(jni, request))); });
 }
 
+template <typename Action>
+void WithLabels(Action action) {
+  JvmRecorder& recorder = TheAgent()->TheRecorder();
+  recorder.Own().RunBriefly([&] { action(recorder.Labels()); });
+}
+
 // These three serve Candor.label, which never throws.
 jboolean AdoptBoard(JNIEnv* jni, jclass bridge, jobject board) {
   bool is_adopted = false;
-  if (Agent* const agent = TheAgent()) {
-    agent->RunBriefly(
-        [&](JvmRecorder& recorder) { is_adopted = recorder.Labels().Adopt(jni, bridge, board); });
-  }
+  if (TheAgent() != nullptr)
+    WithLabels([&](LabelKeeper& labels) { is_adopted = labels.Adopt(jni, bridge, board); });
   return is_adopted ? JNI_TRUE : JNI_FALSE;
 }
 
 jint DefineSet(JNIEnv* jni, jclass /*bridge*/, jbyteArray text) {
   uint32_t number = 0;
-  TheAgent()->RunBriefly(
-      [&](JvmRecorder& recorder) { number = recorder.Labels().Define(FromJava(jni, text)); });
+  WithLabels([&](LabelKeeper& labels) { number = labels.Define(FromJava(jni, text)); });
   return static_cast<jint>(number);
 }
 
 void FollowVirtualThreads(JNIEnv* jni, jclass /*bridge*/) {
-  TheAgent()->RunBriefly(
-      [&](JvmRecorder& recorder) { recorder.Labels().FollowVirtualThreads(jni); });
+  WithLabels([&](LabelKeeper& labels) { labels.FollowVirtualThreads(jni); });
 }
 
 template <typename Function>

@@ -31,7 +31,7 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
   std::vector<Refusal> refusals;
   Options granted = options;
   std::erase_if(granted.events, [&](Event event) {
-    const std::string why = recorder_.Admit(event, options);
+    const std::string why = recorder_.Sources().Admit(event, options);
     if (!why.empty()) refusals.push_back({event, why});
     return !why.empty();
   });
@@ -63,19 +63,22 @@ void JvmCapture::Stop() {
 }
 
 std::vector<Survivor> JvmCapture::OwnSurvivors() {
-  if (!options_.Has(Event::kLive)) return {};
-  std::vector<Survivor> survivors = recorder_.Survivors();
+  std::vector<Survivor> survivors;
+  for (const Event event : options_.events) {
+    std::ranges::move(recorder_.SourceOf(event).Survivors(recorder_.CurrentJni()),
+                      std::back_inserter(survivors));
+  }
   std::erase_if(survivors, [&](const Survivor& one) { return one.born_ns < started_ns_; });
   return survivors;
 }
 
-void JvmCapture::HearSamplers() {
+void JvmCapture::HearSources() {
   for (const std::string& warning : recorder_.WarningsFor(options_)) warnings_.Keep(warning);
   for (const Event event : options_.events) {
-    stretched_at_ns_[event] = recorder_.LastStretchedNs(event);
-    EventLedger now{.event = event};
-    recorder_.Describe(now);
-    EventLedger& all = descriptions_.try_emplace(event, now).first->second;
+    const EventSource::Description now = recorder_.SourceOf(event).Describe();
+    EventSource::Description& all = descriptions_.try_emplace(event, now).first->second;
+    all.stretched_at_ns =
+        recorder_.SourceOf(InfoOf(event).origin.value_or(event)).Describe().stretched_at_ns;
     all.peak_interval = std::max(all.peak_interval, now.peak_interval);
     JoinEngines(all.engine, now.engine);
   }

@@ -31,8 +31,8 @@ class JvmCapture : public Capture {
   const Options& Granted() const { return options_; }  // with only the events that the JVM gave
   MeterBook& TheMeters() { return meters_; }
 
-  // Keeps what the samplers have to say of themselves, which they forget when they start again.
-  void HearSamplers();
+  // Keeps what the sources have to say of themselves, which they forget when they start again.
+  void HearSources();
 
  private:
   Meters Elapsed();
@@ -48,8 +48,7 @@ class JvmCapture : public Capture {
   Options options_;
   Warnings warnings_;
   MeterBook meters_;
-  std::map<Event, EventLedger> descriptions_;  // of its samplers
-  std::map<Event, int64_t> stretched_at_ns_;
+  std::map<Event, EventSource::Description> descriptions_;
   Warnings logged_stretches_{log_};
   std::vector<Survivor> survivors_at_stop_;
   bool is_running_ = false;

@@ -13,47 +13,22 @@
 #include "src/jvm/owners.h"
 
 namespace candor {
-namespace {
 
-SignalHandler::Outlet OutletOf(Processor& processor, Event event) {
-  return {processor.ChannelOf(event).ring, processor.ChannelOf(event).losses};
-}
-
-}  // namespace
-
-JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log, Hooks hooks)
+JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log,
+                         ThreadWatch::RenameFunction rename)
     : vm_(vm),
       jvmti_(jvmti),
       log_(log),
-      hooks_(hooks),
-      timer_warnings_(log),
-      lock_warnings_(log),
-      thread_warnings_(log),
+      rename_(rename),
       traits_(vm, jvmti),
       processor_(jvmti, traits_.Stubs(),
                  {.chore =
                       [this] {
-                        cpu_.ScanIfDue();
+                        sources_.ForEach([](EventSource& source) { source.Chore(); });
                         NoteMeters();
                       },
-                  .memory_size =
-                      [this] {
-                        return cpu_.MemorySize() + traits_.MemorySize() + live_.MemorySize() +
-                               MetersMemorySize();
-                      }}),
-      cpu_(traits_.TheWalker(), OutletOf(processor_, Event::kCpu),
-           OutletOf(processor_, Event::kWall),
-           {.thread = [this](ThreadNotice notice) { processor_.Post(std::move(notice)); },
-            .warning = [this](const std::string& warning) { timer_warnings_.Add(warning); }}),
-      wall_(traits_.TheWalker(), cpu_, processor_.ChannelOf(Event::kWall).ring,
-            processor_.ChannelOf(Event::kWall).losses),
-      live_({.forgotten = [this](ForgottenObjects notice) { processor_.Post(std::move(notice)); },
-             .heap_has_room = [this] { return traits_.TheHeap().HasRoom(); }}),
-      allocations_(jvmti, processor_.ChannelOf(Event::kAlloc).ring,
-                   processor_.ChannelOf(Event::kAlloc).losses,
-                   processor_.ChannelOf(Event::kLive).ring),
-      locks_(jvmti, processor_.ChannelOf(Event::kLock).ring,
-             processor_.ChannelOf(Event::kLock).losses) {
+                  .memory_size = [this] { return MemorySize(); }}) {
+  sources_.Fill(*this);
   jvmtiCapabilities capabilities{};
   capabilities.can_get_line_numbers = 1;
   capabilities.can_generate_garbage_collection_events = 1;
@@ -66,7 +41,7 @@ void JvmRecorder::Prepare(JNIEnv* jni, bool is_attach) {
   traits_.Learn(jni, *threads_, is_attach);
   traits_.TheHeap().PrepareForExit(jni);
   labels_.Prepare(*threads_, traits_.Tables());
-  thread_watch_.emplace(jvmti_, *threads_, processor_, cpu_, wall_);
+  thread_watch_.emplace(jvmti_, *threads_, processor_, sources_);
   primer_.emplace(
       jvmti_, jni,
       ClassPrimer::Listener{
@@ -89,30 +64,32 @@ std::unique_ptr<Capture> JvmRecorder::NewCapture() {
   return std::make_unique<JvmCapture>(*this, ++last_id_, log_);
 }
 
-std::string JvmRecorder::Admit(Event event, const Options& options) {
-  std::string why = traits_.WhyNot(event, options);
-  if (why.empty() && InfoOf(event).unit == Unit::kBytes && !allocations_.Acquire()) {
-    why.append("'").append(InfoOf(event).name);
-    why += "' cannot run, as another agent holds the JVM's allocation sampler";
-  }
-  return why;
-}
-
-std::vector<std::string> JvmRecorder::Caveats(const Options& options) const {
-  return traits_.Caveats(options, CurrentTid() == launching_thread_);
+std::vector<std::string> JvmRecorder::Caveats(const SamplingOptions& options) const {
+  std::vector<std::string> all;
+  sources_.ForEach([&](const EventSource& source) {
+    if (!source.IsWanted(options)) return;
+    std::ranges::move(source.Caveats(options, CurrentTid() == launching_thread_),
+                      std::back_inserter(all));
+  });
+  return all;
 }
 
 Meters JvmRecorder::ReadClocks() const {
-  return {NowNs(), ReadClockNs(CLOCK_PROCESS_CPUTIME_ID),
-          cpu_.HandlerTimeNs() + wall_.CpuTimeNs() + processor_thread_->CpuTimeNs() +
-              other_own_cpu_ns_};
+  Meters meters{NowNs(), processor_thread_->CpuTimeNs() + own_time_.TotalNs()};
+  sources_.ForEach([&](EventSource& source) {
+    meters.own_cpu_ns += source.CpuTimeNs();
+    if (source.MeterKind() == EventSource::Meter::kClock)
+      meters.totals.at(MeterOf(source.TheEvent())) = source.ReadMeter(nullptr);
+  });
+  return meters;
 }
 
-Meters JvmRecorder::ReadMeters(const Options& options) {
+Meters JvmRecorder::ReadMeters(const SamplingOptions& options) {
   Meters meters = ReadClocks();
-  if (!options.Has(Event::kAlloc)) return meters;
-  if (const auto bytes = threads_->AllocatedBytes(CurrentJni()))
-    meters.allocated_bytes = *bytes - live_.WitnessBytes();
+  for (const Event event : options.events) {
+    if (SourceOf(event).MeterKind() == EventSource::Meter::kJvm)
+      meters.totals.at(MeterOf(event)) = SourceOf(event).ReadMeter(CurrentJni());
+  }
   return meters;
 }
 
@@ -123,9 +100,10 @@ void JvmRecorder::NoteMeters() {
   }
 }
 
-size_t JvmRecorder::MetersMemorySize() {
+size_t JvmRecorder::MemorySize() {
+  size_t size = traits_.MemorySize();
+  sources_.ForEach([&](const EventSource& source) { size += source.MemorySize(); });
   const std::lock_guard lock(captures_mutex_);
-  size_t size = 0;
   for (JvmCapture* const capture : captures_) size += capture->TheMeters().MemorySize();
   return size;
 }
@@ -151,9 +129,8 @@ void JvmRecorder::DumpHeap(const std::string& path) {
 void JvmRecorder::OnClassSeen(JNIEnv* jni, const ClassPrimer::Seen& type) {
   if (type.signature == kJavaApiBridge) {
     type.is_new ? BindJavaApi(jni, type.reference) : CollectLabels(jvmti_, jni, type.reference);
-  } else if (type.signature == "Ljdk/jfr/internal/JVM;" && traits_.JfrWantsSigprof()) {
-    cpu_.YieldSigprof();
   }
+  sources_.ForEach([&](EventSource& source) { source.OnClassSeen(type.signature); });
 }
 
 // A heap dump needs a collection.

@@ -1,6 +1,7 @@
 #include "src/agent/meter_book.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace candor {
 namespace {
@@ -13,13 +14,20 @@ constexpr int64_t kLatestNs = 150'000'000;
 }  // namespace
 
 Meters Meters::operator+(const Meters& other) const {
-  return {wall_ns + other.wall_ns, process_cpu_ns + other.process_cpu_ns,
-          own_cpu_ns + other.own_cpu_ns, allocated_bytes + other.allocated_bytes};
+  Meters sum{wall_ns + other.wall_ns, own_cpu_ns + other.own_cpu_ns};
+  std::ranges::transform(totals, other.totals, sum.totals.begin(), std::plus());
+  return sum;
 }
 
 Meters Meters::operator-(const Meters& other) const {
-  return *this +
-         Meters{-other.wall_ns, -other.process_cpu_ns, -other.own_cpu_ns, -other.allocated_bytes};
+  Meters rest{wall_ns - other.wall_ns, own_cpu_ns - other.own_cpu_ns};
+  std::ranges::transform(totals, other.totals, rest.totals.begin(), std::minus());
+  return rest;
+}
+
+size_t MeterOf(Event event) {
+  return std::ranges::count_if(kEvents.first(static_cast<size_t>(event)),
+                               [](const EventInfo& info) { return !info.meter.empty(); });
 }
 
 void MeterBook::Start(const Meters& now, int64_t window_ns) {

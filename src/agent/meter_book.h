@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -16,10 +17,12 @@ struct Meters {
   Meters operator-(const Meters& other) const;
 
   int64_t wall_ns = 0;
-  int64_t process_cpu_ns = 0;
   int64_t own_cpu_ns = 0;
-  int64_t allocated_bytes = 0;
+  std::array<int64_t, 4> totals{};  // by MeterOf; few, since a window keeps a reading a second
 };
+
+// The event's place among those that have a meter.
+size_t MeterOf(Event event);
 
 // What the meters counted during each stretch of a recording. Thread-safe.
 class MeterBook {
@@ -36,7 +39,7 @@ class MeterBook {
   Meters Read(TapId tap, const Meters& elapsed);
   void ConsumePeriod();
 
-  // With a window, a reading is wanted early in each second. It needs no allocated bytes.
+  // With a window, a reading is wanted early in each second. It needs only the clocks.
   bool WantsReading(int64_t now_ns) const;
   void Note(const Meters& now);
 

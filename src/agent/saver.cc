@@ -28,6 +28,8 @@ class WholeSaver : public Saver {
   bool HasRisk() const override { return true; }
 };
 
+bool IsGauge(Event event) { return InfoOf(event).IsGauge(); }
+
 // Each time appends a chunk, so that the file is whole up to the last.
 class JfrSaver : public Saver {
  public:
@@ -45,18 +47,19 @@ class JfrSaver : public Saver {
   bool SavesAllAtRisk(Occasion occasion) const override { return occasion == Occasion::kStop; }
 
   void WriteCheckpoint() override {
-    std::optional<Profile> live;
-    if (setting_.options.Has(Event::kLive))
-      live = setting_.capture.Snapshot({.events = {Event::kLive}});
-    if (owns_files_ || live)
-      checkpoint_.Link(setting_.paths.profile, std::move(live), Format::kJfr, setting_.log);
+    std::vector<Event> gauges;
+    std::ranges::copy_if(setting_.options.events, std::back_inserter(gauges), IsGauge);
+    std::optional<Profile> state;
+    if (!gauges.empty()) state = setting_.capture.Snapshot({.events = gauges});
+    if (owns_files_ || state)
+      checkpoint_.Link(setting_.paths.profile, std::move(state), Format::kJfr, setting_.log);
   }
 
   std::string Write(Occasion occasion) override {
     const std::string& path = setting_.paths.profile;
     Query query{.tap = kPeriodTap, .events = setting_.options.events};
-    // What is alive is a state, and other tools add the chunks up.
-    if (occasion == Occasion::kPeriod) std::erase(query.events, Event::kLive);
+    // A gauge is a state, and other tools add the chunks up.
+    if (occasion == Occasion::kPeriod) std::erase_if(query.events, IsGauge);
     if (query.events.empty()) return path;
     std::string chunk;
     JfrWriter writer = writer_;

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "src/agent/combined_options.h"
-#include "src/agent/idle_workers.h"
 #include "src/agent/jvm_capture.h"
 #include "src/base/clock.h"
 #include "src/options/text.h"
@@ -34,14 +32,16 @@ std::string StretchWarning(Event event) {
 Profile JvmCapture::Snapshot(const Query& query) {
   if (is_running_ && query.detail != Query::Detail::kLedger) recorder_.RefreshThreadNames();
   std::vector<Survivor> survivors;
-  if (query.Wants(Event::kLive)) survivors = is_running_ ? OwnSurvivors() : survivors_at_stop_;
-  if (is_running_) HearSamplers();
+  const auto is_wanted_gauge = [&](Event event) {
+    return InfoOf(event).IsGauge() && query.Wants(event);
+  };
+  if (std::ranges::any_of(options_.events, is_wanted_gauge))
+    survivors = is_running_ ? OwnSurvivors() : survivors_at_stop_;
+  if (is_running_) HearSources();
   const Meters elapsed = Elapsed();
   auto [profile, start_ns] = recorder_.TheProcessor().Snapshot(id_, query, std::move(survivors));
   Account(profile, query, elapsed, start_ns);
   DateTimeline(profile.timeline);
-  if (profile.ledger.Find(Event::kWall) != nullptr && !options_.idle_workers)
-    LeaveOutIdleWorkers(profile);
   return std::move(profile);
 }
 
@@ -67,34 +67,37 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
     if (!query.Wants(event)) continue;
     EventLedger& entry = recorded.emplace_back(*ledger.Find(event));
     entry.engine = descriptions_.at(event).engine;
-    entry.interval = IntervalOf(event, options_);
+    entry.interval = options_.IntervalOf(event);
     if (const int64_t peak = descriptions_.at(event).peak_interval; peak > entry.interval)
       entry.peak_interval = peak;
     // The meters are those of all threads.
-    if (meters && options_.only_threads.empty()) {
-      if (event == Event::kCpu) entry.metered_total = meters->process_cpu_ns;
-      if (event == Event::kAlloc && recorder_.CanMeterAllocations() && !query.last)
-        entry.metered_total = meters->allocated_bytes;
+    const EventSource::Meter meter = recorder_.SourceOf(event).MeterKind();
+    if (meters && options_.only_threads.empty() &&
+        (meter == EventSource::Meter::kClock ||
+         (meter == EventSource::Meter::kJvm && !query.last))) {
+      entry.metered_total = meters->totals.at(MeterOf(event));
     }
     const double meter_error = query.last ? MeterBook::ErrorOfLast(ledger.duration_ns) : 0;
     std::ranges::move(Doubts(entry, meter_error), std::back_inserter(warnings));
-    if (stretched_at_ns_[event] > start_ns)
+    if (descriptions_.at(event).stretched_at_ns > start_ns)
       logged_stretches_.Add(
           warnings.emplace_back("stretched_interval", StretchWarning(event), InfoOf(event).name)
               .text);
   }
   ledger.events = std::move(recorded);
-  add(recorder_.Traits().Warnings(ledger, start_ns));
+  ledger.warnings = std::move(warnings);
+  recorder_.Sources().ForEach([&](const EventSource& source) {
+    if (source.IsWanted(options_)) source.Amend(profile, options_, start_ns);
+  });
   if (!options_.only_threads.empty()) {
     // A reader joins the warnings of a recording's pieces.
     const bool has_no_samples =
         query.tap != kPeriodTap &&
         std::ranges::all_of(ledger.events, [](const auto& entry) { return entry.Taken() == 0; });
-    warnings.emplace_back(has_no_samples ? "no_chosen_thread" : "chosen_threads",
-                          ChoiceWarning(options_.only_threads, has_no_samples),
-                          fmt::format("{}", fmt::join(options_.only_threads, " ")));
+    ledger.warnings.emplace_back(has_no_samples ? "no_chosen_thread" : "chosen_threads",
+                                 ChoiceWarning(options_.only_threads, has_no_samples),
+                                 fmt::format("{}", fmt::join(options_.only_threads, " ")));
   }
-  ledger.warnings = std::move(warnings);
 }
 
 // The offset stays unless the clock has been set, so that two snapshots agree on a sample's time.

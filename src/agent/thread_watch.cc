@@ -69,8 +69,8 @@ void ThreadWatch::Add(JNIEnv* jni, const JavaThreads::Info& thread) {
   const bool is_chosen = filter_.Accepts(thread.name);
   ++version_;
   choices_[thread.tid] = {thread.jni, is_chosen, thread.name, ++namings_};
-  cpu_.AddJavaThread(thread.tid, thread.jni, is_chosen);
-  if (is_chosen) wall_.AddThread(thread.tid, thread.jni);
+  sources_.ForEach(
+      [&](EventSource& source) { source.AddThread(thread.tid, thread.jni, is_chosen); });
 }
 
 void ThreadWatch::OnEnd(JNIEnv* jni, jthread thread) {
@@ -81,8 +81,7 @@ void ThreadWatch::OnEnd(JNIEnv* jni, jthread thread) {
     const std::lock_guard lock(mutex_);
     choices_.erase(tid);
   }
-  wall_.RemoveThread(tid);
-  cpu_.RemoveJavaThread(tid);
+  sources_.ForEachBackwards([&](EventSource& source) { source.RemoveThread(tid); });
   TheLabelReader().Ids().Remove(jni);
   processor_.Post(ThreadNotice{Kind::kEnded, tid, NowNs(), ""});
 }
@@ -116,8 +115,7 @@ void ThreadWatch::NoteName(pid_t tid, const std::string& name, uint64_t read_at)
   if (is_chosen == choice.is_chosen) return;
   choice.is_chosen = is_chosen;
   ++version_;
-  cpu_.ChooseJavaThread(tid, is_chosen);
-  is_chosen ? wall_.AddThread(tid, choice.jni) : wall_.RemoveThread(tid);
+  sources_.ForEach([&](EventSource& source) { source.ChooseThread(tid, choice.jni, is_chosen); });
 }
 
 bool ThreadWatch::IsCurrentChosen() const {

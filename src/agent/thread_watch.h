@@ -6,25 +6,25 @@
 #include <string>
 #include <unordered_map>
 
+#include "src/agent/source_set.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/native_hook.h"
 #include "src/processor/processor.h"
-#include "src/sources/wall/wall_sampler.h"
+#include "src/signal/thread_filter.h"
 
 namespace candor {
 
-// Tells the samplers and the processor of Java threads as they come, go and change their names, and
+// Tells the sources and the processor of Java threads as they come, go and change their names, and
 // decides by those names which are recorded. For any Java thread.
 class ThreadWatch {
  public:
   // Thread.setNativeName, which a thread calls when it renames itself.
   using RenameFunction = void (*)(JNIEnv*, jobject thread, jstring name);
 
-  ThreadWatch(jvmtiEnv* jvmti, JavaThreads& threads, Processor& processor, CpuSampler& cpu,
-              WallSampler& wall)
-      : jvmti_(jvmti), threads_(threads), processor_(processor), cpu_(cpu), wall_(wall) {}
+  ThreadWatch(jvmtiEnv* jvmti, JavaThreads& threads, Processor& processor, const SourceSet& sources)
+      : jvmti_(jvmti), threads_(threads), processor_(processor), sources_(sources) {}
 
-  // One thread at a time, while the samplers run. `rename` must call Rename and then OnRenamed.
+  // One thread at a time, while the sources run. `rename` must call Rename and then OnRenamed.
   // With a filter, Start returns why renamings are seen only by Refresh, if so.
   std::string Start(JNIEnv* jni, const VmTables& tables, RenameFunction rename,
                     const ThreadFilter& filter);
@@ -55,8 +55,7 @@ class ThreadWatch {
   jvmtiEnv* const jvmti_;
   JavaThreads& threads_;
   Processor& processor_;
-  CpuSampler& cpu_;
-  WallSampler& wall_;
+  const SourceSet& sources_;
   std::optional<NativeHook> hook_;
 
   std::atomic<bool> is_choosy_{false};

@@ -24,7 +24,8 @@ std::string Join(const Arguments& arguments, Predicate is_wanted) {
 
 bool BearsOnRecording(std::string_view name) {
   return std::ranges::find(OptionTable(), name, &OptionSpec::name)->last_scope == Scope::kStart ||
-         std::ranges::count(Split("event cpu alloc wall lock monitor live ann", " "), name) > 0;
+         FindEvent(name) != nullptr ||
+         std::ranges::count(Split("event monitor ann", " "), name) > 0;
 }
 
 }  // namespace

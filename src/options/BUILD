@@ -3,6 +3,7 @@ package(default_visibility = [
     "//src/cli:__subpackages__",
     "//src/output:__pkg__",
     "//src/server:__pkg__",
+    "//src/sources:__pkg__",
     "//test:__subpackages__",
 ])
 

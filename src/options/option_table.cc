@@ -1,11 +1,11 @@
 #include "src/options/option_table.h"
 
 #include <algorithm>
-#include <array>
 #include <stdexcept>
 #include <string>
 #include <utility>
 
+#include "src/options/event_options.h"
 #include "src/options/quantities.h"
 #include "src/options/text.h"
 
@@ -34,42 +34,8 @@ std::string Text(Value value) {
   return std::string(value);
 }
 
-void ChooseEvents(Draft& draft, Value value) {
-  constexpr const char* kWanted = "give cpu, alloc, wall, lock or live, or several joined by +";
-  const std::vector<Value> names = Split(value, "+");
-  if (names.empty()) throw std::invalid_argument(kWanted);
-  for (const Value name : names) {
-    const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
-    if (is_timer) draft.options.engine = Engine::kTimer;
-    const EventInfo* const info = FindEvent(is_timer ? "cpu" : Lower(name));
-    if (info == nullptr) throw std::invalid_argument(kWanted);
-    draft.chosen_events.push_back(info->event);
-  }
-}
-
-void AddWall(Draft& draft, Value value) {
-  draft.added_events.push_back(Event::kWall);
-  if (!value.empty()) draft.options.wall_interval = ParseInterval(value);
-}
-
-void AddLock(Draft& draft, Value value) {
-  draft.added_events.push_back(Event::kLock);
-  if (!value.empty()) draft.options.lock_threshold = ParseThreshold(value);
-}
-
-template <Event kEvent>
-void AddIfOn(Draft& draft, Value value) {
-  if (ParseSwitch(value)) draft.added_events.push_back(kEvent);
-}
-
-void AddAlloc(Draft& draft, Value value) {
-  draft.added_events.push_back(Event::kAlloc);
-  if (!value.empty()) draft.options.alloc_interval = ParseSize(value, kLongestAllocInterval);
-}
-
-void AddCpu(Draft& draft, Value value) {
-  draft.added_events.push_back(
-      Choose<Event>(value, {{"", Event::kCpu}, {"samples", Event::kCpu}}, "give cpu=samples"));
+void AddMonitor(Draft& draft, Value value) {
+  if (ParseSwitch(value)) draft.added_events.push_back(Event::kLock);
 }
 
 void AddHeap(Draft& draft, Value value) {
@@ -78,11 +44,6 @@ void AddHeap(Draft& draft, Value value) {
       "give sites, dump or all");
   if (has_sites) draft.added_events.insert(draft.added_events.end(), {Event::kAlloc, Event::kLive});
   draft.options.dumps_heap = has_dump;
-}
-
-void AddLive(Draft& draft, Value value) {
-  draft.options.forces_live = Lower(value) == "force";
-  AddIfOn<Event::kLive>(draft, draft.options.forces_live ? "" : value);
 }
 
 void ChooseHprofFormat(Draft& draft, Value value) {
@@ -143,123 +104,117 @@ void ChooseLogLevel(Draft& draft, Value value) {
                                              "give debug, info, warn, error or off");
 }
 
-constexpr std::array kTable =
-    std::to_array<OptionSpec>({
-        {"event", "", "=E[+E]", "what to record: cpu (the default), alloc, wall, lock, live",
-         Scope::kDump, ChooseEvents},
-        {"cpu", "", "[=samples]", "add CPU time", Scope::kDump, AddCpu},
-        {"alloc", "", "[=SIZE]", "add allocations, one sample in SIZE (512k); 0 takes all",
-         Scope::kDump, AddAlloc},
-        {"wall", "", "[=TIME]",
-         "add every Java thread's time, running or not, a sample in TIME (50ms)", Scope::kDump,
-         AddWall},
-        {"lock", "", "[=TIME]", "add waiting for locks; waits shorter than TIME (10us) are sampled",
-         Scope::kDump, AddLock},
-        {"monitor", "", "", "the same as lock", Scope::kDump, AddIfOn<Event::kLock>},
-        {"live", "", "[=force]", "add sampled objects that survive, by where they were allocated",
-         Scope::kDump, AddLive},
-        {"idle", "", "[=0]", "keep the wall time of pool threads that wait for a task (on)",
-         Scope::kStart, [](Draft& d, Value v) { d.options.idle_workers = ParseSwitch(v); }},
-        {"heap", "", "=sites|dump|all", "alloc and live; a heap dump beside the profile; or both",
-         Scope::kStart, AddHeap},
-        {"onlythreads", "", "=GLOB", "record only threads with such a name; may be repeated",
-         Scope::kStart, [](Draft& d, Value v) { d.only_threads.push_back(Text(v)); }},
-        {"interval", "", "=TIME",
-         "mean CPU time between samples (10ms); without cpu, the interval of the other event",
-         Scope::kStart, [](Draft& d, Value) { d.interval_min = d.interval_max = std::nullopt; }},
-        {"intervalMin", "", "=TIME", "draw each interval at random from here...", Scope::kStart,
-         [](Draft& d, Value v) { d.interval_min = ParseInterval(v); }},
-        {"intervalMax", "", "=TIME", "...to here", Scope::kStart,
-         [](Draft& d, Value v) { d.interval_max = ParseInterval(v); }},
-        {"depth", "maxFrames jstackdepth", "=N", "frames kept (2048)", Scope::kStart,
-         [](Draft& d, Value v) { d.options.depth = ParseInteger(v, 1, kDeepest); }},
-        {"duration", "timeout", "=TIME", "stop after TIME", Scope::kStart,
-         [](Draft& d, Value v) { d.options.duration = ParseDuration(v); }},
-        {"memory", "", "=SIZE", "the most that Candor holds (64m); then rare stacks are folded",
-         Scope::kStart, LimitMemory},
-        {"window", "", "=TIME", "keep that much of the past by the second, for last", Scope::kStart,
-         [](Draft& d, Value v) { d.options.window = Span(v); }},
-        {"last", "", "=TIME", "dump only that much of the past", Scope::kDump,
-         [](Draft& d, Value v) { d.options.last = ParseDuration(v); }},
-        {"loop", "", "=TIME", "write a new file for each such period", Scope::kStart,
-         [](Draft& d, Value v) { d.options.loop = Span(v); }},
-        {"keep", "", "=N", "remove the files of all but the last N periods", Scope::kStart,
-         [](Draft& d, Value v) { d.options.keep = ParseInteger(v, 1, 100'000); }},
-        {"oneoff",
-         "", "", "a new profile, from the default options, that leaves the settings alone",
-         Scope::kStart, [](Draft& d, Value v) { d.options.one_off = ParseSwitch(v); }},
-        {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart,
-         ChooseEngine},
-        {"walker", "", "=auto|asgct|tables", "what walks Java stacks (auto)", Scope::kStart,
-         ChooseWalker},
-        {"native", "", "[=0]", "record native and JVM frames (on)", Scope::kStart,
-         [](Draft& d, Value v) { d.options.native_frames = ParseSwitch(v); }},
-        {"file", "logPath", "=PATH",
-         "the output (candor-%p.collapsed); %p pid, %t time, %n sequence", Scope::kDump,
-         [](Draft& d, Value v) {
-           d.options.file = Text(v);
-           d.options.names_heap_dump = d.options.is_file_named_for_format = false;
-         }},
-        {"collapsed", "", "", "write collapsed stacks, whatever the extension", Scope::kDump,
-         ChooseFormat<Format::kCollapsed>},
-        {"flamegraph", "html", "", "write one HTML page, whatever the extension", Scope::kDump,
-         ChooseFormat<Format::kHtml>},
-        {"pprof", "", "", "write pprof, whatever the extension", Scope::kDump,
-         ChooseFormat<Format::kPprof>},
-        {"text", "", "", "write a report, whatever the extension", Scope::kDump,
-         ChooseFormat<Format::kText>},
-        {"jfr", "", "", "write JFR, whatever the extension", Scope::kDump,
-         ChooseFormat<Format::kJfr>},
-        {"format", "", "=a|b", "hprof's: a is text, and b goes with heap=dump", Scope::kDump,
-         ChooseHprofFormat},
-        {"cutoff", "", "=SHARE", "in text, list every row with that share, such as 0.01 or 1%",
-         Scope::kDump, [](Draft& d, Value v) { d.options.view.cutoff = ParseShare(v); }},
-        {"doe", "", "[=n]", "write the profile when the JVM exits (on)", Scope::kStart,
-         [](Draft& d, Value v) { d.options.dumps_on_exit = ParseSwitch(v); }},
-        {"force", "", "[=n]", "replace an existing file (on); with n, add the pid to the name",
-         Scope::kDump, [](Draft& d, Value v) { d.options.replaces_files = ParseSwitch(v); }},
-        {"threads", "thread", "", "put each stack under its thread", Scope::kDump,
-         [](Draft& d, Value v) { d.options.view.threads = ParseSwitch(v); }},
-        {"lines", "lineno", "", "show line numbers", Scope::kDump,
-         [](Draft& d, Value v) { d.options.view.lines = ParseSwitch(v); }},
-        {"sig", "", "", "show signatures", Scope::kDump,
-         [](Draft& d, Value v) { d.options.view.signatures = ParseSwitch(v); }},
-        {"ann", "", "", "show each frame's kind; implies walker=tables", Scope::kDump,
-         [](Draft& d, Value v) { d.options.view.kinds = ParseSwitch(v); }},
-        {"total", "", "", "give time in nanoseconds, not in intervals", Scope::kDump,
-         [](Draft& d, Value v) { d.options.view.total = ParseSwitch(v); }},
-        {"ledger", "", "=PATH", "also write the ledger, as JSON", Scope::kDump,
-         [](Draft& d, Value v) { d.options.ledger = Text(v); }},
-        {"start", "", "[=0]", "record from the JVM's start; with 0, wait for a command",
-         Scope::kLaunch, [](Draft& d, Value v) { d.options.start = ParseSwitch(v); }},
-        {"optional", "", "",
-         "let the JVM start even if Candor cannot, and yield to a second Candor", Scope::kLaunch,
-         [](Draft& d, Value v) { d.options.optional = ParseSwitch(v); }},
-        {"stream", "", "", "for candor run: keep the file in its own format, a second behind",
-         Scope::kLaunch, [](Draft& d, Value v) { d.options.streams = ParseSwitch(v); }},
-        {"port", "", "=N", "serve the TCP controller; 0 picks a free port", Scope::kLaunch,
-         [](Draft& d, Value v) { d.options.port = ParseInteger(v, 0, UINT16_MAX); }},
-        {"http", "", "=N", "serve pprof, the page and metrics over HTTP; 0 picks a free port",
-         Scope::kLaunch,
-         [](Draft& d, Value v) { d.options.http_port = ParseInteger(v, 0, UINT16_MAX); }},
-        {"host", "", "=HOST", "their address (127.0.0.1); any but loopback needs tokenfile",
-         Scope::kLaunch, [](Draft& d, Value v) { d.options.host = Text(v); }},
-        {"tokenfile", "", "=PATH", "the secret that their clients must give", Scope::kLaunch,
-         [](Draft& d, Value v) { d.options.token_file = Text(v); }},
-        {"log", "", "=PATH", "append the log to PATH, not to standard error", Scope::kLaunch,
-         [](Draft& d, Value v) { d.options.log = Text(v); }},
-        {"loglevel", "", "=LEVEL", "debug, info (the default), warn, error or off", Scope::kLaunch,
-         ChooseLogLevel},
-        {"verbose", "", "[=n]", "hprof's: n is loglevel=warn", Scope::kLaunch,
-         [](Draft& d, Value v) {
-           d.options.log_level = ParseSwitch(v) ? LogLevel::kInfo : LogLevel::kWarning;
-         }},
-        {"help", "", "", "print this list and exit", Scope::kLaunch,
-         [](Draft& d, Value v) { d.options.help = ParseSwitch(v); }},
-    });
+std::vector<OptionSpec> MakeTable() {
+  std::vector<OptionSpec> table = EventOptions();
+  const std::initializer_list<OptionSpec> others = {
+      {"monitor", "", "", "the same as lock", Scope::kDump, AddMonitor},
+      {"idle", "", "[=0]", "keep the wall time of pool threads that wait for a task (on)",
+       Scope::kStart, [](Draft& d, Value v) { d.options.idle_workers = ParseSwitch(v); }},
+      {"heap", "", "=sites|dump|all", "alloc and live; a heap dump beside the profile; or both",
+       Scope::kStart, AddHeap},
+      {"onlythreads", "", "=GLOB", "record only threads with such a name; may be repeated",
+       Scope::kStart, [](Draft& d, Value v) { d.only_threads.push_back(Text(v)); }},
+      {"interval", "", "=TIME",
+       "mean CPU time between samples (10ms); without cpu, the interval of the other event",
+       Scope::kStart, [](Draft& d, Value) { d.interval_min = d.interval_max = std::nullopt; }},
+      {"intervalMin", "", "=TIME", "draw each interval at random from here...", Scope::kStart,
+       [](Draft& d, Value v) { d.interval_min = ParseInterval(v); }},
+      {"intervalMax", "", "=TIME", "...to here", Scope::kStart,
+       [](Draft& d, Value v) { d.interval_max = ParseInterval(v); }},
+      {"depth", "maxFrames jstackdepth", "=N", "frames kept (2048)", Scope::kStart,
+       [](Draft& d, Value v) { d.options.depth = ParseInteger(v, 1, kDeepest); }},
+      {"duration", "timeout", "=TIME", "stop after TIME", Scope::kStart,
+       [](Draft& d, Value v) { d.options.duration = ParseDuration(v); }},
+      {"memory", "", "=SIZE", "the most that Candor holds (64m); then rare stacks are folded",
+       Scope::kStart, LimitMemory},
+      {"window", "", "=TIME", "keep that much of the past by the second, for last", Scope::kStart,
+       [](Draft& d, Value v) { d.options.window = Span(v); }},
+      {"last", "", "=TIME", "dump only that much of the past", Scope::kDump,
+       [](Draft& d, Value v) { d.options.last = ParseDuration(v); }},
+      {"loop", "", "=TIME", "write a new file for each such period", Scope::kStart,
+       [](Draft& d, Value v) { d.options.loop = Span(v); }},
+      {"keep", "", "=N", "remove the files of all but the last N periods", Scope::kStart,
+       [](Draft& d, Value v) { d.options.keep = ParseInteger(v, 1, 100'000); }},
+      {"oneoff", "", "", "a new profile, from the default options, that leaves the settings alone",
+       Scope::kStart, [](Draft& d, Value v) { d.options.one_off = ParseSwitch(v); }},
+      {"engine", "", "=auto|perf|timer", "what times the CPU samples (auto)", Scope::kStart,
+       ChooseEngine},
+      {"walker", "", "=auto|asgct|tables", "what walks Java stacks (auto)", Scope::kStart,
+       ChooseWalker},
+      {"native", "", "[=0]", "record native and JVM frames (on)", Scope::kStart,
+       [](Draft& d, Value v) { d.options.native_frames = ParseSwitch(v); }},
+      {"file", "logPath", "=PATH", "the output (candor-%p.collapsed); %p pid, %t time, %n sequence",
+       Scope::kDump,
+       [](Draft& d, Value v) {
+         d.options.file = Text(v);
+         d.options.names_heap_dump = d.options.is_file_named_for_format = false;
+       }},
+      {"collapsed", "", "", "write collapsed stacks, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kCollapsed>},
+      {"flamegraph", "html", "", "write one HTML page, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kHtml>},
+      {"pprof", "", "", "write pprof, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kPprof>},
+      {"text", "", "", "write a report, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kText>},
+      {"jfr", "", "", "write JFR, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kJfr>},
+      {"format", "", "=a|b", "hprof's: a is text, and b goes with heap=dump", Scope::kDump,
+       ChooseHprofFormat},
+      {"cutoff", "", "=SHARE", "in text, list every row with that share, such as 0.01 or 1%",
+       Scope::kDump, [](Draft& d, Value v) { d.options.view.cutoff = ParseShare(v); }},
+      {"doe", "", "[=n]", "write the profile when the JVM exits (on)", Scope::kStart,
+       [](Draft& d, Value v) { d.options.dumps_on_exit = ParseSwitch(v); }},
+      {"force", "", "[=n]", "replace an existing file (on); with n, add the pid to the name",
+       Scope::kDump, [](Draft& d, Value v) { d.options.replaces_files = ParseSwitch(v); }},
+      {"threads", "thread", "", "put each stack under its thread", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.threads = ParseSwitch(v); }},
+      {"lines", "lineno", "", "show line numbers", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.lines = ParseSwitch(v); }},
+      {"sig", "", "", "show signatures", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.signatures = ParseSwitch(v); }},
+      {"ann", "", "", "show each frame's kind; implies walker=tables", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.kinds = ParseSwitch(v); }},
+      {"total", "", "", "give time in nanoseconds, not in intervals", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.total = ParseSwitch(v); }},
+      {"ledger", "", "=PATH", "also write the ledger, as JSON", Scope::kDump,
+       [](Draft& d, Value v) { d.options.ledger = Text(v); }},
+      {"start", "", "[=0]", "record from the JVM's start; with 0, wait for a command",
+       Scope::kLaunch, [](Draft& d, Value v) { d.options.start = ParseSwitch(v); }},
+      {"optional", "", "", "let the JVM start even if Candor cannot, and yield to a second Candor",
+       Scope::kLaunch, [](Draft& d, Value v) { d.options.optional = ParseSwitch(v); }},
+      {"stream", "", "", "for candor run: keep the file in its own format, a second behind",
+       Scope::kLaunch, [](Draft& d, Value v) { d.options.streams = ParseSwitch(v); }},
+      {"port", "", "=N", "serve the TCP controller; 0 picks a free port", Scope::kLaunch,
+       [](Draft& d, Value v) { d.options.port = ParseInteger(v, 0, UINT16_MAX); }},
+      {"http", "", "=N", "serve pprof, the page and metrics over HTTP; 0 picks a free port",
+       Scope::kLaunch,
+       [](Draft& d, Value v) { d.options.http_port = ParseInteger(v, 0, UINT16_MAX); }},
+      {"host", "", "=HOST", "their address (127.0.0.1); any but loopback needs tokenfile",
+       Scope::kLaunch, [](Draft& d, Value v) { d.options.host = Text(v); }},
+      {"tokenfile", "", "=PATH", "the secret that their clients must give", Scope::kLaunch,
+       [](Draft& d, Value v) { d.options.token_file = Text(v); }},
+      {"log", "", "=PATH", "append the log to PATH, not to standard error", Scope::kLaunch,
+       [](Draft& d, Value v) { d.options.log = Text(v); }},
+      {"loglevel", "", "=LEVEL", "debug, info (the default), warn, error or off", Scope::kLaunch,
+       ChooseLogLevel},
+      {"verbose", "", "[=n]", "hprof's: n is loglevel=warn", Scope::kLaunch,
+       [](Draft& d, Value v) {
+         d.options.log_level = ParseSwitch(v) ? LogLevel::kInfo : LogLevel::kWarning;
+       }},
+      {"help", "", "", "print this list and exit", Scope::kLaunch,
+       [](Draft& d, Value v) { d.options.help = ParseSwitch(v); }},
+  };
+  table.insert(table.end(), others);
+  return table;
+}
 
 }  // namespace
 
-std::span<const OptionSpec> OptionTable() { return kTable; }
+std::span<const OptionSpec> OptionTable() {
+  // Never destroyed: the control thread can outlive the static objects.
+  static const auto* const kTable = new std::vector(MakeTable());
+  return *kTable;
+}
 
 }  // namespace candor

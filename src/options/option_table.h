@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -9,8 +10,6 @@
 #include "src/options/options.h"
 
 namespace candor {
-
-inline constexpr int64_t kLongestAllocInterval = 1 << 30;
 
 // Options half read. What depends on more than one option waits here, so that order does not
 // matter.
@@ -36,7 +35,7 @@ struct OptionSpec {
   std::string_view value;    // as help shows it, with its `=`
   std::string_view meaning;
   Scope last_scope;
-  void (*apply)(OptionDraft& draft, std::string_view value);  // throws std::invalid_argument
+  std::function<void(OptionDraft&, std::string_view value)> apply;  // throws std::invalid_argument
 };
 
 // The one list that the parser, `help` and the docs' test read.

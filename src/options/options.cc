@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "src/options/event_options.h"
 #include "src/options/option_table.h"
 #include "src/options/quantities.h"
 #include "src/options/text.h"
@@ -67,29 +68,36 @@ void SettleEvents(OptionDraft& draft) {
   }
 }
 
-// A small bare number was most likely meant as milliseconds.
-std::optional<int64_t> AsAllocInterval(std::string_view text) {
+// Of an event that counts no time. A small bare size was most likely meant as milliseconds.
+std::optional<int64_t> AsAmount(const EventInfo& info, std::string_view text) {
   try {
-    const int64_t size = ParseSize(text, kLongestAllocInterval);
-    return size >= 1024 ? std::optional(size) : std::nullopt;
+    const int64_t amount = ParseIntervalOf(info, text);
+    return info.unit != Unit::kBytes || amount >= 1024 ? std::optional(amount) : std::nullopt;
   } catch (const std::invalid_argument&) {
     return std::nullopt;
   }
 }
 
-// As in async-profiler, without `cpu` it is the interval of the event that there is.
+// The events whose interval `interval` may set. As in async-profiler, without the default event
+// it is for the one that there is.
+std::vector<const EventInfo*> OpenToInterval(const OptionDraft& draft) {
+  std::vector<const EventInfo*> open;
+  if (draft.options.Has(kDefaultEvent)) return open;
+  for (const Event event : draft.options.events) {
+    const EventInfo& info = InfoOf(InfoOf(event).origin.value_or(event));
+    if (!draft.HasValueFor(info.name)) open.push_back(&info);
+  }
+  return open;
+}
+
 void SettleInterval(OptionDraft& draft) {
   Options& options = draft.options;
-  const bool is_for_cpu = options.Has(Event::kCpu) || options.events.empty();
-  const auto is_open = [&](Event event, std::string_view name) {
-    return !is_for_cpu && options.Has(event) && !draft.HasValueFor(name);
-  };
+  const std::vector<const EventInfo*> open = OpenToInterval(draft);
   if (const auto given = draft.given.find("interval"); given != draft.given.end()) {
-    const std::optional<int64_t> size = AsAllocInterval(given->second);
-    if (size && !options.Has(Event::kWall) &&
-        (is_open(Event::kAlloc, "alloc") || is_open(Event::kLive, "alloc"))) {
-      options.alloc_interval = *size;
-      return;
+    for (const EventInfo* const info : open) {
+      if (info->unit == Unit::kTime || options.HasKind(EventKind::kPeriodic)) continue;
+      if (const auto amount = AsAmount(*info, given->second))
+        return options.SetInterval(info->event, *amount);
     }
     Blaming("interval", given->second, [&] {
       const std::chrono::nanoseconds time = ParseInterval(given->second);
@@ -101,12 +109,13 @@ void SettleInterval(OptionDraft& draft) {
   const auto second = draft.interval_max.value_or(options.interval_max);
   options.interval_min = std::min(first, second);
   options.interval_max = std::max(first, second);
-  if (draft.interval_min && is_open(Event::kWall, "wall")) {
-    options.wall_interval = options.MeanInterval();
-  } else if (draft.interval_min && is_open(Event::kLock, "lock") && options.events.size() == 1) {
-    options.lock_threshold = options.MeanInterval();
+  const auto taker = std::ranges::find_if(open, [&](const EventInfo* info) {
+    return info->unit == Unit::kTime && (info->IsPeriodic() || options.events.size() == 1);
+  });
+  if (draft.interval_min && taker != open.end()) {
+    options.SetInterval((*taker)->event, options.MeanInterval().count());
   } else {
-    draft.is_interval_used = is_for_cpu;
+    draft.is_interval_used = options.Has(kDefaultEvent) || options.events.empty();
   }
 }
 
@@ -167,13 +176,34 @@ std::optional<Format> FormatByExtension(const std::string& file) {
   return std::nullopt;
 }
 
-bool Options::Has(Event event) const { return std::ranges::count(events, event) > 0; }
+bool SamplingOptions::Has(Event event) const { return std::ranges::count(events, event) > 0; }
 
-Format Options::FileFormat() const {
+bool SamplingOptions::HasKind(EventKind kind) const {
+  return std::ranges::any_of(events, [&](Event event) { return InfoOf(event).kind == kind; });
+}
+
+int64_t SamplingOptions::IntervalOf(Event event) const {
+  if (event == kDefaultEvent) return MeanInterval().count();
+  const Event owner = InfoOf(event).origin.value_or(event);
+  const auto unusual = unusual_intervals.find(owner);
+  return unusual == unusual_intervals.end() ? InfoOf(owner).usual_interval : unusual->second;
+}
+
+void SamplingOptions::SetInterval(Event event, int64_t interval) {
+  if (event == kDefaultEvent) {
+    interval_min = interval_max = std::chrono::nanoseconds(interval);
+  } else if (interval == InfoOf(event).usual_interval) {
+    unusual_intervals.erase(event);
+  } else {
+    unusual_intervals[event] = interval;
+  }
+}
+
+Format OutputOptions::FileFormat() const {
   return format ? *format : FormatByExtension(file).value_or(Format::kCollapsed);
 }
 
-bool Options::WritesInPieces() const {
+bool OutputOptions::WritesInPieces() const {
   return loop || streams || (FileFormat() == Format::kJfr && file != kDiscard);
 }
 

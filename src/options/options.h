@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bitset>
 #include <chrono>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,24 +25,25 @@ enum class LogLevel : uint8_t { kDebug, kInfo, kWarning, kError, kOff };
 // Where options are given. Each place takes those of the places after it too.
 enum class Scope : uint8_t { kLaunch, kStart, kDump };
 
-struct Options {
+// What a recording samples, and how much of it is kept.
+struct SamplingOptions {
   bool Has(Event event) const;
+  bool HasKind(EventKind kind) const;
+  bool IsForced(Event event) const { return forced.test(static_cast<size_t>(event)); }
   std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
-  std::chrono::nanoseconds WallInterval() const {
-    return wall_interval.value_or(std::chrono::milliseconds(50));
-  }
-  Format FileFormat() const;
-  bool WritesInPieces() const;
-  bool operator==(const Options&) const = default;
 
-  std::vector<Event> events = {Event::kCpu};  // the first goes to `file`
-  std::chrono::nanoseconds interval_min = std::chrono::milliseconds(10);
+  // The mean weight of one sample, or for a duration the least, in the event's unit.
+  int64_t IntervalOf(Event event) const;
+  void SetInterval(Event event, int64_t interval);
+
+  bool operator==(const SamplingOptions&) const = default;
+
+  std::vector<Event> events = {kDefaultEvent};  // the first goes to `file`
+  std::chrono::nanoseconds interval_min{InfoOf(kDefaultEvent).usual_interval};
   std::chrono::nanoseconds interval_max = interval_min;
-  int64_t alloc_interval = 512 << 10;
-  std::optional<std::chrono::nanoseconds> wall_interval;
-  std::chrono::nanoseconds lock_threshold = std::chrono::microseconds(10);
+  std::map<Event, int64_t> unusual_intervals;  // of the other events
+  std::bitset<kMostEvents> forced;             // in spite of a known harm
   bool idle_workers = true;
-  bool forces_live = false;
   std::vector<std::string> only_threads;  // globs; empty for all
   int64_t memory = 64 << 20;
   std::optional<std::chrono::nanoseconds> window;
@@ -50,6 +53,13 @@ struct Options {
   bool native_frames = true;
   std::optional<std::chrono::nanoseconds> duration;
   bool one_off = false;
+};
+
+// Where a profile goes, when, and in what form.
+struct OutputOptions {
+  Format FileFormat() const;
+  bool WritesInPieces() const;
+  bool operator==(const OutputOptions&) const = default;
 
   std::string file = "candor-%p.collapsed";
   std::optional<Format> format;  // whatever the extension
@@ -66,6 +76,11 @@ struct Options {
   bool dumps_on_exit = true;
   bool replaces_files = true;
   bool streams = false;  // in the pieces of pieces.h
+};
+
+// What holds for as long as the agent is loaded.
+struct LaunchOptions {
+  bool operator==(const LaunchOptions&) const = default;
 
   bool start = true;
   bool optional = false;
@@ -76,6 +91,11 @@ struct Options {
   std::string log;
   LogLevel log_level = LogLevel::kInfo;
   bool help = false;
+};
+
+// All that a text of options can say. Code takes the narrowest part that it needs.
+struct Options : SamplingOptions, OutputOptions, LaunchOptions {
+  bool operator==(const Options&) const = default;
 
   std::vector<std::string> unheeded;  // sentences on the options just read that have no effect
 };

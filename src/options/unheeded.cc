@@ -20,8 +20,7 @@ constexpr std::array kNeedsOfRecording = std::to_array<Need>({
      "is for the 'cpu' event; the others have alloc=SIZE, wall=TIME and lock=TIME"},
     {"engine native", [](const OptionDraft& d) { return d.options.Has(Event::kCpu); },
      "is for the 'cpu' event"},
-    {"walker",
-     [](const OptionDraft& d) { return d.options.Has(Event::kCpu) || d.options.Has(Event::kWall); },
+    {"walker", [](const OptionDraft& d) { return d.options.HasKind(EventKind::kPeriodic); },
      "is for the 'cpu' and 'wall' events"},
     {"idle", [](const OptionDraft& d) { return d.options.Has(Event::kWall); },
      "is for the 'wall' event"},
@@ -61,9 +60,10 @@ std::vector<std::string> UnheededOptions(const OptionDraft& draft, Scope scope) 
   if (!draft.options.start && scope == Scope::kLaunch) return sentences;
   check(kNeedsOfRecording);
   check(kNeedsOfOutput);
-  for (const std::string_view name : {"alloc", "wall", "lock"}) {
-    if (scope == Scope::kDump && draft.HasValueFor(name)) {
-      sentences.push_back("the value of " + Quoted(name) +
+  for (const EventInfo& info : kEvents) {
+    const bool takes_interval = info.event != kDefaultEvent && !info.IsGauge();
+    if (scope == Scope::kDump && takes_interval && draft.HasValueFor(info.name)) {
+      sentences.push_back("the value of " + Quoted(info.name) +
                           " has no effect, as the samples have been taken already");
     }
   }

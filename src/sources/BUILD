@@ -10,10 +10,13 @@ cc_library(
         "//src/jvm",
         "//src/jvm:names",
         "//src/labels:reader",
+        "//src/options",
+        "//src/profile",
         "//src/profile:locks",
         "//src/record",
         "//src/record:mailbox",
         "//src/ringbuffer",
         "//src/signal",
+        "//src/walker",
     ],
 )

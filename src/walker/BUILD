@@ -6,6 +6,7 @@ cc_library(
     visibility = [
         "//src/agent:__pkg__",
         "//src/signal:__pkg__",
+        "//src/sources:__pkg__",
         "//test:__subpackages__",
     ],
     deps = [

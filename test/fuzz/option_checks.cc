@@ -21,13 +21,14 @@ void RequireRanges(const Options& options) {
   const std::set<Event> events(options.events.begin(), options.events.end());
   Require(!events.empty() && events.size() == options.events.size(), "each event is listed once");
   Require(IsWithin<Time>(options.interval_min, 100us, options.interval_max) &&
-              options.interval_max <= 60s && IsWithin(options.wall_interval, 100us, 60s) &&
-              IsWithin<Time>(options.lock_threshold, 0s, 60s),
+              options.interval_max <= 60s &&
+              IsWithin<Time>(Time(options.IntervalOf(Event::kWall)), 100us, 60s) &&
+              IsWithin<Time>(Time(options.IntervalOf(Event::kLock)), 0s, 60s),
           "intervals are in range");
   Require(IsWithin(options.window, 1s, 24h) && IsWithin(options.loop, 1s, 24h) &&
               IsWithin(options.duration, 1ms, 365 * 24h) && IsWithin(options.last, 1ms, 365 * 24h),
           "durations are in range");
-  Require(IsWithin<int64_t>(options.alloc_interval, 0, 1 << 30) &&
+  Require(IsWithin<int64_t>(options.IntervalOf(Event::kAlloc), 0, 1 << 30) &&
               IsWithin<int64_t>(options.memory, 8 << 20, int64_t{16} << 30),
           "sizes are in range");
   Require(IsWithin<int>(options.depth, 1, 16384) && IsWithin(options.keep, 1, 100'000) &&

@@ -2,8 +2,8 @@
 
 #include <thread>
 
-#include "src/agent/callback_timer.h"
 #include "src/agent/errand.h"
+#include "src/sources/callback_timer.h"
 
 namespace candor {
 namespace {

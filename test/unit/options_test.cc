@@ -43,10 +43,10 @@ TEST(Options, ReadIntervalsAsPeopleTypeThem) {
 
 TEST(Options, ReadSizesAsPeopleTypeThem) {
   for (const char* text : {"1M", "1mb", "1 MiB", "1024k", "1048576", "1048576B", "1.0m"}) {
-    EXPECT_EQ(Parse(std::string("alloc=") + text).alloc_interval, 1 << 20) << text;
+    EXPECT_EQ(Parse(std::string("alloc=") + text).IntervalOf(Event::kAlloc), 1 << 20) << text;
   }
-  EXPECT_EQ(Parse("alloc").alloc_interval, 512 << 10);
-  EXPECT_EQ(Parse("alloc=0").alloc_interval, 0);
+  EXPECT_EQ(Parse("alloc").IntervalOf(Event::kAlloc), 512 << 10);
+  EXPECT_EQ(Parse("alloc=0").IntervalOf(Event::kAlloc), 0);
 }
 
 TEST(Options, ReadDurationsAsPeopleTypeThem) {
@@ -127,7 +127,7 @@ TEST(Options, MeanTheSameInAnyCaseSpacingAndOrder) {
     expected.events = {Event::kCpu, Event::kAlloc};
     expected.interval_min = expected.interval_max =
         std::chrono::microseconds(*rc::gen::inRange(100, 90'000));
-    expected.alloc_interval = int64_t{*rc::gen::inRange(0, 4096)} << 10;
+    expected.SetInterval(Event::kAlloc, int64_t{*rc::gen::inRange(0, 4096)} << 10);
     expected.file = "My App.collapsed";
     expected.view.threads = true;
     const auto space = [] { return AnyOf({"", " ", "\t "}); };
@@ -137,7 +137,7 @@ TEST(Options, MeanTheSameInAnyCaseSpacingAndOrder) {
     std::vector<std::string> parts = {
         option("interval",
                std::to_string(expected.interval_min.count() / 1e6) + space() + InAnyCase("ms")),
-        option("alloc", std::to_string(expected.alloc_interval >> 10) +
+        option("alloc", std::to_string(expected.IntervalOf(Event::kAlloc) >> 10) +
                             InAnyCase(AnyOf({"k", "kb", "kib"}))),
         option("file", AnyOf({"My App.collapsed", "\"My App.collapsed\""})),
         option("threads", InAnyCase(AnyOf({"y", "true", "1"})))};
@@ -154,7 +154,8 @@ TEST(Options, AreSaneOrRefusedInOneLineWhateverTheText) {
                   "1e99", ".", "-", "ms", "k", "cpu", "\n", "'"});
     Options options;
     RC_ASSERT(IsOneCleanLine(RefusalOf([&] { options = Parse(text); })));
-    RC_ASSERT(!options.events.empty() && options.depth > 0 && options.alloc_interval >= 0);
+    RC_ASSERT(!options.events.empty() && options.depth > 0 &&
+              options.IntervalOf(Event::kAlloc) >= 0);
     RC_ASSERT(100us <= options.interval_min && options.interval_min <= options.interval_max);
   });
 }

@@ -168,10 +168,10 @@ TEST(CombinedOptions, GiveEachRecordingAtLeastWhatItAskedFor) {
   const Options young =
       ParseOptions("interval=2ms,live,engine=perf,depth=9,onlythreads=b", Scope::kStart);
   const Options lock = ParseOptions("event=lock", Scope::kStart);
-  const Options all = CombinedOptions({&old, &young});
+  const SamplingOptions all = CombinedOptions({&old, &young});
   EXPECT_THAT(all.events, ElementsAre(Event::kCpu, Event::kAlloc, Event::kLive));
   EXPECT_EQ(all.MeanInterval(), 2ms);
-  EXPECT_EQ(all.alloc_interval, 512 << 10);
+  EXPECT_EQ(all.IntervalOf(Event::kAlloc), 512 << 10);
   EXPECT_EQ(all.depth, 2048);
   EXPECT_THAT(all.only_threads, ElementsAre("a", "b"));
   EXPECT_THAT(OverruledChoices(old, all), IsEmpty());

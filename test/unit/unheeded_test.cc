@@ -15,13 +15,16 @@ Options AtLaunch(const char* text) { return ParseOptions(text, Scope::kLaunch); 
 TEST(Interval, WithoutCpuIsThatOfTheEventThatThereIs) {
   for (const char* text : {"event=alloc,interval=1m", "interval=1048576,event=live",
                            "event=alloc+lock,interval=1024kb"}) {
-    EXPECT_EQ(AtLaunch(text).alloc_interval, 1 << 20) << text;
+    EXPECT_EQ(AtLaunch(text).IntervalOf(Event::kAlloc), 1 << 20) << text;
     EXPECT_THAT(AtLaunch(text).unheeded, IsEmpty()) << text;
   }
-  EXPECT_EQ(AtLaunch("event=lock,interval=2ms").lock_threshold, 2ms);
-  EXPECT_EQ(AtLaunch("event=wall+alloc,interval=2ms").WallInterval(), 2ms);
+  EXPECT_EQ(std::chrono::nanoseconds(AtLaunch("event=lock,interval=2ms").IntervalOf(Event::kLock)),
+            2ms);
+  EXPECT_EQ(
+      std::chrono::nanoseconds(AtLaunch("event=wall+alloc,interval=2ms").IntervalOf(Event::kWall)),
+      2ms);
   EXPECT_EQ(AtLaunch("alloc,interval=1m").MeanInterval(), 1min);
-  EXPECT_EQ(AtLaunch("alloc,interval=1m").alloc_interval, 512 << 10);
+  EXPECT_EQ(AtLaunch("alloc,interval=1m").IntervalOf(Event::kAlloc), 512 << 10);
 }
 
 TEST(Unheeded, NamesEachOptionThatCanHaveNoEffect) {

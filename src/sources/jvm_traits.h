@@ -4,41 +4,36 @@
 
 #include <atomic>
 #include <string>
-#include <vector>
 
 #include "src/jvm/heap.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/stub_names.h"
 #include "src/jvm/vm_flags.h"
-#include "src/options/options.h"
-#include "src/profile/ledger.h"
 #include "src/record/zeroed_pages.h"
 #include "src/walker/walker.h"
 
 namespace candor {
 
-// What this JVM is like: how its stacks are walked, which events it has, and what a user should be
-// told about it.
+// What this JVM is like, and how its stacks are walked.
 class JvmTraits {
  public:
   // Throws if this JVM cannot be profiled.
   JvmTraits(JavaVM* vm, jvmtiEnv* jvmti);
 
   // Once the JVM is live. At a launch DynamicCodeGenerated is on already.
-  void Learn(JNIEnv* jni, const JavaThreads& threads, bool is_attach);
+  void Learn(JNIEnv* jni, JavaThreads& threads, bool is_attach);
   void OnStub(const char* name, uintptr_t start, jint size);
 
-  // Empty if this JVM has the event.
-  std::string WhyNot(Event event, const Options& options) const;
+  int Jdk() const { return jdk_version_; }
+  bool IsAttached() const { return is_attached_; }
+  DebugInfo TheDebugInfo() const { return debug_info_; }
 
-  // What is sure to touch a recording with these options, and so is said at its start.
-  std::vector<std::string> Caveats(const Options& options, bool is_launch) const;
+  // Why the table walker is off; empty if it is on.
+  const std::string& WhyNoTables() const { return why_no_tables_; }
 
-  // What turned out to touch the ledger's events since then, by NowNs. For a Java thread.
-  std::vector<std::string> Warnings(const Ledger& ledger, int64_t start_ns) const;
-
-  // From JDK 25 JFR's CPU-time sampler needs SIGPROF, and gives up if it has a handler already.
-  bool JfrWantsSigprof() const { return jdk_version_ >= 25; }
+  // These two are for after Learn.
+  JavaThreads& Threads() const { return *threads_; }
+  bool HasRunVirtualThreads() const;
 
   // For the ThreadEnd callback: whether to do now what is otherwise done at VMDeath. From JDK 26
   // the thread that ends the JVM goes on to switch all events off and wait for the callbacks under
@@ -56,18 +51,14 @@ class JvmTraits {
   void ReplayStubs();
   void StartTableWalker(JNIEnv* jni, const JavaThreads& threads);
   void FindCarrierClass(JNIEnv* jni);
-  bool HasRunVirtualThreads() const;
-  void AddWalkingCaveats(const Options& options, bool is_launch,
-                         std::vector<std::string>& caveats) const;
 
   jvmtiEnv* const jvmti_;
   const int jdk_version_;
   const VmTables tables_;
   Heap heap_;
   const DebugInfo debug_info_;
-  const JavaThreads* threads_ = nullptr;
+  JavaThreads* threads_ = nullptr;
   bool is_attached_ = false;
-  bool can_list_threads_ = false;
   jclass carrier_class_ = nullptr;  // null if this JVM has no virtual threads
   std::atomic<pid_t> replaying_thread_{0};
   StubNames stubs_;

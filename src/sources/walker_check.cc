@@ -1,4 +1,4 @@
-#include "src/agent/walker_check.h"
+#include "src/sources/walker_check.h"
 
 #include <algorithm>
 #include <array>

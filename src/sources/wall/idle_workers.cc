@@ -1,4 +1,4 @@
-#include "src/agent/idle_workers.h"
+#include "src/sources/wall/idle_workers.h"
 
 #include <algorithm>
 #include <array>

@@ -1,0 +1,77 @@
+#include "src/options/event_options.h"
+
+#include <stdexcept>
+#include <string>
+
+#include "src/options/quantities.h"
+#include "src/options/text.h"
+
+namespace candor {
+namespace {
+
+constexpr int kLongestAmount = 1 << 30;
+
+std::string EventNames(std::string_view after_default, std::string_view before_last) {
+  std::string names;
+  for (const EventInfo& info : kEvents) {
+    if (!names.empty()) names += &info == &kEvents.back() ? before_last : ", ";
+    names.append(info.name).append(info.event == kDefaultEvent ? after_default : "");
+  }
+  return names;
+}
+
+void ChooseEvents(OptionDraft& draft, std::string_view value) {
+  const std::string wanted = "give " + EventNames("", " or ") + ", or several joined by +";
+  const std::vector<std::string_view> names = Split(value, "+");
+  if (names.empty()) throw std::invalid_argument(wanted);
+  for (const std::string_view name : names) {
+    const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
+    if (is_timer) draft.options.engine = Engine::kTimer;
+    const EventInfo* const info = is_timer ? &InfoOf(kDefaultEvent) : FindEvent(Lower(name));
+    if (info == nullptr) throw std::invalid_argument(wanted);
+    draft.chosen_events.push_back(info->event);
+  }
+}
+
+// The default event's interval has options of its own, and a gauge has its origin's.
+std::string_view ValueOf(const EventInfo& info) {
+  if (info.event == kDefaultEvent) return "[=samples]";
+  if (info.kind == EventKind::kGauge) return "[=force]";
+  return info.unit == Unit::kTime ? "[=TIME]" : info.unit == Unit::kBytes ? "[=SIZE]" : "[=N]";
+}
+
+void AddEvent(const EventInfo& info, OptionDraft& draft, std::string_view value) {
+  if (info.event == kDefaultEvent) {
+    if (!value.empty() && Lower(value) != "samples")
+      throw std::invalid_argument(std::string("give ").append(info.name).append("=samples"));
+  } else if (info.kind == EventKind::kGauge) {
+    const bool is_forced = Lower(value) == "force";
+    draft.options.forced.set(static_cast<size_t>(info.event), is_forced);
+    if (!is_forced && !ParseSwitch(value)) return;
+  } else if (!value.empty()) {
+    draft.options.SetInterval(info.event, ParseIntervalOf(info, value));
+  }
+  draft.added_events.push_back(info.event);
+}
+
+}  // namespace
+
+std::vector<OptionSpec> EventOptions() {
+  static const auto* const kMeaning =
+      new std::string("what to record: " + EventNames(" (the default)", ", "));
+  std::vector<OptionSpec> specs = {{"event", "", "=E[+E]", *kMeaning, Scope::kDump, ChooseEvents}};
+  for (const EventInfo& info : kEvents) {
+    specs.push_back(
+        {info.name, "", ValueOf(info), info.help, Scope::kDump,
+         [&info](OptionDraft& draft, std::string_view value) { AddEvent(info, draft, value); }});
+  }
+  return specs;
+}
+
+int64_t ParseIntervalOf(const EventInfo& info, std::string_view text) {
+  if (info.unit == Unit::kBytes) return ParseSize(text, kLongestAmount);
+  if (info.unit == Unit::kCount) return ParseInteger(text, 1, kLongestAmount);
+  return (info.kind == EventKind::kPeriodic ? ParseInterval(text) : ParseThreshold(text)).count();
+}
+
+}  // namespace candor

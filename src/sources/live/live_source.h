@@ -1,0 +1,27 @@
+#pragma once
+
+#include "src/sources/event_source.h"
+#include "src/sources/live/live_objects.h"
+
+namespace candor {
+
+// Keeps the table that the source of `alloc` fills.
+class LiveSource : public EventSource {
+ public:
+  explicit LiveSource(SourceHost& host);
+
+  LiveObjects& Objects() { return objects_; }
+
+  std::string WhyNot(const SamplingOptions& options) const override;
+  std::vector<std::string> Caveats(const SamplingOptions& options, bool is_launch) const override;
+  bool MustRestart(const Change&) const override { return false; }
+  void Start(JNIEnv*, const SamplingOptions&) override { objects_.Start(); }
+  void Stop(JNIEnv* jni, bool) override { objects_.Stop(jni); }
+  std::vector<Survivor> Survivors(JNIEnv* jni) override { return objects_.Survivors(jni); }
+  size_t MemorySize() const override { return objects_.MemorySize(); }
+
+ private:
+  LiveObjects objects_;
+};
+
+}  // namespace candor

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <jvmti.h>
+
+#include <string>
+
+#include "src/profile/event.h"
+#include "src/record/losses.h"
+#include "src/record/notices.h"
+#include "src/ringbuffer/ring.h"
+#include "src/sources/jvm_traits.h"
+#include "src/sources/own_time.h"
+
+namespace candor {
+
+class EventSource;
+
+// What the agent offers to the sources. For any thread, but not for a signal handler.
+class SourceHost {
+ public:
+  virtual ~SourceHost() = default;
+
+  virtual jvmtiEnv* Jvmti() const = 0;
+  virtual JvmTraits& Traits() = 0;
+  virtual OwnTime& Own() = 0;
+
+  // One that comes earlier in the registry.
+  virtual EventSource& SourceOf(Event event) = 0;
+
+  // Where an event's samples go, and where those that find no room are counted.
+  virtual Ring& RingOf(Event event) = 0;
+  virtual Losses& LossesOf(Event event) = 0;
+
+  virtual void Post(ThreadNotice notice) = 0;
+  virtual void Post(ForgottenObjects notice) = 0;
+
+  // For every recording that the event's source serves, until that source stops.
+  virtual void Warn(Event event, const std::string& warning) = 0;
+
+  // Whether `onlythreads` lets the calling thread be recorded.
+  virtual bool IsCurrentChosen() const = 0;
+};
+
+}  // namespace candor
