@@ -28,7 +28,45 @@ bool BearsOnRecording(std::string_view name) {
          std::ranges::count(Split("event monitor ann", " "), name) > 0;
 }
 
+bool IsAmong(std::string_view name, std::string_view names) {
+  return std::ranges::count(Split(names, " "), name) > 0;
+}
+
+void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
+  const std::string name(spec.name);
+  std::string names = "--" + name;
+  if (IsAmong(name, "event interval duration")) names.insert(0, {'-', name[0], ','});
+  for (const std::string_view alias : Split(spec.aliases, " ")) names.append(",--").append(alias);
+  std::string meaning(spec.meaning);
+  if (spec.value.starts_with('[')) meaning.append("; --").append(name).append(spec.value);
+  if (purpose == Purpose::kShow) {
+    if (name == "event") meaning = "which events to show, or which one collapsed stacks are of";
+    if (std::ranges::count(kEvents, spec.name, &EventInfo::name) > 0)
+      meaning = "the same as -e " + name;
+  }
+  flags.Grouped("Agent options", names, spec.value.starts_with('=') ? spec.value.substr(1) : "",
+                meaning, [&given = flags.Shared().agent_options, name](const std::string& value) {
+                  given.emplace_back(name, value);
+                });
+}
+
 }  // namespace
+
+void AddAgentFlags(const Flags& flags, Purpose purpose, std::string_view names) {
+  for (const OptionSpec& spec : OptionTable()) {
+    if (IsAmong(spec.name, names)) AddAgentFlag(flags, purpose, spec);
+  }
+}
+
+void AddAllAgentFlags(const Flags& flags, Purpose purpose, bool jvm_writes) {
+  const Scope scope = purpose == Purpose::kRecord ? Scope::kStart : Scope::kDump;
+  for (const OptionSpec& spec : OptionTable()) {
+    if (spec.last_scope >= scope && !IsAmong(spec.name, "file oneoff last") &&
+        (jvm_writes || !IsAmong(spec.name, "loop keep doe force"))) {
+      AddAgentFlag(flags, purpose, spec);
+    }
+  }
+}
 
 Options OptionsOf(const Arguments& arguments, Options base) {
   for (const auto& [name, value] : arguments.agent_options) {

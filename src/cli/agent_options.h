@@ -2,11 +2,19 @@
 
 #include <string>
 
-#include "src/cli/arguments.h"
+#include "src/cli/command_line.h"
 #include "src/options/options.h"
 
 // The flags that are agent options. A bad one throws std::invalid_argument.
 namespace candor {
+
+// What a subcommand does with events, which its --help words differently.
+enum class Purpose : uint8_t { kRecord, kShow };
+
+// Declare the options of those names, with spaces between; or all that bear on the purpose, and
+// with `jvm_writes` also those on files that the JVM writes itself.
+void AddAgentFlags(const Flags& flags, Purpose purpose, std::string_view names);
+void AddAllAgentFlags(const Flags& flags, Purpose purpose, bool jvm_writes = false);
 
 // Laid over `base`.
 Options OptionsOf(const Arguments& arguments, Options base = {});

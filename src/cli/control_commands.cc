@@ -1,16 +1,14 @@
-// list, start, stop, status and dump.
+// start, stop, status and dump.
 
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "src/cli/agent_options.h"
-#include "src/cli/attach/jvm_list.h"
-#include "src/cli/commands.h"
 #include "src/cli/destinations.h"
 #include "src/cli/selection.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
 #include "src/formats/safe_text.h"
@@ -19,10 +17,6 @@
 
 namespace candor {
 namespace {
-
-std::string Column(const std::string& text, size_t width) {
-  return SafeText(text) + std::string(width - std::min(width - 1, text.size()), ' ');
-}
 
 // Whether a file that the JVM writes is the caller's, and where the caller sees it.
 bool WritesAsTheCaller(Target& target) {
@@ -38,28 +32,6 @@ void NeedAgent(Target& target) {
     throw std::runtime_error(target.Name() +
                              " has never been recorded; use 'candor start' or 'candor record'");
   }
-}
-
-}  // namespace
-
-int List(const Arguments& /*arguments*/) {
-  const std::vector<JvmInfo> jvms = ListJvms();
-  if (jvms.empty()) {
-    Say(geteuid() == 0 ? "no JVM is running" : "no JVM is running that this user can see");
-    return 0;
-  }
-  const size_t width = TerminalRows() > 0 ? ReportFor(stdout).width : 160;
-  Print("PID      USER         JDK          CANDOR  MAIN\n");
-  for (const JvmInfo& jvm : jvms) {
-    std::string line = Column(std::to_string(jvm.pid), 9) + Column(jvm.user, 13) +
-                       Column(jvm.jdk.empty() ? "?" : jvm.jdk, 13) +
-                       Column(jvm.has_candor ? "loaded" : "-", 8) + jvm.main;
-    // The arguments fill what room is left.
-    const size_t room = width - std::min(width, line.size() + 1);
-    if (!jvm.arguments.empty() && room > 0) line += " " + jvm.arguments.substr(0, room);
-    Print(SafeText(line) + '\n');
-  }
-  return 0;
 }
 
 int Start(const Arguments& arguments) {
@@ -94,28 +66,28 @@ int Start(const Arguments& arguments) {
   return 0;
 }
 
-int Stop(const Arguments& arguments) {
+int Stop(const Arguments& arguments, const std::string& last) {
   Target target(arguments);
   NeedAgent(target);
   const Target::State state = target.AskState();
-  if (arguments.outputs.empty() && arguments.agent_options.empty() && arguments.last.empty() &&
+  if (arguments.outputs.empty() && arguments.agent_options.empty() && last.empty() &&
       state.path != kDiscard && !state.IsOfAnotherCommand()) {
     target.Ask("stop");
     Say("stopped; " + target.Name() + " has its profile in " + state.path);
     return 0;
   }
-  if (!arguments.last.empty()) SetOption("last", arguments.last, Scope::kDump, {});
+  if (!last.empty()) SetOption("last", last, Scope::kDump, {});
   const Destinations destinations(arguments, Destinations::kUsualPage, target.PidOrPort());
   // That command takes its profile with it.
   std::optional<Profile> profile;
-  if (state.IsOfAnotherCommand()) profile = target.AskProfile(arguments.last);
+  if (state.IsOfAnotherCommand()) profile = target.AskProfile(last);
   try {
     target.Ask("stop");
   } catch (const Target::Refusal& refusal) {
     // It has stopped, but could not write its own file.
     Say(refusal.what());
   }
-  if (!profile) profile = target.AskProfile(arguments.last);
+  if (!profile) profile = target.AskProfile(last);
   destinations.Write(*profile, ChosenEvents(arguments, *profile), target.Name());
   return 0;
 }
@@ -130,18 +102,46 @@ int Status(const Arguments& arguments) {
   return 0;
 }
 
-int Dump(const Arguments& arguments) {
+int Dump(const Arguments& arguments, const std::string& last) {
   Target target(arguments);
   NeedAgent(target);
   const Destinations destinations(arguments, Destinations::kStandardOutput, target.PidOrPort());
   target.AskState();
   const bool needs_times = !arguments.from.empty() || !arguments.to.empty();
   const Profile profile =
-      Select(needs_times && arguments.last.empty() ? target.AskWindow()
-                                                   : target.AskProfile(arguments.last),
-             arguments);
+      Select(needs_times && last.empty() ? target.AskWindow() : target.AskProfile(last), arguments);
   destinations.Write(profile, ChosenEvents(arguments, profile), target.Name());
   return 0;
+}
+
+}  // namespace
+
+void AddControlCommands(CommandLine& line) {
+  const Flags start = line.Add("start", "Start recording, and leave it running", Start);
+  AddTargetFlags(start);
+  AddOutputFlag(start, "the agent's own file, or else wherever 'stop' says");
+  AddAllAgentFlags(start, Purpose::kRecord, /*jvm_writes=*/true);
+
+  const auto last = std::make_shared<std::string>();
+  const auto add_last = [&](const Flags& flags) {
+    flags.Value("--last", *last, "TIME", "Only that much of the past, such as 30s");
+  };
+  const Flags stop = line.Add("stop", "Stop recording, and write the profile",
+                              [last](const Arguments& shared) { return Stop(shared, *last); });
+  AddTargetFlags(stop);
+  AddOutputFlag(stop, "the agent's own file, or else candor-PID-TIME.html");
+  add_last(stop);
+  AddAllAgentFlags(stop, Purpose::kShow);
+
+  AddTargetFlags(line.Add("status", "Say whether a JVM is being recorded", Status));
+
+  const Flags dump = line.Add("dump", "Write the profile so far; recording goes on",
+                              [last](const Arguments& shared) { return Dump(shared, *last); });
+  AddTargetFlags(dump);
+  AddOutputFlag(dump, "collapsed stacks on standard output");
+  add_last(dump);
+  AddSelectionFlags(dump);
+  AddAllAgentFlags(dump, Purpose::kShow);
 }
 
 }  // namespace candor

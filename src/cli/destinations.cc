@@ -15,6 +15,17 @@
 
 namespace candor {
 
+void AddOutputFlag(const Flags& flags, const std::string& otherwise) {
+  flags.List("-o,--output,--file", flags.Shared().outputs, "FILE",
+             ".html, .pb.gz, .jfr, .txt or .collapsed; - is standard output; may be repeated (" +
+                 otherwise + ")");
+}
+
+void AddAppFlag(const Flags& flags) {
+  flags.List("--app", flags.Shared().app_prefixes, "PREFIX",
+             "Charge library time to your code in this package");
+}
+
 Destinations::Destinations(const Arguments& arguments, const char* otherwise, int pid)
     : options_(OptionsOf(arguments)), app_prefixes_(arguments.app_prefixes) {
   const PathFields fields{pid, std::time(nullptr), 0};

@@ -3,10 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "src/cli/arguments.h"
+#include "src/cli/command_line.h"
 #include "src/options/options.h"
 
 namespace candor {
+
+// `otherwise` says where the profile goes without -o.
+void AddOutputFlag(const Flags& flags, const std::string& otherwise);
+void AddAppFlag(const Flags& flags);
 
 // Where a command's profile goes. The command writes it itself, so the files are the caller's.
 class Destinations {

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "src/cli/agent_options.h"
-#include "src/cli/commands.h"
 #include "src/cli/destinations.h"
 #include "src/cli/inputs.h"
 #include "src/cli/selection.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
 #include "src/formats/html/html.h"
 #include "src/formats/text/diff_text.h"
@@ -16,6 +16,11 @@
 
 namespace candor {
 namespace {
+
+struct DiffFlags {
+  std::string per;
+  std::string fail_above;
+};
 
 double Number(std::string_view text) {
   double number = NAN;
@@ -43,13 +48,11 @@ double Fraction(const std::string& text) {
   return percent / 100;
 }
 
-}  // namespace
-
-int ShowDiff(const Arguments& arguments) {
+int ShowDiff(const Arguments& arguments, const DiffFlags& own) {
   DiffOptions options;
   options.app_prefixes = arguments.app_prefixes;
-  if (!arguments.per.empty()) options.operations = Operations(arguments.per);
-  const double limit = arguments.fail_above.empty() ? 0 : Fraction(arguments.fail_above);
+  if (!own.per.empty()) options.operations = Operations(own.per);
+  const double limit = own.fail_above.empty() ? 0 : Fraction(own.fail_above);
   std::vector<std::string> outputs = arguments.outputs;
   std::erase(outputs, Destinations::kStandardOutput);
   for (const std::string& output : outputs) {
@@ -85,7 +88,25 @@ int ShowDiff(const Arguments& arguments) {
     Say("wrote " + output);
   }
   WriteDiff(diff, ReportFor(stdout).colour, Print);
-  return !arguments.fail_above.empty() && diff.Exceeds(limit) ? kExitChanged : 0;
+  return !own.fail_above.empty() && diff.Exceeds(limit) ? kExitChanged : 0;
+}
+
+}  // namespace
+
+void AddDiff(CommandLine& line) {
+  const auto own = std::make_shared<DiffFlags>();
+  const Flags flags = line.Add("diff", "Say what changed between two profiles, beyond noise",
+                               [own](const Arguments& shared) { return ShowDiff(shared, *own); });
+  flags.Words("A B", flags.Shared().inputs, "Before and after", 2);
+  flags.List("-o,--output", flags.Shared().outputs, "FILE",
+             "Also write a differential flame graph (.html) or the text (.txt)");
+  flags.Value("--per", own->per, "A_OPS,B_OPS",
+              "Compare the cost of one operation, given how many each did");
+  flags.Value("--fail-above", own->fail_above, "PERCENT",
+              "Exit with 1 if something grew by more than this");
+  AddAppFlag(flags);
+  AddSelectionFlags(flags);
+  AddAgentFlags(flags, Purpose::kShow, "event alloc wall lock live");
 }
 
 }  // namespace candor

@@ -8,8 +8,8 @@
 #include <random>
 #include <system_error>
 
-#include "src/cli/commands.h"
 #include "src/cli/interrupts.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
 #include "src/formats/text/figures.h"
@@ -103,9 +103,7 @@ class HeapDumpFile {
   const std::filesystem::path draft_;
 };
 
-}  // namespace
-
-int HeapDump(const Arguments& arguments) {
+int HeapDump(const Arguments& arguments, bool replaces) {
   Target target(arguments);
   if (target.Process() == nullptr) {
     throw std::runtime_error("a heap cannot be dumped through the port " + Quoted(target.Name()) +
@@ -119,7 +117,7 @@ int HeapDump(const Arguments& arguments) {
   }
   const std::string path = ExpandPath(pattern, {target.PidOrPort(), std::time(nullptr), 0});
   CatchInterrupts();
-  const HeapDumpFile file(path, arguments.force);
+  const HeapDumpFile file(path, replaces);
   off_t size = 0;
   {
     const Progress progress;
@@ -129,6 +127,18 @@ int HeapDump(const Arguments& arguments) {
   }
   Say("wrote " + path + " (" + Amount(Event::kLive, static_cast<double>(size)) + ")");
   return 0;
+}
+
+}  // namespace
+
+void AddHeapDump(CommandLine& line) {
+  const auto force = std::make_shared<bool>();
+  const Flags flags =
+      line.Add("heapdump", "Write a JVM's live objects, for a heap analyser",
+               [force](const Arguments& shared) { return HeapDump(shared, *force); });
+  flags.Word("TARGET", flags.Shared().target, "A pid, a main class or jar");
+  flags.List("-o,--output,--file", flags.Shared().outputs, "FILE", "(candor-PID-TIME.hprof)");
+  flags.Switch("--force", *force, "Replace the file if it exists");
 }
 
 }  // namespace candor

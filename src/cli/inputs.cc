@@ -27,6 +27,11 @@ bool LeavesEventOpen(const Profile& profile) {
 
 }  // namespace
 
+void AddInputWords(const Flags& flags, const char* name) {
+  flags.Words(name, flags.Shared().inputs,
+              "pprof, JFR, collapsed stacks or honest-profiler's log; - is standard input");
+}
+
 bool Inputs::IsNamed(const std::string& path) const {
   return std::ranges::any_of(arguments_.inputs,
                              [&](const std::string& input) { return IsSameFile(input, path); });
@@ -64,9 +69,9 @@ Profile Inputs::Read(const std::string& path) {
   const bool is_open = LeavesEventOpen(profile);
   const std::vector<Event> named = NamedEvents(arguments_);
   // A site's row has both of the events that count bytes.
-  const bool wants_bytes =
-      Lower(arguments_.by) == "site" &&
-      std::ranges::any_of(named, [](Event event) { return InfoOf(event).unit == Unit::kBytes; });
+  const bool wants_bytes = is_for_sites_ && std::ranges::any_of(named, [](Event event) {
+                             return InfoOf(event).unit == Unit::kBytes;
+                           });
   std::vector<Profile> others;
   std::vector<Event> missing;
   for (const EventInfo& info : kEvents) {

@@ -3,16 +3,19 @@
 #include <string>
 #include <vector>
 
-#include "src/cli/arguments.h"
+#include "src/cli/command_line.h"
 #include "src/cli/event_files.h"
 #include "src/profile/profile.h"
 
 namespace candor {
 
+void AddInputWords(const Flags& flags, const char* name);
+
 // The saved profiles that a command is given.
 class Inputs {
  public:
-  explicit Inputs(const Arguments& arguments) : arguments_(arguments) {}
+  explicit Inputs(const Arguments& arguments, bool is_for_sites = false)
+      : arguments_(arguments), is_for_sites_(is_for_sites) {}
 
   // If the flags name an event that the file lacks, it is in the file beside it; or else, if the
   // file does not say what it measures, it is the file's.
@@ -31,6 +34,7 @@ class Inputs {
                    const std::vector<Event>& missing) const;
 
   const Arguments& arguments_;
+  const bool is_for_sites_;
   std::vector<EventFiles> read_;
 };
 

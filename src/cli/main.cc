@@ -2,16 +2,17 @@
 #include <new>
 
 #include "src/cli/agent_options.h"
-#include "src/cli/arguments.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
 
 int main(int count, char** words) {
   try {
-    candor::Arguments arguments;
-    if (const std::optional<int> code = candor::ParseArguments(count, words, arguments))
-      return *code;
-    for (const std::string& sentence : candor::OptionsOf(arguments).unheeded) candor::Say(sentence);
-    const int code = arguments.command(arguments);
+    candor::CommandLine line;
+    for (candor::Subcommand* const add : candor::kSubcommands) add(line);
+    if (const std::optional<int> code = line.Parse(count, words)) return *code;
+    for (const std::string& sentence : candor::OptionsOf(line.Shared()).unheeded)
+      candor::Say(sentence);
+    const int code = line.Run();
     candor::FlushOutput();
     return code;
   } catch (const std::bad_alloc&) {

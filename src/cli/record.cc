@@ -1,11 +1,11 @@
 #include <chrono>
 
 #include "src/cli/agent_options.h"
-#include "src/cli/commands.h"
 #include "src/cli/destinations.h"
 #include "src/cli/interrupts.h"
 #include "src/cli/own_recording.h"
 #include "src/cli/run_folder.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
 
 namespace candor {
@@ -37,8 +37,6 @@ void AwaitEnd(OwnRecording& recording, const std::string& name, Clock::duration 
   }
 }
 
-}  // namespace
-
 int Record(const Arguments& arguments) {
   const std::chrono::nanoseconds duration = OptionsOf(arguments).duration.value_or(30s);
   Target target(arguments);
@@ -49,6 +47,16 @@ int Record(const Arguments& arguments) {
   AwaitEnd(recording, target.Name(), duration);
   destinations.Present(recording.Finish(), arguments.target, true);
   return 0;
+}
+
+}  // namespace
+
+void AddRecord(CommandLine& line) {
+  const Flags flags = line.Add("record", "Profile a running JVM, for 30 s unless told", Record);
+  AddTargetFlags(flags);
+  AddOutputFlag(flags, "candor-PID-TIME.html");
+  AddAllAgentFlags(flags, Purpose::kRecord);
+  AddAppFlag(flags);
 }
 
 }  // namespace candor

@@ -12,10 +12,10 @@
 #include <system_error>
 
 #include "src/cli/agent_options.h"
-#include "src/cli/commands.h"
 #include "src/cli/destinations.h"
 #include "src/cli/piece_stack.h"
 #include "src/cli/run_folder.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
 #include "src/options/text.h"
@@ -142,14 +142,12 @@ void ExplainNoProfile(int code, const std::vector<std::string>& survivors) {
       "leave out -XX:ArchiveClassesAtExit and -XX:+AutoCreateSharedArchive for this run");
 }
 
-}  // namespace
-
-int Run(const Arguments& arguments) {
+int Run(const Arguments& arguments, const std::vector<std::string>& program) {
   const Destinations destinations(arguments, Destinations::kUsualPage, getpid());
   RunFolder::RemoveAbandoned();
   RunFolder folder;
   PutAgentInEnvironment(arguments, folder.Path());
-  const int code = RunToEnd(WithoutAutomaticArchive(arguments.program));
+  const int code = RunToEnd(WithoutAutomaticArchive(program));
 
   std::signal(SIGPIPE, SIG_IGN);
   // A JVM that was put in the background a moment ago has no agent yet.
@@ -158,7 +156,7 @@ int Run(const Arguments& arguments) {
   for (const std::string& pid : survivors) StopIfRecorded(pid);
   try {
     if (const std::optional<Profile> profile = ReadAll(folder.Path())) {
-      destinations.Present(*profile, fs::path(arguments.program[0]).filename(), false);
+      destinations.Present(*profile, fs::path(program[0]).filename(), false);
     } else if (code != 126 && code != 127) {
       ExplainNoProfile(code, survivors);
     }
@@ -167,6 +165,20 @@ int Run(const Arguments& arguments) {
     return code != 0 ? code : kExitTrouble;
   }
   return code;
+}
+
+}  // namespace
+
+void AddRun(CommandLine& line) {
+  const auto program = std::make_shared<std::vector<std::string>>();
+  const Flags flags = line.Add(
+      "run", "Profile the JVMs that a command starts",
+      [program](const Arguments& shared) { return Run(shared, *program); },
+      "put -- before the command to run");
+  flags.Words("COMMAND", *program, "The command and its arguments, after --");
+  AddOutputFlag(flags, "candor-PID-TIME.html");
+  AddAllAgentFlags(flags, Purpose::kRecord);
+  AddAppFlag(flags);
 }
 
 }  // namespace candor

@@ -144,6 +144,21 @@ Profile WithLabels(const Profile& profile, const std::vector<std::string>& flags
 
 }  // namespace
 
+void AddSelectionFlags(const Flags& flags) {
+  Arguments& given = flags.Shared();
+  flags.Value("--from", given.from, "TIME",
+              "Leave out what came before: 90s from the start, -2m from the end, or 14:03:10");
+  flags.Value("--to", given.to, "TIME", "Leave out what came after");
+  flags.List("--label", given.labels, "KEY=VALUE",
+             "Keep only samples with this label; * is a wildcard");
+}
+
+void AddPatternFlags(const Flags& flags) {
+  flags.List("--include", flags.Shared().include, "PATTERN",
+             "Keep only stacks with a frame or thread that holds this; * is a wildcard");
+  flags.List("--exclude", flags.Shared().exclude, "PATTERN", "Leave such stacks out");
+}
+
 Profile Select(Profile profile, const Arguments& arguments) {
   if (!arguments.from.empty() || !arguments.to.empty()) profile = SliceAsAsked(profile, arguments);
   if (!arguments.labels.empty()) profile = WithLabels(profile, arguments.labels);

@@ -1,9 +1,13 @@
 #pragma once
 
-#include "src/cli/arguments.h"
+#include "src/cli/command_line.h"
 #include "src/profile/profile.h"
 
 namespace candor {
+
+// --from, --to and --label; and --include and --exclude.
+void AddSelectionFlags(const Flags& flags);
+void AddPatternFlags(const Flags& flags);
 
 // The part of a profile that --from, --to, --label, --include and --exclude choose. Throws with one
 // line for the user.

@@ -44,6 +44,12 @@ Descriptor ConnectOverTcp(const std::string& host, int port, const std::string& 
 
 }  // namespace
 
+void AddTargetFlags(const Flags& flags) {
+  flags.Word("TARGET", flags.Shared().target,
+             "A pid, a main class or jar, or a controller's HOST:PORT");
+  flags.Value("--tokenfile", flags.Shared().token_file, "PATH", "The token of that controller");
+}
+
 Target::Target(const Arguments& arguments) : name_(Trim(arguments.target)) {
   const size_t colon = name_.rfind(':');
   if (colon == std::string::npos ||

@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "src/cli/arguments.h"
 #include "src/cli/attach/jvm_process.h"
+#include "src/cli/command_line.h"
 #include "src/profile/profile.h"
 #include "src/server/command.h"
 
 namespace candor {
+
+// TARGET and --tokenfile.
+void AddTargetFlags(const Flags& flags);
 
 // The controller of one JVM: on a port, or on the local socket that attaching opens.
 class Target {

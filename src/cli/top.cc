@@ -6,9 +6,10 @@
 #include <chrono>
 
 #include "src/cli/agent_options.h"
-#include "src/cli/commands.h"
+#include "src/cli/destinations.h"
 #include "src/cli/interrupts.h"
 #include "src/cli/own_recording.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
 #include "src/formats/safe_text.h"
 
@@ -105,8 +106,6 @@ bool Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& ar
   return true;
 }
 
-}  // namespace
-
 int Top(const Arguments& arguments) {
   const std::chrono::nanoseconds duration = OptionsOf(arguments).duration.value_or(1h);
   Target target(arguments);
@@ -126,6 +125,17 @@ int Top(const Arguments& arguments) {
     Say(target.Name() + " has ended");
   }
   return 0;
+}
+
+}  // namespace
+
+void AddTop(CommandLine& line) {
+  const Flags flags = line.Add("top", "Show a JVM's hottest methods, live", Top);
+  AddTargetFlags(flags);
+  AddAgentFlags(
+      flags, Purpose::kRecord,
+      "event alloc wall lock idle onlythreads interval duration engine walker native lines");
+  AddAppFlag(flags);
 }
 
 }  // namespace candor

@@ -11,6 +11,7 @@
 
 #include "src/base/descriptor.h"
 #include "src/cli/attach/system.h"
+#include "src/cli/attach/users.h"
 
 namespace candor {
 

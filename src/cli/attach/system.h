@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -14,28 +12,6 @@
 
 // Small tools over system calls, for this folder.
 namespace candor {
-
-struct Identity {
-  uid_t uid = 0;
-  gid_t gid = 0;
-  std::vector<gid_t> groups;
-};
-
-// While it lives, the calling thread alone has the rights of that user: what a JVM's user has
-// planted can then lead only where that user could go. Does nothing unless the caller is root.
-class ActingAs {
- public:
-  explicit ActingAs(const Identity& user);
-  ~ActingAs();
-  ActingAs(const ActingAs&) = delete;
-  ActingAs& operator=(const ActingAs&) = delete;
-
- private:
-  std::optional<Identity> before_;
-};
-
-// The name, or else the number.
-std::string UserName(uid_t uid);
 
 // A path that leads to what is open, wherever that is mounted.
 std::string PathTo(const Descriptor& file);

@@ -1,14 +1,10 @@
-// report and convert.
-
-#include <algorithm>
 #include <map>
 
-#include "src/analysis/edit/edit.h"
 #include "src/cli/agent_options.h"
-#include "src/cli/commands.h"
 #include "src/cli/destinations.h"
 #include "src/cli/inputs.h"
 #include "src/cli/selection.h"
+#include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
 #include "src/options/text.h"
 #include "src/output/output.h"
@@ -16,13 +12,12 @@
 namespace candor {
 namespace {
 
-// Shows again what the reader took out of the frames' text.
-View ViewOfCollapsed(const Profile& profile) {
-  const auto had_suffix = [](const Frame& frame) {
-    return frame.kind >= FrameKind::kInterpreted && frame.kind <= FrameKind::kStub;
-  };
-  return {.threads = true, .lines = true, .kinds = std::ranges::any_of(profile.frames, had_suffix)};
-}
+struct ReportFlags {
+  std::string by = "method";
+  std::string sort = "self";
+  size_t rows = 30;
+  std::string callers_of;
+};
 
 ReportOptions::By RowKind(std::string_view name) {
   using By = ReportOptions::By;
@@ -35,25 +30,23 @@ ReportOptions::By RowKind(std::string_view name) {
                               ": give method, line, thread, site, class or label[:KEY]");
 }
 
-}  // namespace
-
-int Report(const Arguments& arguments) {
+int Report(const Arguments& arguments, const ReportFlags& own) {
   using By = ReportOptions::By;
   const View view = OptionsOf(arguments).view;
   ReportOptions report = ReportFor(stdout);
-  const auto [by, key] = Cut(arguments.by, ":=");
+  const auto [by, key] = Cut(own.by, ":=");
   report.by = RowKind(by);
   report.label_key = key;
   if (report.by == By::kMethod && view.threads) report.by = By::kThread;
   if (report.by == By::kMethod && view.lines) report.by = By::kLine;
   report.sites_by_thread = view.threads;
   report.cutoff = view.cutoff;
-  report.sort_by_total = arguments.sort == "total";
-  report.rows = arguments.rows;
-  report.callers_of = arguments.callers_of;
+  report.sort_by_total = own.sort == "total";
+  report.rows = own.rows;
+  report.callers_of = own.callers_of;
   report.app_prefixes = arguments.app_prefixes;
   report.signatures = view.signatures;
-  Inputs inputs(arguments);
+  Inputs inputs(arguments, report.by == By::kSite);
   Profile profile = inputs.ReadAndMerge();
   const std::vector<Event> events = ChosenEvents(arguments, profile);
   // The report is to say nothing of the others, but a site's row has both events of the heap.
@@ -69,20 +62,21 @@ int Report(const Arguments& arguments) {
   return 0;
 }
 
-int Convert(const Arguments& arguments) {
-  Destinations destinations(arguments, Destinations::kStandardOutput, 0);
-  Inputs inputs(arguments);
-  Profile profile = inputs.ReadAndMerge();
-  if (std::ranges::all_of(profile.ledger.events, &EventLedger::is_bare))
-    destinations.AlsoShow(ViewOfCollapsed(profile));
-  const std::vector<Event> events = ChosenEvents(arguments, profile);
-  for (const std::string& file : destinations.Files(events)) inputs.RefuseToOverwrite(file);
-  inputs.MentionEventsLeftOut(profile);
-  if (profile.samples.empty()) Say("the input holds no samples");
-  profile = Select(std::move(profile), arguments);
-  if (arguments.reverse) profile = Reverse(profile);
-  destinations.Write(profile, events, TitleOf(arguments.inputs.front()));
-  return 0;
+}  // namespace
+
+void AddReport(CommandLine& line) {
+  const auto own = std::make_shared<ReportFlags>();
+  const Flags flags = line.Add("report", "Print a profile's hottest methods",
+                               [own](const Arguments& shared) { return Report(shared, *own); });
+  AddInputWords(flags, "FILE");
+  flags.Value("--by", own->by, "KIND",
+              "What a row is: method (the default), line, thread, site, class, label or label:KEY");
+  flags.Choice("--sort", own->sort, {"self", "total"}, "The order of the rows (self)");
+  flags.Count("-n,--top", own->rows, "How many rows (30)");
+  flags.Value("--callers", own->callers_of, "METHOD", "Show who calls this method");
+  AddAppFlag(flags);
+  AddSelectionFlags(flags);
+  AddAgentFlags(flags, Purpose::kShow, "event alloc wall lock live threads lines sig cutoff");
 }
 
 }  // namespace candor
