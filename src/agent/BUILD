@@ -6,6 +6,7 @@ cc_library(
     srcs = [
         "checkpoint.cc",
         "combined_options.cc",
+        "container_limits.cc",
         "endpoints.cc",
         "log.cc",
         "output_rules.cc",
@@ -17,6 +18,7 @@ cc_library(
     hdrs = [
         "checkpoint.h",
         "combined_options.h",
+        "container_limits.h",
         "endpoints.h",
         "errand.h",
         "log.h",
@@ -58,6 +60,8 @@ cc_library(
         "joining.cc",
         "jvm_capture.cc",
         "jvm_capture.h",
+        "jvm_facts.cc",
+        "jvm_facts.h",
         "jvm_recorder.cc",
         "jvm_recorder.h",
         "meter_book.cc",
@@ -73,6 +77,7 @@ cc_library(
         ":session",
         "//src/formats",
         "//src/jvm",
+        "//src/jvm:launch",
         "//src/labels",
         "//src/native",
         "//src/options",

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "src/agent/combined_options.h"
+#include "src/agent/jvm_facts.h"
 #include "src/agent/meter_book.h"
 #include "src/agent/recorder.h"
 #include "src/agent/source_set.h"
@@ -55,6 +56,7 @@ class JvmRecorder : public Recorder, public SourceHost {
 
   // For captures.
   SourceSet& Sources() { return sources_; }
+  const JvmFacts& Facts() const { return facts_; }
   JNIEnv* CurrentJni() const;
   std::vector<std::string> Caveats(const SamplingOptions& options) const;
 
@@ -99,6 +101,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   OwnTime own_time_{
       [this](const std::exception& error) { log_.Write(LogLevel::kError, error.what()); }};
   JvmTraits traits_;
+  const JvmFacts facts_{jvmti_, traits_.Tables()};
   Processor processor_;
   SourceSet sources_{log_};
   LabelKeeper labels_{vm_, [this](LabelsNotice notice) { processor_.Post(std::move(notice)); }};

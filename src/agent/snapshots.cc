@@ -42,6 +42,7 @@ Profile JvmCapture::Snapshot(const Query& query) {
   auto [profile, start_ns] = recorder_.TheProcessor().Snapshot(id_, query, std::move(survivors));
   Account(profile, query, elapsed, start_ns);
   DateTimeline(profile.timeline);
+  recorder_.Facts().Claim(profile);
   return std::move(profile);
 }
 

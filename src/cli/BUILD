@@ -12,6 +12,7 @@ cc_binary(
     deps = [
         "//src/analysis/diff",
         "//src/analysis/edit",
+        "//src/base",
         "//src/cli/attach",
         "//src/formats",
         "//src/formats/html",

@@ -10,7 +10,7 @@ _candor() {
   else
     case $previous in
       -e | --event) choices='cpu alloc wall lock live cpu+alloc' ;;
-      --by) choices='method line thread site class label' ;;
+      --by) choices='method line thread site class jvm label' ;;
       --sort) choices='self total' ;;
       --engine) choices='auto perf timer' ;;
       --walker) choices='auto asgct tables' ;;

@@ -110,6 +110,7 @@ void Destinations::Present(const Profile& profile, const std::string& title,
   report.app_prefixes = app_prefixes_;
   for (const Event event : events) {
     std::fputc('\n', stream);
+    report.names_jvms = event == events.front();
     report.is_last = event == events.back();
     WriteReport(profile, event, report,
                 [&](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); });

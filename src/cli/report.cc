@@ -21,13 +21,13 @@ struct ReportFlags {
 
 ReportOptions::By RowKind(std::string_view name) {
   using By = ReportOptions::By;
-  const std::map<std::string, By> kinds = {{"method", By::kMethod}, {"line", By::kLine},
-                                           {"thread", By::kThread}, {"site", By::kSite},
-                                           {"class", By::kClass},   {"label", By::kLabel}};
+  const std::map<std::string, By> kinds = {
+      {"method", By::kMethod}, {"line", By::kLine},   {"thread", By::kThread}, {"site", By::kSite},
+      {"class", By::kClass},   {"label", By::kLabel}, {"jvm", By::kJvm}};
   const auto found = kinds.find(Lower(name));
   if (found != kinds.end()) return found->second;
   throw std::invalid_argument("--by " + Quoted(name) +
-                              ": give method, line, thread, site, class or label[:KEY]");
+                              ": give method, line, thread, site, class, jvm or label[:KEY]");
 }
 
 int Report(const Arguments& arguments, const ReportFlags& own) {
@@ -55,6 +55,7 @@ int Report(const Arguments& arguments, const ReportFlags& own) {
   inputs.RefuseToOverwrite(Destinations::kStandardOutput);
   std::string_view gap;
   for (const Event event : events) {
+    report.names_jvms = event == events.front();
     report.is_last = event == events.back();
     Print(std::exchange(gap, "\n"));
     WriteReport(profile, event, report, Print);
@@ -69,8 +70,9 @@ void AddReport(CommandLine& line) {
   const Flags flags = line.Add("report", "Print a profile's hottest methods",
                                [own](const Arguments& shared) { return Report(shared, *own); });
   AddInputWords(flags, "FILE");
-  flags.Value("--by", own->by, "KIND",
-              "What a row is: method (the default), line, thread, site, class, label or label:KEY");
+  flags.Value(
+      "--by", own->by, "KIND",
+      "What a row is: method (the default), line, thread, site, class, jvm, label or label:KEY");
   flags.Choice("--sort", own->sort, {"self", "total"}, "The order of the rows (self)");
   flags.Count("-n,--top", own->rows, "How many rows (30)");
   flags.Value("--callers", own->callers_of, "METHOD", "Show who calls this method");

@@ -2,6 +2,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -11,6 +12,7 @@
 #include <set>
 #include <system_error>
 
+#include "src/base/clock.h"
 #include "src/cli/agent_options.h"
 #include "src/cli/destinations.h"
 #include "src/cli/piece_stack.h"
@@ -122,6 +124,17 @@ std::optional<Profile> ReadAll(const std::string& folder) {
   return all;
 }
 
+// The JVMs' own durations add up to more than passed if they overlap, and to less if the command
+// did other things too.
+void CoverCommand(int64_t start_ns, int64_t end_ns, Profile& profile) {
+  Timeline& times = profile.timeline;
+  if (times.IsKnown()) {
+    times.start_ns = start_ns = std::min(start_ns, times.start_ns);
+    times.end_ns = end_ns = std::max(end_ns, times.end_ns);
+  }
+  if (end_ns > start_ns) profile.ledger.duration_ns = end_ns - start_ns;
+}
+
 // A JVM refuses every native agent while it writes an archive of classes. This flag only asks for a
 // cache, so the program does the same without it.
 std::vector<std::string> WithoutAutomaticArchive(std::vector<std::string> program) {
@@ -147,7 +160,9 @@ int Run(const Arguments& arguments, const std::vector<std::string>& program) {
   RunFolder::RemoveAbandoned();
   RunFolder folder;
   PutAgentInEnvironment(arguments, folder.Path());
+  const int64_t start_ns = ReadClockNs(CLOCK_REALTIME);
   const int code = RunToEnd(WithoutAutomaticArchive(program));
+  const int64_t end_ns = ReadClockNs(CLOCK_REALTIME);
 
   std::signal(SIGPIPE, SIG_IGN);
   // A JVM that was put in the background a moment ago has no agent yet.
@@ -155,7 +170,13 @@ int Run(const Arguments& arguments, const std::vector<std::string>& program) {
   const std::vector<std::string> survivors = folder.Users();
   for (const std::string& pid : survivors) StopIfRecorded(pid);
   try {
-    if (const std::optional<Profile> profile = ReadAll(folder.Path())) {
+    if (std::optional<Profile> profile = ReadAll(folder.Path())) {
+      if (!OptionsOf(arguments).duration) {
+        CoverCommand(start_ns, end_ns, *profile);
+      } else if (profile->jvms.size() > 2) {
+        // The command may have gone on long after the recordings.
+        CoverCommand(profile->timeline.start_ns, profile->timeline.end_ns, *profile);
+      }
       destinations.Present(*profile, fs::path(program[0]).filename(), false);
     } else if (code != 126 && code != 127) {
       ExplainNoProfile(code, survivors);

@@ -142,6 +142,21 @@ Profile WithLabels(const Profile& profile, const std::vector<std::string>& flags
   return part;
 }
 
+Profile OfJvms(const Profile& profile, const std::vector<std::string>& wanted) {
+  std::vector<std::string> patterns = wanted;
+  std::erase_if(patterns, [](const std::string& word) {
+    return word.find_first_not_of("0123456789") == std::string::npos;
+  });
+  const auto matches = Matcher(patterns);
+  const auto is_wanted = [&](const Jvm& jvm) {
+    return std::ranges::count(wanted, std::to_string(jvm.pid)) > 0 ||
+           (matches && matches(jvm.main));
+  };
+  if (std::none_of(profile.jvms.begin() + 1, profile.jvms.end(), is_wanted))
+    throw std::runtime_error("no JVM of the profile matches --jvm; 'report --by jvm' lists them");
+  return FilterJvms(profile, is_wanted);
+}
+
 }  // namespace
 
 void AddSelectionFlags(const Flags& flags) {
@@ -151,6 +166,8 @@ void AddSelectionFlags(const Flags& flags) {
   flags.Value("--to", given.to, "TIME", "Leave out what came after");
   flags.List("--label", given.labels, "KEY=VALUE",
              "Keep only samples with this label; * is a wildcard");
+  flags.List("--jvm", given.jvms, "PID|PATTERN",
+             "Keep only that JVM, or those whose main class or jar holds this");
 }
 
 void AddPatternFlags(const Flags& flags) {
@@ -161,6 +178,7 @@ void AddPatternFlags(const Flags& flags) {
 
 Profile Select(Profile profile, const Arguments& arguments) {
   if (!arguments.from.empty() || !arguments.to.empty()) profile = SliceAsAsked(profile, arguments);
+  if (!arguments.jvms.empty()) profile = OfJvms(profile, arguments.jvms);
   if (!arguments.labels.empty()) profile = WithLabels(profile, arguments.labels);
   if (!arguments.include.empty() || !arguments.exclude.empty()) {
     profile = Filter(profile, Matcher(arguments.include), Matcher(arguments.exclude));

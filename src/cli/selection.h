@@ -5,12 +5,12 @@
 
 namespace candor {
 
-// --from, --to and --label; and --include and --exclude.
+// --from, --to, --label and --jvm; and --include and --exclude.
 void AddSelectionFlags(const Flags& flags);
 void AddPatternFlags(const Flags& flags);
 
-// The part of a profile that --from, --to, --label, --include and --exclude choose. Throws with one
-// line for the user.
+// The part of a profile that --from, --to, --label, --jvm, --include and --exclude choose. Throws
+// with one line for the user.
 Profile Select(Profile profile, const Arguments& arguments);
 
 }  // namespace candor

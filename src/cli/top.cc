@@ -81,7 +81,7 @@ bool Watch(Target& target, std::optional<OwnRecording>& own, const Arguments& ar
   screen.Show("recording " + SafeText(target.Name()) + "\n");
   ReportOptions report = ReportFor(stdout);
   report.app_prefixes = arguments.app_prefixes;
-  report.with_ledger = false;
+  report.with_ledger = report.names_jvms = false;
   if (OptionsOf(arguments).view.lines) report.by = ReportOptions::By::kLine;
   for (size_t shown = 0; Clock::now() < end;) {
     const char key = screen.AwaitKey(1s);

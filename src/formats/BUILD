@@ -12,6 +12,7 @@ cc_library(
     name = "formats",
     srcs = [
         "collapsed.cc",
+        "jvm_text.cc",
         "ledger_json.cc",
         "ledger_metrics.cc",
         "ledger_text.cc",
@@ -21,6 +22,7 @@ cc_library(
     hdrs = [
         "collapsed.h",
         "format.h",
+        "jvm_text.h",
         "ledger_json.h",
         "ledger_metrics.h",
         "ledger_text.h",

@@ -27,6 +27,17 @@ cc_library(
 )
 
 cc_library(
+    name = "launch",
+    srcs = ["launch.cc"],
+    hdrs = ["launch.h"],
+    visibility = [
+        "//src/agent:__pkg__",
+        "//src/formats/read:__pkg__",
+        "//test:__subpackages__",
+    ],
+)
+
+cc_library(
     name = "names",
     srcs = ["names.cc"],
     hdrs = ["names.h"],

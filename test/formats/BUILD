@@ -32,6 +32,7 @@ candor_test(
         "edit_test.cc",
         "edit_timeline_test.cc",
         "foreign_pprof_test.cc",
+        "jvms_test.cc",
         "ledger_sum_test.cc",
         "pprof_test.cc",
         "pprof_timeline_test.cc",

@@ -11,11 +11,12 @@ OPTIONS := $(call objects,test/fuzz/require.cc test/fuzz/option_checks.cc src/fo
   src/options/*.cc)
 PROFILES := $(OUT)/objects/page_text.o $(call objects,test/formats/profiles.cc \
   $(addprefix test/fuzz/,profile_checks.cc require.cc soundness.cc) \
-  src/formats/*.cc src/formats/*/*.cc src/jvm/names.cc \
+  src/formats/*.cc src/formats/*/*.cc src/jvm/launch.cc src/jvm/names.cc \
   src/profile/*.cc src/analysis/edit/profile_builder.cc src/analysis/methods/*.cc)
 PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 
 $(OUT)/options: $(OPTIONS)
+$(OUT)/launch: $(OPTIONS) $(call objects,src/jvm/launch.cc src/agent/container_limits.cc)
 $(OUT)/commands: $(OPTIONS) $(call objects,src/server/command.cc src/server/http.cc src/output/pieces.cc)
 $(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr $(OUT)/hpl: $(PROFILES)
 $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
@@ -25,7 +26,7 @@ $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
 $(OUT)/objects/src/options/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
 
 # ASan needs the shared libstdc++; the static one supplies only the demangler.
-$(addprefix $(OUT)/,options commands collapsed pprof jfr hpl elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
+$(addprefix $(OUT)/,options launch commands collapsed pprof jfr hpl elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
 	clang++ -fsanitize=fuzzer,$(SANITIZERS) $^ -o $@ -lstdc++ -l:libstdc++.a -lz \
 	  $(LIBUNWIND)/lib/libunwind-$(MACHINE).a
 

@@ -24,6 +24,11 @@ options() {
   strings_in_tests test/unit/options_test.cc | one_file_a_line test
 }
 
+launch() {
+  strings_in_tests test/unit/jvm_facts_test.cc | one_file_a_line test
+  printf '0::/a/b\0003 2 0:9 / /cg rw - cgroup2 none rw\000150000 100000\0001000' >"$folder/groups"
+}
+
 commands() {
   code_in_docs docs/controller.md | one_file_a_line docs
   strings_in_tests test/unit/session_test.cc | one_file_a_line test
@@ -49,6 +54,8 @@ pprof() {
   local file
   for file in "${saved[@]}"; do gzip -dc "$file" >"$folder/$(basename "$file" .gz)"; done
   $candor convert test/jfr/saved/format1.jfr --cpu --pprof | gzip -dc >"$folder/from-jfr.pb"
+  $candor run -o "$folder/jvm.pb.gz" -- "$(scripts/jdk 17)/bin/java" -version 2>/dev/null
+  gzip -df "$folder/jvm.pb.gz"
   printf 'a;b 0.5\n' | $candor convert - --pprof | gzip -dc >"$folder/bare.pb"
 }
 
@@ -60,10 +67,11 @@ jfr() {
   LC_ALL=C sed 's/ExactProfile/OtherProfile/' "$folder/own.jfr" >"$folder/events.jfr"
   [[ ! -f $folder/jdk.jfr ]] || return 0
   jdk=$(scripts/jdk 17)
+  $candor run -o "$folder/jvm.jfr" -- "$jdk/bin/java" -version 2>/dev/null
   "$jdk/bin/javac" -d "$folder/classes" test/jfr/Busy.java
   "$jdk/bin/java" -cp "$folder/classes" "-XX:StartFlightRecording=filename=$folder/jdk.jfr,settings=none$(
     printf ',+jdk.%s#enabled=true' ActiveSetting ExecutionSample GCPhasePause JavaMonitorEnter \
-      ObjectAllocationSample ThreadPark
+      JVMInformation ObjectAllocationSample ThreadPark
   ),+jdk.ExecutionSample#period=20ms,+jdk.ObjectAllocationSample#throttle=20/s" Busy >/dev/null
   rm -r "$folder/classes"
 }

@@ -24,6 +24,8 @@ void RequireIndices(const Profile& profile) {
         profile.stacks.Caller(stack) < stack && profile.stacks.Leaf(stack) < profile.frames.size(),
         "a stack is an earlier one and a frame");
   }
+  for (const Thread& thread : profile.threads)
+    Require(thread.jvm < profile.jvms.size(), "a thread has a JVM");
   Require(!profile.labels.empty() && profile.labels[0].empty(), "the first labels are none");
   for (const Sample& sample : profile.samples) {
     Require(sample.thread < profile.threads.size() && sample.stack < profile.stacks.Size() &&

@@ -165,6 +165,16 @@ Profile WithMethods(uint32_t count) {
   return profile;
 }
 
+Profile TwoJvms() {
+  Profile profile = WithMethods(2);
+  profile.jvms.push_back({.pid = 7, .main = "Build"});
+  profile.jvms.push_back({.pid = 8, .main = "<b>Tests</b>", .flags = {"-Xmx1g"}});
+  profile.threads = {{"main", 7, 1}, {"main", 8, 2}};
+  profile.samples = {{Event::kCpu, 0, profile.stacks.Push(StackTree::kEmpty, 0), 1, 100 * kMs},
+                     {Event::kCpu, 1, profile.stacks.Push(StackTree::kEmpty, 1), 3, 300 * kMs}};
+  return profile;
+}
+
 // 100,000 distinct stacks of 30 to 50 frames. Each takes all but its last `own` frames or fewer
 // from an earlier stack.
 Profile Wide(size_t own) {
@@ -220,6 +230,7 @@ void PrintPage(const std::string& name) {
       {"hostile-diff", [] { Hostile(true); }},
       {"empty", [&] { page({}); }},
       {"bare", [&] { page(Bare(), {.threads = true}); }},
+      {"jvms", [&] { page(TwoJvms()); }},
       {"tiers", [&] { page(MostTiersUnknown()); }},
       {"foreign", [&] { page(Foreign()); }},
       {"waits", [&] { page(Waits()); }},

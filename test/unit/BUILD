@@ -15,6 +15,7 @@ candor_test(
         "//src/agent:session",
         "//src/formats",
         "//src/jvm",
+        "//src/jvm:launch",
         "//src/options",
         "//src/output",
         "//src/processor",

@@ -77,6 +77,22 @@ Profile Filter(const Profile& profile, const std::function<bool(size_t)>& keeps)
   return std::move(builder).Finish(std::move(ledger));
 }
 
+Profile FilterJvms(const Profile& profile, const std::function<bool(const Jvm&)>& keeps) {
+  std::vector<Jvm> kept = {Jvm()};
+  std::vector<uint32_t> places(profile.jvms.size());
+  for (size_t jvm = 1; jvm < places.size(); ++jvm) {
+    if (!keeps(profile.jvms[jvm])) continue;
+    places[jvm] = kept.size();
+    kept.push_back(profile.jvms[jvm]);
+  }
+  Profile part = Filter(profile, [&](size_t i) {
+    return places[profile.threads[profile.samples[i].thread].jvm] != 0;
+  });
+  part.jvms = std::move(kept);
+  for (Thread& thread : part.threads) thread.jvm = places[thread.jvm];
+  return part;
+}
+
 Profile WithoutThreads(const Profile& profile) {
   ProfileBuilder builder;
   SampleCopier copier(profile, builder);

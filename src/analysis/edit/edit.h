@@ -26,6 +26,9 @@ Profile Filter(const Profile& profile, const std::function<bool(std::string_view
 // The same for the samples that `keeps`, which is given each one's index.
 Profile Filter(const Profile& profile, const std::function<bool(size_t)>& keeps);
 
+// The same for the JVMs that `keeps`. The others are no longer listed.
+Profile FilterJvms(const Profile& profile, const std::function<bool(const Jvm&)>& keeps);
+
 // What was sampled from one time, since 1970, until just before another. The ledger is counted
 // anew, but has no meters. Spans, waits for locks and wall samples are cut where they cross an
 // end, and a gauge is kept whole. Throws if the profile has no timeline.

@@ -9,6 +9,7 @@
 #include "src/formats/html/page_stream.h"
 #include "src/formats/html/page_text.h"
 #include "src/formats/html/page_timeline.h"
+#include "src/formats/jvm_text.h"
 
 // A page holds its names as JSON and its numbers packed, which is a third of the size and quicker
 // to read. page/data.js reads both.
@@ -64,12 +65,13 @@ void WriteLedger(const Profile& profile, PageStream& page) {
   page.Raw("}");
 }
 
-void WriteLabels(const Labels& labels, PageStream& page) {
-  page.Array(labels, [&](const auto& label) {
+template <typename Pairs>
+void WritePairs(const Pairs& pairs, PageStream& page) {
+  page.Array(pairs, [&](const auto& pair) {
     page.Raw("[");
-    page.String(label.first);
+    page.String(pair.first);
     page.Raw(",");
-    page.String(label.second);
+    page.String(pair.second);
     page.Raw("]");
   });
 }
@@ -83,10 +85,18 @@ void WriteNames(const Profile& profile, PageStream& page) {
   page.Array(profile.threads, [&](const Thread& thread) {
     page.Raw(R"({"name":)");
     page.String(thread.name);
-    page.Raw(fmt::format(R"(,"tid":{}}})", thread.tid));
+    page.Raw(fmt::format(R"(,"tid":{},"jvm":{}}})", thread.tid, thread.jvm));
+  });
+  page.Raw(R"(,"jvms":)");
+  page.Array(profile.jvms, [&](const Jvm& jvm) {
+    page.Raw(R"({"name":)");
+    page.String(JvmName(jvm));
+    page.Raw(R"(,"details":)");
+    WritePairs(JvmDetails(jvm), page);
+    page.Raw("}");
   });
   page.Raw(R"(,"labelSets":)");
-  page.Array(profile.labels, [&](const Labels& labels) { WriteLabels(labels, page); });
+  page.Array(profile.labels, [&](const Labels& labels) { WritePairs(labels, page); });
   page.Raw(R"(,"ledger":)");
   WriteLedger(profile, page);
   page.Raw("}");

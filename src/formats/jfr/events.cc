@@ -5,6 +5,7 @@
 #include <string>
 
 #include "src/formats/ledger_json.h"
+#include "src/formats/safe_text.h"
 #include "src/profile/locks.h"
 
 namespace candor::jfr {
@@ -57,6 +58,18 @@ void Events::AddAccount(const Ledger& ledger) {
       AddSetting(type, "period", std::to_string(PeriodOf(entry)) + " ns");
       if (type == Type::kExecutionSample) AddSetting(type, "event", InfoOf(entry.event).name);
     }
+  }
+}
+
+void Events::AddJvms() {
+  for (size_t i = 1; i < profile_.jvms.size(); ++i) {
+    const Jvm& jvm = profile_.jvms[i];
+    Bytes flags;
+    for (const std::string& flag : jvm.flags) flags.Put(SafeText(flag));
+    records_.PutRecord(Type::kJvm, profile_.timeline.start_ns, SafeText(jvm.main), jvm.pid,
+                       SafeText(jvm.host), jvm.start_ns, SafeText(jvm.version),
+                       SafeText(jvm.collector), jvm.flags.size(), flags, jvm.cpu_limit_millicores,
+                       jvm.memory_limit_bytes);
   }
 }
 

@@ -20,6 +20,7 @@ class Events {
 
   // The ledger, and the settings by which tools know what was recorded and how often.
   void AddAccount(const Ledger& ledger);
+  void AddJvms();
 
   // For CPU and wall samples, the count is in intervals.
   void AddPart(const Part& part);

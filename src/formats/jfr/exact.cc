@@ -70,7 +70,8 @@ void PutSamples(const Profile& profile, const Renumbering& stacks, Bytes& out) {
   }
   out.Put(threads.Size());
   for (const uint32_t id : threads.Values()) {
-    out.Put(Raw{profile.threads[id].name}, static_cast<uint32_t>(profile.threads[id].tid));
+    const Thread& thread = profile.threads[id];
+    out.Put(Raw{thread.name}, (uint64_t{thread.jvm} << 32) | static_cast<uint32_t>(thread.tid));
   }
   out.Put(labels.Size());
   for (const uint32_t id : labels.Values()) {

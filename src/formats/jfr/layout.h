@@ -30,7 +30,7 @@ enum class Encoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 }
 //       (event, engine, interval, whole, dropped, sampled, 0 or 1 metered, (reason, count)...)
 //   the timeline's start, end and step
 //   functions (name, signature)         frames (function, line, kind)
-//   stacks from 1 on (caller, frame)    threads (name, tid)
+//   stacks from 1 on (caller, frame)    threads (name, tid + (JVM << 32))
 //   sets of labels ((key, value)...)
 //   samples (event, thread, stack, labels, count, weight, objects)
 //   moments (time since the last, sample, count, weight, objects)
@@ -49,5 +49,8 @@ enum class Section : uint8_t {
   kWarningCodes = 1,  // for each warning (code, subject, (name, number)...)
   kOtherSpans = 2,    // a list of those that are not pauses (time, duration, kind)
 };
+
+// One event for each JVM of a chunk. The threads above number them from one, in their order.
+inline constexpr std::string_view kJvmType = "candor.Jvm";
 
 }  // namespace candor::jfr

@@ -218,6 +218,16 @@ void DescribeEvents(Description& all) {
                {{"id", kLong, "Event Id"},
                 {"name", kString, "Setting Name"},
                 {"value", kString, "Setting Value"}});
+  all.AddEvent(kJvm, kJvmType.data(), "Recorded JVM", {jvm},
+               {{"main", kString, "Main Class or Jar"},
+                {"pid", kLong, "Process Identifier"},
+                {"host", kString, "Host"},
+                Amount("jvmStartTime", "JVM Start Time", kTimeInTicks),
+                {"version", kString, "JDK Version"},
+                {"collector", kString, "Garbage Collector"},
+                {"flags", kString, "Flags", Form::kArray},
+                {"cpuLimit", kLong, "Container's CPU Limit in Millicores"},
+                Amount("memoryLimit", "Container's Memory Limit", kInBytes)});
   all.AddEvent(kLedger, "candor.Ledger", "Candor's Ledger", {"Flight Recorder"},
                {{"formatVersion", kInt, "Format Version"}, {"json", kString, "Ledger"}});
 }

@@ -45,6 +45,7 @@ enum class Type : uint8_t {
   kGcPause,
   kActiveSetting,
   kLedger,
+  kJvm,
 };
 
 // The record that describes them, which is the same in every chunk.

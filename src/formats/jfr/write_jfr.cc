@@ -66,6 +66,7 @@ void JfrWriter::WriteChunk(const Profile& profile, const Sink& out) {
   jfr::Constants constants(profile, last_keys_ ? *last_keys_ : none);
   jfr::Events events(profile, constants);
   events.AddAccount(ledger);
+  events.AddJvms();
   for (const jfr::Part& part : parts) events.AddPart(part);
   for (const Span& pause : profile.timeline.SpansOf(SpanKind::kGcPause))
     events.AddPause(pause, pauses_++);

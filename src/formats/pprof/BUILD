@@ -15,6 +15,7 @@ cc_library(
         "columns.cc",
         "columns.h",
         "gzip_writer.cc",
+        "write_jvm.h",
         "write_pprof.cc",
         "write_timeline.cc",
         "write_timeline.h",

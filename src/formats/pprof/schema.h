@@ -35,6 +35,22 @@ struct ProfileField {
     kExactString = 1002,  // the bytes of the string before it, which had to be made valid UTF-8
     kTimeline = 1003,
     kMoments = 1004,  // repeated, in order of time
+    kJvm = 1005,      // repeated
+  };
+};
+
+// Texts are in place, not in the table of strings.
+struct JvmField {
+  enum : uint32_t {
+    kHost = 1,
+    kPid = 2,
+    kStart = 3,
+    kMain = 4,
+    kVersion = 5,
+    kCollector = 6,
+    kFlag = 7,  // repeated
+    kMillicores = 8,
+    kMemory = 9,
   };
 };
 
@@ -77,6 +93,7 @@ struct SampleField {
     kCount = 1000,
     kWeight = 1001,
     kObjects = 1002,
+    kJvm = 1003,  // its place among the file's JVMs, from one; left out if it is not known
   };
 };
 

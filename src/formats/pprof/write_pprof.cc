@@ -7,12 +7,14 @@
 #include <string>
 #include <vector>
 
+#include "src/formats/jvm_text.h"
 #include "src/formats/ledger_json.h"
 #include "src/formats/ledger_text.h"
 #include "src/formats/pprof/addresses.h"
 #include "src/formats/pprof/columns.h"
 #include "src/formats/pprof/gzip_writer.h"
 #include "src/formats/pprof/schema.h"
+#include "src/formats/pprof/write_jvm.h"
 #include "src/formats/pprof/write_timeline.h"
 #include "src/formats/safe_text.h"
 #include "src/formats/view.h"
@@ -112,6 +114,10 @@ class Writer {
     std::string json = LedgerJson(ledger_);
     std::erase(json, '\n');
     top_.add_int64(ProfileField::kComment, String(std::string(kLedgerComment) + json));
+    for (size_t jvm = 1; jvm < profile_.jvms.size(); ++jvm) {
+      comment("JVM: " + JvmSummary(profile_.jvms[jvm]));
+      if (!is_heap_) WriteJvm(profile_.jvms[jvm], top_);
+    }
   }
 
   void WriteMapping(uint64_t id, std::string_view file) {
@@ -188,6 +194,7 @@ class Writer {
     pbf_writer message(top_, ProfileField::kSample);
     message.add_packed_uint32(SampleField::kLocation, locations_.begin(), locations_.end());
     columns_.Write(sample, message);
+    if (!is_heap_ && thread.jvm != 0) message.add_uint32(SampleField::kJvm, thread.jvm);
     for (const auto& [key, value] : labels_) {
       WriteLabel(message, key, LabelField::kText, value, /*is_programs=*/true);
     }

@@ -36,6 +36,14 @@ StackId BoundedBuilder::Push(StackId caller, FrameId frame) {
   return stack;
 }
 
+uint32_t BoundedBuilder::AddJvm(const Jvm& jvm) {
+  size_t size = jvm.host.size() + jvm.main.size() + jvm.version.size() + jvm.collector.size();
+  for (const std::string& flag : jvm.flags) size += sizeof(flag) + flag.size();
+  const uint32_t id = Count(builder_.AddJvm(jvm), jvms_, size);
+  kJvmLimit.Check(id);
+  return id;
+}
+
 uint32_t BoundedBuilder::AddThread(const Thread& thread) {
   return Count(builder_.AddThread(thread), threads_, thread.name.size());
 }

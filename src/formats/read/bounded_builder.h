@@ -14,6 +14,7 @@ class BoundedBuilder {
   uint32_t AddFunction(const Function& function);
   FrameId AddFrame(const Frame& frame);
   StackId Push(StackId caller, FrameId frame);
+  uint32_t AddJvm(const Jvm& jvm);
   uint32_t AddThread(const Thread& thread);
   uint32_t AddLabels(const Labels& labels);
   uint32_t AddSample(const Sample& sample);
@@ -35,6 +36,7 @@ class BoundedBuilder {
   ProfileBuilder builder_;
   std::vector<uint32_t> depths_ = {0};  // by stack
   uint32_t functions_ = 0;
+  uint32_t jvms_ = 1;
   uint32_t threads_ = 0;
   uint32_t labels_ = 1;
   uint64_t text_size_ = 0;

@@ -197,7 +197,7 @@ std::vector<JfrValue> JfrValue::Items() const {
   if (!is_array_) return items;
   JfrCursor in = chunk_->From(at_);
   const uint64_t length = in.Length();
-  kDepthLimit.Check(length);  // the only arrays that are read are stacks
+  kDepthLimit.Check(length);  // no array that is read is longer than a stack
   items.reserve(length);
   while (items.size() < length) {
     items.emplace_back(chunk_, type_, in.Rest().data());

@@ -16,7 +16,8 @@ namespace {
 // reading of several values into one struct relies on.
 class ExactReader {
  public:
-  ExactReader(std::string_view bytes, BoundedBuilder& builder) : in_(bytes), builder_(builder) {}
+  ExactReader(std::string_view bytes, const std::vector<uint32_t>& jvms, BoundedBuilder& builder)
+      : in_(bytes), jvms_(jvms), builder_(builder) {}
 
   ExactChunk Read() {
     if (const int64_t version = Amount(); version != jfr::kExactVersion) {
@@ -53,6 +54,13 @@ class ExactReader {
   std::string Text() { return std::string(in_.String().bytes); }
   Event AnEvent() { return static_cast<Event>(in_.Index(kEvents.size())); }
   uint32_t OneOf(const std::vector<uint32_t>& table) { return table[in_.Index(table.size())]; }
+
+  Thread AThread() {
+    std::string name = Text();
+    const uint64_t place = in_.Number();
+    if ((place >> 32) >= jvms_.size()) RefuseJfr("a thread's JVM is missing");
+    return {std::move(name), static_cast<int32_t>(place), jvms_[place >> 32]};
+  }
 
   double Objects() {
     const auto objects = std::bit_cast<double>(__builtin_bswap64(in_.Number()));
@@ -98,7 +106,7 @@ class ExactReader {
 
   void ReadSamples() {
     std::vector<uint32_t> threads;
-    Repeat(kTableLimit, [&] { threads.push_back(builder_.AddThread({Text(), Int()})); });
+    Repeat(kTableLimit, [&] { threads.push_back(builder_.AddThread(AThread())); });
     std::vector<uint32_t> labels;
     Repeat(kTableLimit, [&] {
       Labels set;
@@ -172,6 +180,7 @@ class ExactReader {
   }
 
   JfrCursor in_;
+  const std::vector<uint32_t>& jvms_;
   BoundedBuilder& builder_;
   Ledger ledger_;
   std::vector<StackId> stacks_ = {StackTree::kEmpty};
@@ -181,8 +190,9 @@ class ExactReader {
 
 }  // namespace
 
-ExactChunk ReadExactProfile(std::string_view bytes, BoundedBuilder& builder) {
-  return ExactReader(bytes, builder).Read();
+ExactChunk ReadExactProfile(std::string_view bytes, const std::vector<uint32_t>& jvms,
+                            BoundedBuilder& builder) {
+  return ExactReader(bytes, jvms, builder).Read();
 }
 
 }  // namespace candor

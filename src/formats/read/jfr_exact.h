@@ -16,7 +16,9 @@ struct ExactChunk {
   bool is_first;  // of the file that it was written to
 };
 
-// Adds the profile that Candor saved in a chunk, as jfr/layout.h lists it.
-ExactChunk ReadExactProfile(std::string_view bytes, BoundedBuilder& builder);
+// Adds the profile that Candor saved in a chunk, as jfr/layout.h lists it. `jvms` has the builder's
+// id for each number that a thread can have.
+ExactChunk ReadExactProfile(std::string_view bytes, const std::vector<uint32_t>& jvms,
+                            BoundedBuilder& builder);
 
 }  // namespace candor

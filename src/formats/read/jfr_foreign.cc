@@ -23,12 +23,13 @@ constexpr int64_t kAsyncWallIntervalNs = 50'000'000;
 
 class ForeignReader {
  public:
-  ForeignReader(const JfrChunk& chunk, const JfrSettings& settings, BoundedBuilder& builder)
+  ForeignReader(const JfrChunk& chunk, const JfrSettings& settings, uint32_t jvm,
+                BoundedBuilder& builder)
       : chunk_(chunk),
         settings_(settings),
         builder_(builder),
         is_async_(chunk.Types().Named("profiler.types.LogLevel") != nullptr),
-        stacks_(builder, is_async_) {}
+        stacks_(builder, jvm, is_async_) {}
 
   Ledger Read() {
     const int64_t start_ns = JfrTime(chunk_.Header().start_ns);
@@ -252,9 +253,9 @@ class ForeignReader {
 
 }  // namespace
 
-Ledger ReadForeignChunk(const JfrChunk& chunk, const JfrSettings& settings,
+Ledger ReadForeignChunk(const JfrChunk& chunk, const JfrSettings& settings, uint32_t jvm,
                         BoundedBuilder& builder) {
-  return ForeignReader(chunk, settings, builder).Read();
+  return ForeignReader(chunk, settings, jvm, builder).Read();
 }
 
 }  // namespace candor

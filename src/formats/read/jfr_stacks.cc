@@ -40,7 +40,7 @@ uint32_t JfrStacks::ThreadOf(const JfrValue& thread) {
     std::string name = StandardText(thread["javaName"]);
     if (name.empty()) name = StandardText(thread["osName"]);
     if (name.empty() && thread["virtual"].Integer() != 0) name = "virtual threads";
-    return builder_.AddThread({name, static_cast<int32_t>(thread["osThreadId"].Integer())});
+    return builder_.AddThread({name, static_cast<int32_t>(thread["osThreadId"].Integer()), jvm_});
   });
 }
 

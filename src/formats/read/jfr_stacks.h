@@ -20,8 +20,8 @@ class JfrStacks {
   };
 
   // async-profiler tells C1 from C2, and the JDK does not.
-  JfrStacks(BoundedBuilder& builder, bool knows_compilers)
-      : builder_(builder), knows_compilers_(knows_compilers) {}
+  JfrStacks(BoundedBuilder& builder, uint32_t jvm, bool knows_compilers)
+      : builder_(builder), jvm_(jvm), knows_compilers_(knows_compilers) {}
 
   uint32_t ThreadOf(const JfrValue& thread);
   Trace TraceOf(const JfrValue& trace);
@@ -49,6 +49,7 @@ class JfrStacks {
   FrameId FrameOf(const JfrValue& frame);
 
   BoundedBuilder& builder_;
+  const uint32_t jvm_;
   const bool knows_compilers_;
   ByConstant<uint32_t> threads_;
   ByConstant<Trace> traces_;

@@ -29,6 +29,7 @@ inline constexpr ReadLimit kDepthLimit{100'000, "100,000 frames in a stack"};
 inline constexpr ReadLimit kTreeLimit{32'000'000, "32 million nodes in the call tree"};
 inline constexpr ReadLimit kRowLimit{16'000'000, "16 million distinct stacks"};
 inline constexpr ReadLimit kTableLimit{4'000'000, "4 million names, frames or threads"};
+inline constexpr ReadLimit kJvmLimit{100'000, "100,000 JVMs"};
 inline constexpr ReadLimit kLabelLimit{4'000'000, "4 million labels in distinct sets"};
 inline constexpr ReadLimit kPprofTimelineLimit{32'000'000, "32 million moments and pauses"};
 inline constexpr ReadLimit kNameLimit{512 << 20, "512 MiB of names"};

@@ -9,6 +9,7 @@ namespace candor {
 void PprofLabels::Clear() {
   thread_name_ = 0;
   tid_ = 0;
+  jvm_ = 0;
   pairs_.clear();
 }
 
@@ -31,16 +32,21 @@ void PprofLabels::Read(std::string_view message) {
   }
 }
 
+void PprofLabels::SetJvm(uint64_t number) {
+  if (number >= jvms_.size()) RefusePprof("there is no JVM " + std::to_string(number));
+  jvm_ = jvms_[number];
+}
+
 void PprofLabels::Fill(Sample& sample) {
   sample.thread = ThreadId();
   sample.labels = LabelsId();
 }
 
 uint32_t PprofLabels::ThreadId() {
-  const std::pair key(thread_name_, tid_);
+  const std::tuple key(thread_name_, tid_, jvm_);
   if (const auto known = threads_.find(key); known != threads_.end()) return known->second;
   kTableLimit.Check(threads_.size() + 1);
-  Thread thread{std::string(names_.Counted(tables_.String(thread_name_))), tid_};
+  Thread thread{std::string(names_.Counted(tables_.String(thread_name_))), tid_, jvm_};
   if (tables_.version == 0) thread = ParseThread(thread.name).value_or(thread);
   return threads_[key] = builder_.AddThread(thread);
 }

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "src/analysis/edit/profile_builder.h"
+#include "src/formats/read/pprof_jvms.h"
 #include "src/formats/read/pprof_tables.h"
 
 namespace candor {
@@ -15,11 +17,12 @@ namespace candor {
 class PprofLabels {
  public:
   PprofLabels(const PprofTables& tables, NameBytes& names, ProfileBuilder& builder)
-      : tables_(tables), names_(names), builder_(builder) {}
+      : tables_(tables), names_(names), builder_(builder), jvms_(ReadPprofJvms(tables, builder)) {}
 
   // Call the first for each sample, and then the second for each of its labels.
   void Clear();
   void Read(std::string_view message);
+  void SetJvm(uint64_t number);
 
   // Sets the thread and the labels.
   void Fill(Sample& sample);
@@ -33,11 +36,13 @@ class PprofLabels {
   const PprofTables& tables_;
   NameBytes& names_;
   ProfileBuilder& builder_;
-  std::map<std::pair<int64_t, int32_t>, uint32_t> threads_;
+  const std::vector<uint32_t> jvms_;
+  std::map<std::tuple<int64_t, int32_t, uint32_t>, uint32_t> threads_;
   std::map<Pairs, uint32_t> sets_;
   uint64_t pairs_in_sets_ = 0;
-  int64_t thread_name_ = 0;  // this and the next two are of the sample being read
+  int64_t thread_name_ = 0;  // this and the next three are of the sample being read
   int32_t tid_ = 0;
+  uint32_t jvm_ = 0;
   Pairs pairs_;
 };
 

@@ -77,6 +77,9 @@ PprofTables::PprofTables(std::string_view bytes) {
       case ProfileField::kTimeline:
         timeline = fields.Bytes();
         break;
+      case ProfileField::kJvm:
+        Append(jvms, fields.Bytes());
+        break;
       case ProfileField::kMoments:
         Append(moments, fields.Bytes());
         break;

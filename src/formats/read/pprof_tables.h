@@ -79,11 +79,12 @@ struct PprofTables {
   }
 
   std::vector<std::string_view> strings;
-  std::vector<std::string_view> sample_types;  // this and the next six are messages
+  std::vector<std::string_view> sample_types;  // this and the next seven are messages
   std::vector<std::string_view> mappings;
   std::vector<std::string_view> locations;
   std::vector<std::string_view> functions;
   std::vector<std::string_view> moments;
+  std::vector<std::string_view> jvms;
   std::string_view timeline;
   std::string_view period_type;
   std::vector<int64_t> comments;

@@ -7,6 +7,7 @@
 #include "src/formats/read/jfr_chunk.h"
 #include "src/formats/read/jfr_exact.h"
 #include "src/formats/read/jfr_foreign.h"
+#include "src/formats/read/jfr_jvms.h"
 #include "src/formats/read/jfr_live_objects.h"
 #include "src/formats/read/limits.h"
 #include "src/formats/read/timeline_fault.h"
@@ -65,12 +66,15 @@ class RecordingReader {
 
     const JfrChunk chunk(header, bytes);
     if (const JfrValue exact = chunk.FirstConstant(jfr::kExactType); !exact.IsNull()) {
-      ExactChunk own = ReadExactProfile(exact.String().bytes, builder_);
+      ExactChunk own =
+          ReadExactProfile(exact.String().bytes, ReadOwnJvms(chunk, builder_), builder_);
       live_.TakeFrom(own);
       ledger_.Add(own.ledger, Relation::kNextPeriod);
     } else {
       settings_.Update(chunk);
-      ledger_.Add(ReadForeignChunk(chunk, settings_, builder_), Relation::kNextPeriod);
+      foreign_jvm_ = ReadForeignJvm(chunk, builder_).value_or(foreign_jvm_);
+      ledger_.Add(ReadForeignChunk(chunk, settings_, foreign_jvm_, builder_),
+                  Relation::kNextPeriod);
     }
     kRemarkLimit.Check(ledger_.Remarks());
     input_.Consume(header.size);
@@ -82,6 +86,7 @@ class RecordingReader {
   LedgerSum ledger_;
   JfrLiveObjects live_;
   JfrSettings settings_;
+  uint32_t foreign_jvm_ = 0;  // not every chunk says it again
   bool is_cut_short_ = false;
 };
 

@@ -169,6 +169,8 @@ class PprofReader {
         weight = fields.Number();
       } else if (IsOwn() && tag == SampleField::kObjects) {
         objects = fields.Double();
+      } else if (IsOwn() && tag == SampleField::kJvm) {
+        labels_.SetJvm(fields.Number());
       } else {
         fields.Skip();
       }

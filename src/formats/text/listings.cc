@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/analysis/methods/names.h"
+#include "src/formats/jvm_text.h"
 
 namespace candor {
 namespace {
@@ -66,6 +67,18 @@ Listing ListMethods(const Profile& profile, Event event, const ReportOptions& op
   for (MethodId method = 0; method < tree.MethodCount(); ++method) {
     if (totals[method].weight <= 0) continue;
     listing.items.push_back({tree.Name(method), {selves[method]}, totals[method]});
+  }
+  return listing;
+}
+
+Listing ListByJvm(const Profile& profile, const EventLedger& entry) {
+  Listing listing{"JVM", {}};
+  for (const Jvm& jvm : profile.jvms) listing.items.push_back({JvmName(jvm)});
+  for (const Sample& sample : profile.samples) {
+    if (sample.event != entry.event) continue;
+    Listing::Item& item = listing.items[profile.threads[sample.thread].jvm];
+    item.self += SumsOf(sample, entry);
+    item.total = item.self.tally;
   }
   return listing;
 }

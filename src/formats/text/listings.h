@@ -38,6 +38,7 @@ std::string ClassOf(const Profile& profile, const Sample& sample);
 std::set<std::string> LabelKeys(const Profile& profile);
 
 Listing ListMethods(const Profile& profile, Event event, const ReportOptions& options);
+Listing ListByJvm(const Profile& profile, const EventLedger& entry);
 Listing ListThreads(const Profile& profile, const EventLedger& entry);
 Listing ListClasses(const Profile& profile, const EventLedger& entry);
 Listing ListLabelValues(const Profile& profile, const EventLedger& entry, const std::string& key);

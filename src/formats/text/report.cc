@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "src/formats/jvm_text.h"
 #include "src/formats/safe_text.h"
 #include "src/formats/text/account.h"
 #include "src/formats/text/callers.h"
@@ -28,6 +29,8 @@ void CheckGrouping(const Profile& profile, Event event, const ReportOptions& opt
     throw std::runtime_error("the " + std::string(InfoOf(event).name) +
                              " event has no classes; alloc, live and lock do");
   }
+  if (options.by == By::kJvm && profile.jvms.size() == 1)
+    throw std::runtime_error("the profile does not say which JVMs it is of");
   if (options.by != By::kLabel) return;
   const std::set<std::string> keys = LabelKeys(profile);
   if (keys.empty()) throw std::runtime_error("the profile has no labels");
@@ -53,6 +56,13 @@ void WriteEventTitle(const Profile& profile, const EventSums& event, const Page&
   }
   const int64_t duration_ns = profile.ledger.duration_ns;
   page.Paragraph(duration_ns > 0 ? title + " over " + Duration(duration_ns) : title, Ink::kBold);
+}
+
+void WriteJvms(const Profile& profile, By by, const Page& page) {
+  const size_t count = profile.jvms.size() - 1;
+  if (count == 1) page.Paragraph("JVM: " + SafeText(JvmSummary(profile.jvms[1])), Ink::kFaint);
+  if (count > 1 && by != By::kJvm)
+    page.Paragraph(Counted(count, "JVM") + "; see report --by jvm.", Ink::kFaint);
 }
 
 // What the methods' samples ended in: classes, or else stubs and native functions.
@@ -81,6 +91,8 @@ void WriteTables(const Profile& profile, const EventSums& event, const ReportOpt
     case By::kLine:
       WriteListing(ListMethods(profile, entry.event, options), event, options, page);
       return WriteLeaves(profile, event, options, page);
+    case By::kJvm:
+      return WriteListing(ListByJvm(profile, entry), event, options, page);
     case By::kThread:
       return WriteListing(ListThreads(profile, entry), event, options, page);
     case By::kSite:
@@ -123,6 +135,7 @@ void WriteReport(const Profile& profile, Event event, const ReportOptions& optio
     WriteCallers(profile, *entry, options, page);
   } else {
     WriteEventTitle(profile, sums, page);
+    if (options.names_jvms) WriteJvms(profile, options.by, page);
     WriteTables(profile, sums, options, page);
   }
   if (!options.with_ledger) return;
@@ -152,7 +165,10 @@ void WriteText(const Profile& profile, const View& view, const Sink& out) {
     const EventSums sums(profile, entry);
     has_margins = has_margins || sums.HasMargins();
     WriteEventTitle(profile, sums, page);
+    if (&entry == &profile.ledger.events.front()) WriteJvms(profile, By::kJvm, page);
     WriteTables(profile, sums, methods, page);
+    if (profile.jvms.size() > 2)
+      WriteTables(profile, sums, {.by = By::kJvm, .cutoff = view.cutoff}, page);
     if (view.threads) WriteTables(profile, sums, threads, page);
     WriteTables(profile, sums, sites, page);
     page.Line("");

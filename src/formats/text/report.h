@@ -11,7 +11,7 @@
 namespace candor {
 
 struct ReportOptions {
-  enum class By : uint8_t { kMethod, kLine, kThread, kSite, kClass, kLabel };
+  enum class By : uint8_t { kMethod, kLine, kThread, kSite, kClass, kLabel, kJvm };
 
   // For the rows of a table, the heaviest first and counted from zero.
   bool Shows(size_t row, double share) const {
@@ -27,7 +27,8 @@ struct ReportOptions {
   bool colour = false;
   int width = 0;  // of the terminal; zero never shortens a name
   bool with_ledger = true;
-  bool is_last = true;  // of several events, after which comes what they share
+  bool names_jvms = true;  // under the title
+  bool is_last = true;     // of several events, after which comes what they share
   std::optional<double>
       cutoff{};                  // the least share that earns a row; if set, `rows` does not apply
   std::string label_key{};       // for kLabel; if empty, each key gets a table

@@ -34,7 +34,7 @@ function digestsIn(text) {
  * @returns {Record<string, string | null | undefined>}
  */
 function fieldsOf({ data }, choices, zoom) {
-  const { threads, timeline } = data.profiles[0];
+  const { jvms, threads, timeline } = data.profiles[0];
   const { only, span, tag } = choices;
   return {
     event: data.events[choices.event].name,
@@ -47,6 +47,7 @@ function fieldsOf({ data }, choices, zoom) {
     value: tag?.value,
     group: choices.groupKey,
     span: timeline && span?.map((bucket) => timeline.clockMsAt(bucket)).join('-'),
+    jvm: choices.jvm === null ? null : digestOf(String(jvms[choices.jvm].details)),
     only: only?.map((thread) => digestOf(threadText(threads[thread], true))).join(''),
     zoom: zoom.map(digestOf).join(''),
   };
@@ -59,8 +60,8 @@ function fieldsOf({ data }, choices, zoom) {
  * @param {URLSearchParams} fields
  * @returns {Choices}
  */
-function choicesIn({ data, events, keys, offered }, opening, fields) {
-  const { threads, timeline } = data.profiles[0];
+function choicesIn({ data, events, jvms: known, keys, offered }, opening, fields) {
+  const { jvms, threads, timeline } = data.profiles[0];
   /** @type {(name: string, values: string[]) => string | undefined} */
   const oneOf = (name, values) => values.find((value) => value === fields.get(name));
   const wanted = new Set(digestsIn(offered.threads ? fields.get('only') : null));
@@ -79,6 +80,7 @@ function choicesIn({ data, events, keys, offered }, opening, fields) {
     tag: key === undefined ? null : { key, value: fields.get('value') ?? undefined },
     groupKey: oneOf('group', keys) ?? null,
     span: timeline?.spanBetween(fromMs, toMs) ?? null,
+    jvm: known.find((jvm) => digestOf(String(jvms[jvm].details)) === fields.get('jvm')) ?? null,
     only: only.length ? only : null,
   };
   for (const name of SWITCHES) {

@@ -4,6 +4,7 @@ import { hideTooltip } from './details.js';
 import { byId, inputById, make, onChoice, showChoice } from './dom.js';
 import { percent, splitPackage } from './format.js';
 import { Graph } from './graph.js';
+import { showJvmName, showJvms } from './jvms.js';
 import { showGroupings, showTags } from './labels.js';
 import { eventTitle, showLedger, showQuality } from './ledger.js';
 import { showLegend } from './look.js';
@@ -63,6 +64,7 @@ export class App {
     byId('widths').hidden = !diff;
     byId('tag').hidden = byId('group').hidden = !this.model.keys.length;
 
+    byId('jvm').hidden = this.model.jvms.length < 2;
     byId('thread').hidden = !offered.threads;
     for (const setting of SETTINGS) {
       /** @type {HTMLElement} */ (byId(setting).parentElement).hidden = !offered[setting];
@@ -84,6 +86,7 @@ export class App {
     const clicks = {
       regex: () => this.choose({ regex: !this.model.choices.regex }),
       quality: () => this.showTab('ledger'),
+      'jvm-name': () => this.showTab('ledger'),
       theme: toggleTheme,
       unfocus: () => this.showTab(this.model.choices.tab, null),
       unspan: () => this.clearSpan(),
@@ -99,8 +102,11 @@ export class App {
   choose(changes) {
     Object.assign(this.model.choices, changes);
     // Each list gives shares of what the other choices leave.
-    const samplesChange = 'event' in changes || 'span' in changes;
-    if (samplesChange || 'tag' in changes) showThreads(this.model, (only) => this.choose({ only }));
+    const samplesChange = 'event' in changes || 'span' in changes || 'jvm' in changes;
+    if (samplesChange || 'tag' in changes) {
+      showJvms(this.model, (jvm) => this.choose({ jvm, only: null }));
+      showThreads(this.model, (only) => this.choose({ only }));
+    }
     if (samplesChange || 'only' in changes) showTags(this.model, (tag) => this.choose({ tag }));
     this.update();
   }
@@ -166,12 +172,13 @@ export class App {
   /** Why there is nothing to show; empty if there is something. */
   whyEmpty() {
     const { model } = this;
-    const { tab, only, tag, focus, widths } = model.choices;
+    const { tab, jvm, only, tag, focus, widths } = model.choices;
     const { after, before } = model.tree();
     if (tab === 'ledger') return '';
     if (!after && !before) {
       if (model.span()) return 'No such samples in this span of time.';
       if (tag) return 'No such samples have this label.';
+      if (jvm !== null && !only) return 'This JVM has no samples of this event.';
       return only
         ? 'This thread has no samples of this event.'
         : 'No samples. The ledger may say why.';
@@ -207,6 +214,7 @@ export class App {
     const relation = tab === 'callers' ? 'Callers' : 'Callees';
     byId('unfocus').textContent = `✕ ${relation} of ${splitPackage(focus ?? '')[1]}`;
     this.showMatches();
+    showJvmName(this.model);
     showQuality(this.model);
     showLegend(this.model);
     hideTooltip();

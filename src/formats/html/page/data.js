@@ -27,7 +27,8 @@ import { Timeline } from './timeline.js';
  * @property {number} ownMemory
  * @property {string[]} warnings
  *
- * @typedef {{name: string, tid: number}} Thread
+ * @typedef {{name: string, tid: number, jvm: number}} Thread
+ * @typedef {{name: string, details: [string, string][]}} Jvm
  * @typedef {{name: string, unit: string, meter: string}} EventInfo
  * @typedef {{threads: boolean, lines: boolean, signatures: boolean}} View
  * @typedef {{event: number, thread: number, stack: number, weight: number, labelSet: number}} Sample
@@ -42,6 +43,7 @@ import { Timeline } from './timeline.js';
  * @typedef {object} Profile
  * @property {string[]} functions
  * @property {string[]} signatures
+ * @property {Jvm[]} jvms the first is for threads whose JVM is not known
  * @property {Thread[]} threads
  * @property {Ledger} ledger
  * @property {{func: number, line: number, kind: number}[]} frames

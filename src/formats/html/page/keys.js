@@ -107,6 +107,7 @@ const BINDINGS = [
     act: stepBack,
   },
   { keys: ['e'], does: 'Next event', act: () => pressNext('events') },
+  { keys: ['j'], does: 'Choose a JVM', act: () => byId('jvm').focus() },
   { keys: ['t'], does: 'Choose a thread', act: () => byId('thread').focus() },
   {
     keys: ['i'],

@@ -2,6 +2,7 @@
 import { accountOf } from './data.js';
 import { byId, make } from './dom.js';
 import { amountOf, asBytes, asTime, counted, grouped, percent } from './format.js';
+import { describeJvms } from './jvms.js';
 
 /**
  * @typedef {import('./data.js').Account} Account
@@ -133,6 +134,8 @@ function describeProfile(model, profile, prefix) {
   } else if (duration) {
     sections.push(section('Length', make('p', '', length)));
   }
+  const jvms = describeJvms(profile);
+  if (jvms.length) sections.push(section(jvms.length > 1 ? 'JVMs' : 'JVM', ...jvms));
   return sections;
 }
 

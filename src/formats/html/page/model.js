@@ -3,6 +3,7 @@ import { Boxes } from './boxes.js';
 import { accountOf, eventsOf } from './data.js';
 import { amountOf } from './format.js';
 import { CLASS_KIND, CLASS_ROLES, isTier, JAVA_KIND, KINDS, MARKER_KIND } from './kinds.js';
+import { jvmsOf } from './jvms.js';
 import { keysOf } from './labels.js';
 import { partInChange, sumMethods } from './methods.js';
 import { sampleMatcher, searchTree } from './search.js';
@@ -14,6 +15,7 @@ import { Tree } from './tree.js';
  * @typedef {object} Choices
  * @property {number} event
  * @property {string} tab `flame`, `callers`, `methods` or `ledger`
+ * @property {number | null} jvm the JVM to show; null for all
  * @property {number[] | null} only the threads to show; null for all
  * @property {import('./timeline.js').Span | null} span the time to show; null for all
  * @property {import('./labels.js').Tag | null} tag the label to show; null for all
@@ -33,6 +35,7 @@ export class Model {
     this.data = data;
     this.events = eventsOf(data);
     this.keys = data.diff ? [] : keysOf(data.profiles[0]);
+    this.jvms = data.diff ? [] : jvmsOf(data.profiles[0]);
     this.changed = new Set(data.diff?.changed);
     // A diff's verdicts are on whole methods in all threads, so it offers nothing finer.
     const { threads, frames, signatures } = data.profiles[0];
@@ -48,6 +51,7 @@ export class Model {
       signatures: data.view.signatures && this.offered.signatures,
       event: this.events[0],
       tab: 'flame',
+      jvm: null,
       only: null,
       span: null,
       tag: null,
@@ -116,9 +120,10 @@ export class Model {
     return this.hasTimes() ? this.choices.span : null;
   }
 
-  /** Whether a span, a thread or a label leaves samples out. */
+  /** Whether a span, a JVM, a thread or a label leaves samples out. */
   isNarrowed() {
-    return Boolean(this.span() || this.choices.only || this.choices.tag);
+    const { jvm, only, tag } = this.choices;
+    return Boolean(this.span() || jvm !== null || only || tag);
   }
 
   /** Each profile's samples of the chosen event, weighed in the chosen span. */
@@ -135,9 +140,17 @@ export class Model {
   }
 
   /** @returns {Filter} */
+  jvmFilter() {
+    const { jvm } = this.choices;
+    const { threads } = this.data.profiles[0];
+    return ({ thread }) => jvm === null || threads[thread].jvm === jvm;
+  }
+
+  /** @returns {Filter} by the chosen threads and JVM */
   threadFilter() {
+    const inJvm = this.jvmFilter();
     const shown = this.choices.only && new Set(this.choices.only);
-    return ({ thread }) => !shown || shown.has(thread);
+    return (sample) => inJvm(sample) && (!shown || shown.has(sample.thread));
   }
 
   /** @returns {Filter} */
@@ -154,9 +167,10 @@ export class Model {
   }
 
   tree() {
-    const { only, tag, groupKey, threads, lines, signatures } = this.choices;
+    const { jvm, only, tag, groupKey, threads, lines, signatures } = this.choices;
     const samples = this.samples();
-    return this.keep('tree', [samples, only, tag, groupKey, threads, lines, signatures], () => {
+    const inputs = [samples, jvm, only, tag, groupKey, threads, lines, signatures];
+    return this.keep('tree', inputs, () => {
       const chosen = samples.map((ofProfile) => ofProfile.filter(this.filter()));
       return new Tree(this.data, { groupKey, threads, lines, signatures }, chosen);
     });
@@ -164,15 +178,15 @@ export class Model {
 
   /** By bucket of time: the event's weight, that of the chosen threads and label, and of matches. */
   activity() {
-    const { event, only, tag } = this.choices;
+    const { event, jvm, only, tag } = this.choices;
     const [profile] = this.data.profiles;
     const timeline = /** @type {import('./timeline.js').Timeline} */ (profile.timeline);
     /** @param {Filter} counts */
     const sum = (counts) =>
       timeline.activity(profile.samples, (s) => s.event === event && counts(s));
     const all = this.keep('all activity', [event], () => sum(() => true));
-    const chosen = this.keep('chosen activity', [event, only, tag], () =>
-      only || tag ? sum(this.filter()) : all,
+    const chosen = this.keep('chosen activity', [event, jvm, only, tag], () =>
+      jvm !== null || only || tag ? sum(this.filter()) : all,
     );
     const matched = this.keep('matched activity', [this.search()], () => {
       const isChosen = this.filter();

@@ -29,16 +29,16 @@ function poolsOf(threads, weights) {
 }
 
 /**
- * Lists the threads by their share of the chosen event, span and label.
+ * Lists the threads by their share of the chosen event, span, JVM and label.
  * @param {import('./model.js').Model} model
  * @param {(only: number[] | null) => void} choose
  */
 export function showThreads(model, choose) {
   const { threads } = model.data.profiles[0];
-  const hasTag = model.tagFilter();
+  const [inJvm, hasTag] = [model.jvmFilter(), model.tagFilter()];
   const weights = new Float64Array(threads.length);
   for (const sample of model.samples()[0]) {
-    if (hasTag(sample)) weights[sample.thread] += sample.weight;
+    if (inJvm(sample) && hasTag(sample)) weights[sample.thread] += sample.weight;
   }
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   const singles = threads.map((thread, index) => ({
