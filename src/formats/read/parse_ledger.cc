@@ -67,8 +67,8 @@ Ledger ParseLedger(std::string_view text) {
     ledger.duration_ns = Amount(json.at("duration_ns"));
     ledger.own_cpu_ns = Amount(json.at("own_cpu_ns"));
     ledger.own_memory_bytes = Amount(json.at("own_memory_bytes"));
-    for (const Json& text : json.at("warnings")) {
-      Warning& warning = ledger.warnings.emplace_back("", text.get<std::string>());
+    for (const Json& sentence : json.at("warnings")) {
+      Warning& warning = ledger.warnings.emplace_back("", sentence.get<std::string>());
       if (json.contains("warning_codes"))
         ParseWarningCode(json.at("warning_codes").at(ledger.warnings.size() - 1), warning);
     }
