@@ -7,6 +7,7 @@
 #include <stdexcept>
 
 #include "src/agent/connection.h"
+#include "src/base/refusal.h"
 #include "src/formats/safe_text.h"
 #include "src/options/text.h"
 #include "src/output/files.h"
@@ -206,7 +207,7 @@ std::optional<std::string> Agent::Answer(const Server::Request& request) {
   }
   if (request.origin == Origin::kWeb) return endpoints_->Answer(request);
   try {
-    if (request.is_from_stranger) throw std::runtime_error(std::string(kNotForStrangers));
+    if (request.is_from_stranger) throw Refusal(ErrorCode::kDenied, std::string(kNotForStrangers));
     Command command = ParseCommand(request.text, request.origin == Origin::kOwner ? "" : token_);
     command.origin = request.origin;
     if (command.verb != Command::Verb::kRecord) return session_.Execute(command);
@@ -214,7 +215,7 @@ std::optional<std::string> Agent::Answer(const Server::Request& request) {
     return std::nullopt;
   } catch (const std::exception& error) {
     log_.Write(LogLevel::kDebug, std::string("refused a request: ") + error.what());
-    return "error: " + SafeText(error.what()) + '\n';
+    return RefusalReply(request.text, error);
   }
 }
 

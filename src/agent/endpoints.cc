@@ -44,7 +44,8 @@ auto Parameter(const HttpRequest& request, const char* name, Parser parse)
   try {
     return parse(found->second);
   } catch (const std::invalid_argument& error) {
-    throw HttpRefusal(400, Quoted(found->first + "=" + found->second) + ": " + error.what());
+    throw Refusal(ErrorCode::kBadOption,
+                  Quoted(found->first + "=" + found->second) + ": " + error.what());
   }
 }
 
@@ -55,7 +56,7 @@ std::optional<std::string> OrRefusal(Action action) {
   } catch (const HttpRefusal& refusal) {
     return HttpReply(refusal);
   } catch (const std::exception& error) {
-    return HttpReply(HttpRefusal(409, error.what()));
+    return HttpReply(HttpRefusal(error));
   }
 }
 
@@ -63,7 +64,7 @@ std::optional<std::string> OrRefusal(Action action) {
 
 std::optional<std::string> Endpoints::Answer(const Server::Request& request) {
   return OrRefusal([&] {
-    if (request.is_from_stranger) throw HttpRefusal(403, std::string(kNotForStrangers));
+    if (request.is_from_stranger) throw Refusal(ErrorCode::kDenied, std::string(kNotForStrangers));
     return Route(AdmitHttp(request.text, token_), request.client);
   });
 }
@@ -77,7 +78,7 @@ std::optional<std::string> Endpoints::Route(const HttpRequest& request, Server::
   }
   if (request.path == kPprofFolder || request.path + '/' == kPprofFolder)
     return HttpReply(kPlainText, Index());
-  throw HttpRefusal(404,
+  throw HttpRefusal(404, ErrorCode::kBadOption,
                     "there is no " + Quoted(request.path) + "; /debug/pprof/ lists what there is");
 }
 
@@ -106,7 +107,7 @@ std::optional<std::string> Endpoints::Pprof(const HttpRequest& request, Event ev
   std::optional<int> seconds = Parameter(request, "seconds", [](std::string_view text) {
     return ParseInteger(text, 1, kMostSeconds);
   });
-  if (last && seconds) throw HttpRefusal(400, "give 'seconds' or 'last', not both");
+  if (last && seconds) throw Refusal(ErrorCode::kBadOption, "give 'seconds' or 'last', not both");
   // As in Go, those of time take 30 s unless told, and the others are of all the time so far.
   if (!last && !seconds && InfoOf(event).IsPeriodic()) seconds = 30;
   if (!seconds) {
@@ -119,12 +120,12 @@ std::optional<std::string> Endpoints::Pprof(const HttpRequest& request, Event ev
                    recording);
   }
   if (request.may_be_foreign) {
-    throw HttpRefusal(403,
-                      "this browser does not say which site is asking, so it cannot start a "
-                      "profile; use pprof or curl");
+    throw Refusal(ErrorCode::kDenied,
+                  "this browser does not say which site is asking, so it cannot start a "
+                  "profile; use pprof or curl");
   }
   if (timed_.size() >= kMostTimedRequests)
-    throw HttpRefusal(429, "16 profiles are being taken already");
+    throw Refusal(ErrorCode::kBusy, "16 profiles are being taken already");
   std::unique_ptr<Session::Watch> watch = session_.BeginWatch(event);
   timed_.push_back({client, OrderFor(request, event, watch->Watched()), std::move(watch),
                     Session::Clock::now() + std::chrono::seconds(*seconds)});

@@ -8,6 +8,7 @@
 
 #include "src/agent/entry_points.h"
 #include "src/agent/first_copy.h"
+#include "src/base/refusal.h"
 #include "src/base/scope_guard.h"
 #include "src/formats/safe_text.h"
 
@@ -45,10 +46,11 @@ template <typename Action>
 auto Translating(JNIEnv* jni, Action action) -> decltype(action()) {
   try {
     return action();
-  } catch (const std::invalid_argument& error) {
-    ThrowToJava(jni, "java/lang/IllegalArgumentException", error);
   } catch (const std::exception& error) {
-    ThrowToJava(jni, "java/lang/IllegalStateException", error);
+    ThrowToJava(jni,
+                CodeOf(error) == ErrorCode::kBadOption ? "java/lang/IllegalArgumentException"
+                                                       : "java/lang/IllegalStateException",
+                error);
   }
   return decltype(action())();
 }

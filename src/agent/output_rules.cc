@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "src/agent/checkpoint.h"
+#include "src/base/refusal.h"
 #include "src/options/text.h"
 #include "src/output/output.h"
 #include "src/output/own_files.h"
@@ -37,8 +38,9 @@ bool IsEmptyFile(const std::string& path) {
 
 [[noreturn]] void RefuseToReplace(const std::string& path) {
   CheckWritable(path);  // which may know a better reason
-  throw std::runtime_error(Quoted(path) +
-                           " is not a Candor profile, so a client of the port cannot replace it");
+  throw Refusal(
+      ErrorCode::kDenied,
+      Quoted(path) + " is not a Candor profile, so a client of the port cannot replace it");
 }
 
 }  // namespace
@@ -129,7 +131,8 @@ void OutputRules::Check(const Options& options, const Paths& paths) const {
 
 void OutputRules::Confine(Options& options, const Options& before, Origin origin) const {
   if (origin != Origin::kOwner && options.dumps_heap && !before.dumps_heap) {
-    throw std::runtime_error(
+    throw Refusal(
+        ErrorCode::kDenied,
         "a heap dump stops the JVM and holds its secrets, so it cannot be asked for over the port");
   }
   for (const auto& [member, is_confined] : {std::pair{&Options::file, &Options::is_file_confined},

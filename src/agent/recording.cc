@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "src/base/clock.h"
+#include "src/base/refusal.h"
 #include "src/formats/ledger_text.h"
 #include "src/output/output.h"
 #include "src/profile/doubts.h"
@@ -35,7 +36,7 @@ std::string Recording::Start(Options options, Paths paths) {
     why.append(why.empty() ? "" : "; ").append(refusal.why);
     std::erase(granted.events, refusal.event);
   }
-  if (granted.events.empty()) throw std::runtime_error(why);
+  if (granted.events.empty()) throw Refusal(ErrorCode::kUnavailableEvent, why);
 
   state_ = State::kRunning;
   options_ = std::move(options);

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <system_error>
 
+#include "src/base/refusal.h"
 #include "src/formats/jfr/write_jfr.h"
 #include "src/options/text.h"
 #include "src/output/output.h"
@@ -250,8 +251,7 @@ std::string Saver::SaveHeap() {
   const std::string draft = path + "." + std::to_string(getpid()) + ".tmp";
   setting_.recorder.DumpHeap(draft);
   if (std::rename(draft.c_str(), path.c_str()) != 0) {
-    throw std::system_error(errno, std::generic_category(),
-                            "the heap dump stays in " + Quoted(draft));
+    throw WriteError(errno, std::generic_category(), "the heap dump stays in " + Quoted(draft));
   }
   return path;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/base/refusal.h"
 #include "src/formats/ledger_json.h"
 #include "src/options/text.h"
 #include "src/output/output.h"
@@ -13,11 +14,13 @@ namespace candor {
 namespace {
 
 Recording& NeedEvents(Recording* recording, const std::vector<Event>& events) {
-  if (recording == nullptr) throw std::runtime_error("nothing has been recorded yet; start first");
+  if (recording == nullptr)
+    throw Refusal(ErrorCode::kNotRecording, "nothing has been recorded yet; start first");
   for (const Event event : events) {
     if (recording->Holds(event)) continue;
-    throw std::runtime_error("the profile holds no " + Quoted(InfoOf(event).name) +
-                             " event; add it to the agent's options");
+    throw Refusal(ErrorCode::kUnavailableEvent, "the profile holds no " +
+                                                    Quoted(InfoOf(event).name) +
+                                                    " event; add it to the agent's options");
   }
   return *recording;
 }
@@ -75,7 +78,8 @@ void Session::StartWith(const Command& command) {
   Options options = ParseOptions(command.argument, Scope::kStart, before);
   if (options.one_off) {
     if (IsRecording())
-      throw std::runtime_error("already recording; dump that profile, or stop first");
+      throw Refusal(ErrorCode::kAlreadyRecording,
+                    "already recording; dump that profile, or stop first");
     before = Options{};
     before.file = kDiscard;
     options = ParseOptions(command.argument, Scope::kStart, before);
@@ -84,11 +88,11 @@ void Session::StartWith(const Command& command) {
   if (IsRecording()) {
     options.unheeded.clear();
     if (options == before) return;
-    throw std::runtime_error("already recording with other options; stop first");
+    throw Refusal(ErrorCode::kAlreadyRecording, "already recording with other options; stop first");
   }
   const std::string refusals = Start(std::move(options));
   if (!refusals.empty())
-    throw std::runtime_error(refusals + "; the other events are being recorded");
+    throw Refusal(ErrorCode::kUnavailableEvent, refusals + "; the other events are being recorded");
 }
 
 std::string Session::Start(Options options) {
@@ -117,7 +121,8 @@ std::string Session::Start(Options options) {
 // A new recording puts the earlier ones out of a client's reach.
 void Session::MakeWayFor(const Options& options, bool resumes) {
   if (options.one_off && one_off_ && one_off_->Path() == kDiscard && !one_off_->WasFetched()) {
-    throw std::runtime_error(
+    throw Refusal(
+        ErrorCode::kAlreadyRecording,
         "the last recording has no file and was never dumped; 'candor stop' or 'dump' gets it");
   }
   const bool adds_to_unsaved = resumes && !options.WritesInPieces();
@@ -126,9 +131,9 @@ void Session::MakeWayFor(const Options& options, bool resumes) {
       if (earlier != nullptr) earlier->Stop();
     } catch (const std::exception& error) {
       if (earlier->WasFetchedWhole()) continue;
-      throw std::runtime_error("the last recording is still unwritten (" +
-                               std::string(error.what()) +
-                               "); mend that, or get it with 'candor dump' or 'dump file=NAME'");
+      throw Refusal(ErrorCode::kCannotWrite,
+                    "the last recording is still unwritten (" + std::string(error.what()) +
+                        "); mend that, or get it with 'candor dump' or 'dump file=NAME'");
     }
   }
 }
@@ -175,7 +180,8 @@ void Session::Tick(Clock::time_point now) {
 }
 
 void Session::Set(const Command& command) {
-  if (IsRecording()) throw std::runtime_error("cannot set options while recording; stop first");
+  if (IsRecording())
+    throw Refusal(ErrorCode::kAlreadyRecording, "cannot set options while recording; stop first");
   Options options = ApplySet(command.argument, options_);
   if (options.one_off) throw std::invalid_argument("give 'oneoff' to start");
   rules_.Confine(options, options_, command.origin);
@@ -208,7 +214,8 @@ std::string Session::Dump(const Command& command) {
   Recording& recording = NeedEvents(Addressed(), options.events);
   const bool takes_one = is_reply && InfoOf(format).holds_one_event;
   if (takes_one && options.events.size() > 1)
-    throw std::runtime_error("a reply holds one event; ask for each in turn, or give file=");
+    throw Refusal(ErrorCode::kBadOption,
+                  "a reply holds one event; ask for each in turn, or give file=");
   if (options.events.empty()) options.events = recording.Events();
   if (takes_one) options.events.resize(1);
 

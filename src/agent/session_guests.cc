@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "src/agent/session.h"
+#include "src/base/refusal.h"
 
 namespace candor {
 namespace {
@@ -34,8 +35,8 @@ void Session::Subscribe(const Command& command, std::unique_ptr<Subscriber> subs
   if (options.file != kDiscard || !options.ledger.empty())
     throw std::invalid_argument("'record' writes no file; its client gets the profile");
   if (subscribed_.size() >= kMostSubscribers) {
-    throw std::runtime_error(std::to_string(kMostSubscribers) +
-                             " commands are recording this JVM already");
+    throw Refusal(ErrorCode::kBusy,
+                  std::to_string(kMostSubscribers) + " commands are recording this JVM already");
   }
   options.streams = true;
   const auto recording = NewGuest(std::move(subscriber));
@@ -49,7 +50,7 @@ std::unique_ptr<Session::Watch> Session::BeginWatch(Event event) {
     return std::make_unique<Watch>(one_off_ ? one_off_ : standing_);
   // Whoever stopped it wants no sampling.
   if (standing_ && !IsRecording())
-    throw std::runtime_error("the recording has been stopped; start it again");
+    throw Refusal(ErrorCode::kNotRecording, "the recording has been stopped; start it again");
   std::erase_if(watched_, [](const auto& recording) { return recording.expired(); });
   for (const auto& recording : watched_) {
     const auto shared = recording.lock();
@@ -59,7 +60,7 @@ std::unique_ptr<Session::Watch> Session::BeginWatch(Event event) {
   if (!options.Has(event)) options.events = {event};
   const auto recording = NewGuest();
   const std::string why = recording->Start(options, NoPaths());
-  if (!recording->Holds(event)) throw std::runtime_error(why);
+  if (!recording->Holds(event)) throw Refusal(ErrorCode::kUnavailableEvent, why);
   watched_.push_back(recording);
   return std::make_unique<Watch>(recording);
 }

@@ -83,7 +83,7 @@ int Stop(const Arguments& arguments, const std::string& last) {
   if (state.IsOfAnotherCommand()) profile = target.AskProfile(last);
   try {
     target.Ask("stop");
-  } catch (const Target::Refusal& refusal) {
+  } catch (const Refusal& refusal) {
     // It has stopped, but could not write its own file.
     Say(refusal.what());
   }

@@ -115,9 +115,8 @@ bool Target::Receive(const Descriptor& connection, std::string& reply) const {
 }
 
 void Target::CheckReply(std::string_view reply) const {
-  constexpr std::string_view kError = "error: ";
-  if (!reply.starts_with(kError)) return;
-  throw Refusal(name_ + ": " + std::string(Trim(reply.substr(kError.size(), 1000))));
+  if (const auto refusal = RefusalIn(reply))
+    throw Refusal(refusal->code, name_ + ": " + refusal->what());
 }
 
 std::string Target::Ask(const std::string& request) {

@@ -18,10 +18,6 @@ void AddTargetFlags(const Flags& flags);
 // The controller of one JVM: on a port, or on the local socket that attaching opens.
 class Target {
  public:
-  // The controller's answer was `error: ...`.
-  struct Refusal : std::runtime_error {
-    using std::runtime_error::runtime_error;
-  };
   struct State {
     bool IsOfAnotherCommand() const { return path == kClientsOwn; }
 
@@ -48,7 +44,7 @@ class Target {
   State AskState();
 
   // For a request whose reply comes bit by bit. Receive waits for more of it, and is false at its
-  // end. CheckReply throws if it begins as a refusal.
+  // end. CheckReply throws the Refusal that it begins with, if any.
   Descriptor Send(const std::string& request);
   bool Receive(const Descriptor& connection, std::string& reply) const;
   void CheckReply(std::string_view reply) const;

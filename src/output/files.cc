@@ -16,6 +16,7 @@
 #include <system_error>
 
 #include "src/base/descriptor.h"
+#include "src/base/refusal.h"
 #include "src/base/seccomp.h"
 #include "src/options/text.h"
 
@@ -67,15 +68,17 @@ class Replacement {
     if (access(path.c_str(), F_OK) != 0 && errno == EACCES) FailToWrite(path);
     // Renaming would replace a device or a pipe, not write to it.
     if (!target_.has_filename() || (exists && !S_ISREG(old.st_mode))) {
-      throw std::runtime_error("cannot write " + Quoted(path) + ": it is not a regular file");
+      throw Refusal(ErrorCode::kCannotWrite,
+                    "cannot write " + Quoted(path) + ": it is not a regular file");
     }
     if (exists && IsStandardStream(old)) {
-      throw std::runtime_error("cannot write " + Quoted(path) +
-                               ": that would replace the program's own output");
+      throw Refusal(ErrorCode::kCannotWrite, "cannot write " + Quoted(path) +
+                                                 ": that would replace the program's own output");
     }
     if (exists && IsMountPoint(target_)) {
-      throw std::runtime_error("cannot write " + Quoted(path) +
-                               ": a mounted file cannot be replaced; mount its folder");
+      throw Refusal(
+          ErrorCode::kCannotWrite,
+          "cannot write " + Quoted(path) + ": a mounted file cannot be replaced; mount its folder");
     }
     if (exists && access(target_.c_str(), W_OK) != 0) FailToWrite(path);
     if (exists && IsKeptByStickyFolder(target_, old)) FailToWrite(path, EPERM);

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "src/base/refusal.h"
 #include "src/options/text.h"
 
 namespace candor {
@@ -28,7 +29,7 @@ std::string Timestamp(std::time_t time) {
 }  // namespace
 
 void FailToWrite(const std::string& path, int error) {
-  throw std::system_error(error, std::generic_category(), "cannot write " + Quoted(path));
+  throw WriteError(error, std::generic_category(), "cannot write " + Quoted(path));
 }
 
 fs::path RealPath(const std::string& path) {
@@ -84,8 +85,8 @@ void CheckInside(const std::string& path, const fs::path& folder) {
   if (path == kDiscard) return;
   const fs::path relative = RealPath(path).lexically_relative(folder);
   if (relative.empty() || *relative.begin() == "..") {
-    throw std::runtime_error(Quoted(path) + " is outside " + Quoted(folder.native()) +
-                             ", the only folder where clients may name files");
+    throw Refusal(ErrorCode::kDenied, Quoted(path) + " is outside " + Quoted(folder.native()) +
+                                          ", the only folder where clients may name files");
   }
 }
 

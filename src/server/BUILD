@@ -16,6 +16,7 @@ cc_library(
     ),
     deps = [
         "//src/base",
+        "//src/formats",
         "//src/options",
         "//third_party:fmt",
     ],

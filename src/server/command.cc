@@ -1,10 +1,12 @@
 #include "src/server/command.h"
 
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <utility>
 #include <vector>
 
+#include "src/formats/safe_text.h"
 #include "src/options/quantities.h"
 #include "src/options/text.h"
 #include "src/server/token.h"
@@ -13,6 +15,8 @@ namespace candor {
 namespace {
 
 constexpr std::string_view kSpace = " \t";
+constexpr std::string_view kErrorLabel = "error: ";
+constexpr std::string_view kCodeLabel = "code: ";
 
 enum class Argument : uint8_t { kNone, kOptional, kRequired };
 
@@ -35,16 +39,19 @@ constexpr std::array kVerbs = std::to_array<VerbSpec>({
     {"help", Command::Verb::kHelp, Argument::kNone},
 });
 
+bool IsCoded(std::string_view request) { return Lower(Cut(request, kSpace).first) == kCodedWord; }
+
 std::string_view AfterToken(std::string_view request, std::string_view token) {
   const auto [keyword, rest] = Cut(request, kSpace);
   const auto [given, command] = Cut(rest, kSpace);
   const bool has_token = Lower(keyword) == "token";
   if (token.empty()) return has_token ? command : request;
   if (!has_token)
-    throw std::invalid_argument(
+    throw Refusal(
+        ErrorCode::kDenied,
         "this controller needs a token: begin with 'token TOKEN ', or to the candor command give "
         "--tokenfile");
-  if (!IsSameSecret(given, token)) throw std::invalid_argument("wrong token");
+  if (!IsSameSecret(given, token)) throw Refusal(ErrorCode::kDenied, "wrong token");
   return command;
 }
 
@@ -62,6 +69,7 @@ std::pair<std::string_view, std::string_view> CutBounds(std::string_view value) 
 }  // namespace
 
 Command ParseCommand(std::string_view request, std::string_view token) {
+  if (IsCoded(request)) request = Cut(request, kSpace).second;
   const auto [word, argument] = Cut(AfterToken(request, token), " \t,");
   std::vector<std::string_view> known;
   for (const VerbSpec& spec : kVerbs) {
@@ -78,6 +86,23 @@ Command ParseCommand(std::string_view request, std::string_view token) {
   if (word.empty()) throw std::invalid_argument("empty request; 'help' lists the commands");
   throw std::invalid_argument("unknown command " + Quoted(word) + "; the nearest is " +
                               Quoted(Nearest(word, known)) + ", and 'help' lists them all");
+}
+
+std::string RefusalReply(std::string_view request, const std::exception& error) {
+  std::string reply = std::string(kErrorLabel) + SafeText(error.what()) + '\n';
+  if (IsCoded(request)) reply.append(kCodeLabel).append(NameOf(CodeOf(error))) += '\n';
+  return reply;
+}
+
+std::optional<Refusal> RefusalIn(std::string_view reply) {
+  constexpr size_t kLongestMessage = 1000;
+  if (!reply.starts_with(kErrorLabel)) return std::nullopt;
+  const auto [why, rest] = Cut(reply.substr(kErrorLabel.size()), "\n");
+  const auto* const name = std::ranges::find(
+      kErrorCodes, rest.starts_with(kCodeLabel) ? Trim(rest.substr(kCodeLabel.size())) : "");
+  return Refusal(name == kErrorCodes.end() ? ErrorCode::kFailed
+                                           : static_cast<ErrorCode>(name - kErrorCodes.begin()),
+                 std::string(why.substr(0, kLongestMessage)));
 }
 
 std::string GetSetting(std::string_view name, const Options& options, std::string_view path) {

@@ -56,7 +56,7 @@ void CheckSender(const Head& head, std::string_view path, std::string_view token
   const std::string_view host = Field(head, "Host");
   // A page can have its own name resolve to this machine, and is then of the same origin.
   if (token.empty() && !host.empty() && !NamesLoopback(host))
-    throw HttpRefusal(403,
+    throw HttpRefusal(403, ErrorCode::kDenied,
                       "without a tokenfile, ask for localhost or 127.0.0.1, not " + Quoted(host));
 
   const std::string_view site = Field(head, "Sec-Fetch-Site");
@@ -64,13 +64,29 @@ void CheckSender(const Head& head, std::string_view path, std::string_view token
   const bool follows_link = path == "/" && Field(head, "Sec-Fetch-Dest") == "document";
   if ((!site.empty() && site != "none" && site != "same-origin" && !follows_link) ||
       (!origin.empty() && !origin.ends_with(std::string("://").append(host)))) {
-    throw HttpRefusal(403, "pages of other origins are not served; type the address instead");
+    throw HttpRefusal(403, ErrorCode::kDenied,
+                      "pages of other origins are not served; type the address instead");
   }
   if (!token.empty() && !IsSameSecret(GivenToken(head), token))
-    throw HttpRefusal(401, "give the token, as a bearer token or as the password");
+    throw HttpRefusal(401, ErrorCode::kDenied,
+                      "give the token, as a bearer token or as the password");
 }
 
-std::string Response(int status, std::string_view content_type, std::string body) {
+int StatusFor(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::kBadOption:
+      return 400;
+    case ErrorCode::kDenied:
+      return 403;
+    case ErrorCode::kBusy:
+      return 429;
+    default:
+      return 409;
+  }
+}
+
+std::string Response(int status, std::string_view content_type, std::string body,
+                     std::string_view error_code = {}) {
   http::response_header<> head;
   head.result(status);
   head.set("Content-Type", std::string(content_type));
@@ -82,6 +98,7 @@ std::string Response(int status, std::string_view content_type, std::string body
   head.set("Cross-Origin-Resource-Policy", "same-origin");
   // With this, pprof shows the body of an error.
   if (status != 200) head.set("X-Go-Pprof", "1");
+  if (status != 200) head.set("X-Candor-Error", std::string(error_code));
   if (status == 401) head.set("WWW-Authenticate", "Basic realm=\"Candor\"");
   if (status == 405) head.set("Allow", "GET");
   std::ostringstream text;
@@ -91,18 +108,24 @@ std::string Response(int status, std::string_view content_type, std::string body
 
 }  // namespace
 
+HttpRefusal::HttpRefusal(const std::exception& error)
+    : HttpRefusal(StatusFor(CodeOf(error)), CodeOf(error), error.what()) {}
+
 HttpRequest AdmitHttp(std::string_view head, std::string_view token) {
-  if (head.size() > Server::kLongestHttpHead) throw HttpRefusal(431, "the request is over 16 KiB");
+  if (head.size() > Server::kLongestHttpHead)
+    throw HttpRefusal(431, ErrorCode::kBadOption, "the request is over 16 KiB");
   http::request_parser<http::empty_body> parser;
   parser.header_limit(Server::kLongestHttpHead);
   boost::beast::error_code error;
   parser.put(boost::asio::buffer(head.data(), head.size()), error);
-  if (!parser.is_header_done()) throw HttpRefusal(400, "this port speaks HTTP/1.1");
+  if (!parser.is_header_done())
+    throw HttpRefusal(400, ErrorCode::kBadOption, "this port speaks HTTP/1.1");
 
   const Head& message = parser.get();
   const auto [path, query] = Cut({message.target().data(), message.target().size()}, "?");
   CheckSender(message, path, token);
-  if (message.method() != http::verb::get) throw HttpRefusal(405, "only GET is served");
+  if (message.method() != http::verb::get)
+    throw HttpRefusal(405, ErrorCode::kBadOption, "only GET is served");
   HttpRequest request{std::string(path),
                       {},
                       Field(message, "User-Agent").starts_with("Mozilla/") &&
@@ -117,7 +140,8 @@ std::string HttpReply(std::string_view content_type, std::string body) {
 }
 
 std::string HttpReply(const HttpRefusal& refusal) {
-  return Response(refusal.status, "text/plain; charset=utf-8", SafeText(refusal.what()) + '\n');
+  return Response(refusal.status, "text/plain; charset=utf-8", SafeText(refusal.what()) + '\n',
+                  NameOf(refusal.code));
 }
 
 }  // namespace candor

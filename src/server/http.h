@@ -1,15 +1,19 @@
 #pragma once
 
 #include <map>
-#include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "src/base/refusal.h"
 
 // HTTP's text, and who may be served; docs/http.md gives the rules.
 namespace candor {
 
-struct HttpRefusal : std::runtime_error {
-  HttpRefusal(int code, const std::string& why) : std::runtime_error(why), status(code) {}
+// A refusal with its status, which for the agent's own follows from the code.
+struct HttpRefusal : Refusal {
+  explicit HttpRefusal(const std::exception& error);
+  HttpRefusal(int http_status, ErrorCode kind, const std::string& why)
+      : Refusal(kind, why), status(http_status) {}
 
   int status;
 };

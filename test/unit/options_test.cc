@@ -23,7 +23,8 @@ std::string RefusalOf(Action action) {
   try {
     action();
     return "";
-  } catch (const std::invalid_argument& error) {
+  } catch (const std::exception& error) {
+    if (CodeOf(error) != ErrorCode::kBadOption && CodeOf(error) != ErrorCode::kDenied) throw;
     return error.what();
   }
 }

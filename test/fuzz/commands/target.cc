@@ -28,9 +28,13 @@ void FuzzCommand(std::string_view request, std::string_view token) {
     const Command command = ParseCommand(request, token);
     Require(request.find(token) != request.npos, "a command needs the token");
     ParseArgument(command);
-  } catch (const std::invalid_argument& error) {
+  } catch (const std::exception& error) {
+    const ErrorCode code = CodeOf(error);
+    Require(code == ErrorCode::kBadOption || code == ErrorCode::kDenied, "the client is blamed");
     RequireOneLine(error.what());
+    Require(RefusalIn(RefusalReply(kCodedWord, error))->code == code, "a code reads back");
   }
+  RefusalIn(request);
 }
 
 bool HasBasicScheme(std::string_view head) { return Lower(head).find("basic") != head.npos; }
