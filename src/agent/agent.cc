@@ -8,7 +8,6 @@
 
 #include "src/agent/connection.h"
 #include "src/base/refusal.h"
-#include "src/formats/safe_text.h"
 #include "src/options/text.h"
 #include "src/output/files.h"
 #include "src/server/listeners.h"

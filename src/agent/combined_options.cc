@@ -56,12 +56,13 @@ SamplingOptions CombinedOptions(const std::vector<const Options*>& recordings) {
   return all;
 }
 
-std::vector<std::string> OverruledChoices(const Options& own, const SamplingOptions& combined) {
-  std::vector<std::string> sentences;
+std::vector<Warning> OverruledChoices(const Options& own, const SamplingOptions& combined) {
+  std::vector<Warning> warnings;
   const auto add_if = [&](bool is_overruled, const std::string& name) {
     if (is_overruled)
-      sentences.push_back("option '" + name +
-                          "' gave way to a recording that runs beside this one");
+      warnings.emplace_back(
+          "overruled_option",
+          "option '" + name + "' gave way to a recording that runs beside this one", name);
   };
   add_if(own.Has(Event::kCpu) && own.engine != Engine::kAuto && own.engine != combined.engine,
          "engine");
@@ -69,7 +70,7 @@ std::vector<std::string> OverruledChoices(const Options& own, const SamplingOpti
          "walker");
   add_if(Walks(own) && own.view.kinds && combined.walker != WalkerChoice::kTables, "ann");
   add_if(own.Has(Event::kCpu) && own.native_frames != combined.native_frames, "native");
-  return sentences;
+  return warnings;
 }
 
 }  // namespace candor

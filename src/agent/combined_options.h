@@ -13,6 +13,6 @@ namespace candor {
 SamplingOptions CombinedOptions(const std::vector<const Options*>& recordings);
 
 // A sentence for each choice of `own` that had to give way to an older recording's.
-std::vector<std::string> OverruledChoices(const Options& own, const SamplingOptions& combined);
+std::vector<Warning> OverruledChoices(const Options& own, const SamplingOptions& combined);
 
 }  // namespace candor

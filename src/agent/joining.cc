@@ -108,7 +108,8 @@ void JvmRecorder::WatchThreads(JNIEnv* jni) {
   const std::string why =
       thread_watch_->Start(jni, traits_.Tables(), rename_, {sampling_.only_threads});
   if (!why.empty())
-    thread_warnings_.Add("'onlythreads' sees a new name only after a moment (" + why + ")");
+    thread_warnings_.Add(
+        {"late_thread_names", "'onlythreads' sees a new name only after a moment (" + why + ")"});
 }
 
 void JvmRecorder::StopWatchingJvm(JNIEnv* jni) {
@@ -121,8 +122,8 @@ void JvmRecorder::StopWatchingJvm(JNIEnv* jni) {
   });
 }
 
-std::vector<std::string> JvmRecorder::WarningsFor(const SamplingOptions& options) const {
-  std::vector<std::string> all = sources_.WarningsFor(options);
+std::vector<Warning> JvmRecorder::WarningsFor(const SamplingOptions& options) const {
+  std::vector<Warning> all = sources_.WarningsFor(options);
   if (!options.only_threads.empty())
     std::ranges::move(thread_warnings_.All(), std::back_inserter(all));
   return all;

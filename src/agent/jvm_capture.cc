@@ -40,12 +40,15 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
   options_ = std::move(granted);
   is_running_ = true;
   try {
-    for (const Refusal& refusal : refusals) warnings_.Add(refusal.why + "; the other events go on");
-    for (const std::string& sentence : options_.unheeded) warnings_.Add(sentence);
-    for (const std::string& caveat : recorder_.Caveats(options_)) warnings_.Add(caveat);
+    for (const Refusal& refusal : refusals) {
+      warnings_.Add({"unavailable_event", refusal.why + "; the other events go on",
+                     InfoOf(refusal.event).name});
+    }
+    for (const Warning& warning : options_.unheeded) warnings_.Add(warning);
+    for (const Warning& caveat : recorder_.Caveats(options_)) warnings_.Add(caveat);
     started_ns_ = recorder_.Join(*this, ProcessorSettings(options_));
-    for (const std::string& sentence : OverruledChoices(options_, recorder_.Sampling()))
-      warnings_.Add(sentence);
+    for (const Warning& warning : OverruledChoices(options_, recorder_.Sampling()))
+      warnings_.Add(warning);
     meters_.Start(recorder_.ReadMeters(options_), options_.window ? options_.window->count() : 0);
   } catch (const std::exception&) {
     Stop();
@@ -73,7 +76,7 @@ std::vector<Survivor> JvmCapture::OwnSurvivors() {
 }
 
 void JvmCapture::HearSources() {
-  for (const std::string& warning : recorder_.WarningsFor(options_)) warnings_.Keep(warning);
+  for (const Warning& warning : recorder_.WarningsFor(options_)) warnings_.Keep(warning);
   for (const Event event : options_.events) {
     const EventSource::Description now = recorder_.SourceOf(event).Describe();
     EventSource::Description& all = descriptions_.try_emplace(event, now).first->second;

@@ -64,8 +64,8 @@ std::unique_ptr<Capture> JvmRecorder::NewCapture() {
   return std::make_unique<JvmCapture>(*this, ++last_id_, log_);
 }
 
-std::vector<std::string> JvmRecorder::Caveats(const SamplingOptions& options) const {
-  std::vector<std::string> all;
+std::vector<Warning> JvmRecorder::Caveats(const SamplingOptions& options) const {
+  std::vector<Warning> all;
   sources_.ForEach([&](const EventSource& source) {
     if (!source.IsWanted(options)) return;
     std::ranges::move(source.Caveats(options, CurrentTid() == launching_thread_),

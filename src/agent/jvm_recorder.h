@@ -51,14 +51,14 @@ class JvmRecorder : public Recorder, public SourceHost {
   Losses& LossesOf(Event event) override { return processor_.ChannelOf(event).losses; }
   void Post(ThreadNotice notice) override { processor_.Post(std::move(notice)); }
   void Post(ForgottenObjects notice) override { processor_.Post(std::move(notice)); }
-  void Warn(Event event, const std::string& warning) override { sources_.Warn(event, warning); }
+  void Warn(Event event, const Warning& warning) override { sources_.Warn(event, warning); }
   bool IsCurrentChosen() const override { return thread_watch_->IsCurrentChosen(); }
 
   // For captures.
   SourceSet& Sources() { return sources_; }
   const JvmFacts& Facts() const { return facts_; }
   JNIEnv* CurrentJni() const;
-  std::vector<std::string> Caveats(const SamplingOptions& options) const;
+  std::vector<Warning> Caveats(const SamplingOptions& options) const;
 
   // Join returns the time from which the capture gets samples. `at_end` runs after its last one.
   int64_t Join(JvmCapture& capture, const Processor::Settings& settings);
@@ -66,7 +66,7 @@ class JvmRecorder : public Recorder, public SourceHost {
 
   // All that the captures want, together.
   const SamplingOptions& Sampling() const { return sampling_; }
-  std::vector<std::string> WarningsFor(const SamplingOptions& options) const;
+  std::vector<Warning> WarningsFor(const SamplingOptions& options) const;
   Meters ReadMeters(const SamplingOptions& options);
   void RefreshThreadNames() { thread_watch_->Refresh(CurrentJni()); }
   Processor& TheProcessor() { return processor_; }

@@ -30,8 +30,8 @@ Recording& NeedEvents(Recording* recording, const std::vector<Event>& events) {
 Session::Session(Options launch, Recorder& recorder, const Log& log)
     : recorder_(recorder), log_(log), options_(std::move(launch)), rules_(options_, log) {
   if (options_.start) return;
-  for (const std::string& sentence : std::exchange(options_.unheeded, {}))
-    log_.Write(LogLevel::kWarning, sentence);
+  for (const Warning& warning : std::exchange(options_.unheeded, {}))
+    log_.Write(LogLevel::kWarning, warning.text);
 }
 
 std::string Session::Execute(const Command& command) {
@@ -223,9 +223,9 @@ std::string Session::Dump(const Command& command) {
   rules_.Check(options, paths);
   Profile profile = recording.Samples().Snapshot(
       {.detail = DetailFor(format), .events = options.events, .last = options.last});
-  for (const std::string& sentence : options.unheeded) {
-    log_.Write(LogLevel::kWarning, sentence);
-    profile.ledger.warnings.emplace_back("", sentence);
+  for (const Warning& warning : options.unheeded) {
+    log_.Write(LogLevel::kWarning, warning.text);
+    profile.ledger.warnings.push_back(warning);
   }
   const Output output{format, options.view, options.events};
   SaveLedger(profile.ledger, paths.ledger);

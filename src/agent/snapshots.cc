@@ -1,7 +1,5 @@
 // How a JvmCapture makes profiles, and sets them beside the JVM's meters.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cstdlib>
 
@@ -13,18 +11,23 @@
 namespace candor {
 namespace {
 
-std::string ChoiceWarning(const std::vector<std::string>& globs, bool has_no_samples) {
+Warning ChoiceWarning(const std::vector<std::string>& globs, bool has_no_samples) {
   std::string names;
   for (const std::string& glob : globs)
     names.append(names.empty() ? "" : " or ").append(Quoted(glob));
-  return "only threads whose whole name matches " + names + " are recorded" +
-         (has_no_samples ? ", and none gave a sample" : "");
+  return {has_no_samples ? "no_chosen_thread" : "chosen_threads",
+          "only threads whose whole name matches " + names + " are recorded" +
+              (has_no_samples ? ", and none gave a sample" : ""),
+          names};
 }
 
-std::string StretchWarning(Event event) {
-  return "deep stacks made " + Quoted(InfoOf(event).name) +
-         " samples costly, so their interval was lengthened to keep within a budget; each weighs "
-         "that much more, so totals hold. A smaller depth gives more samples";
+Warning StretchWarning(Event event) {
+  return {
+      "stretched_interval",
+      "deep stacks made " + Quoted(InfoOf(event).name) +
+          " samples costly, so their interval was lengthened to keep within a budget; each weighs "
+          "that much more, so totals hold. A smaller depth gives more samples",
+      InfoOf(event).name};
 }
 
 }  // namespace
@@ -56,11 +59,7 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
       query.last ? std::max<int64_t>(0, ledger.duration_ns - meters_.StoppedSince(start_ns))
                  : meters->wall_ns;
 
-  std::vector<Warning> warnings;
-  const auto add = [&](const std::vector<std::string>& sentences) {
-    for (const std::string& sentence : sentences) warnings.emplace_back("", sentence);
-  };
-  add(warnings_.All());
+  std::vector<Warning> warnings = warnings_.All();
   warnings.insert(warnings.end(), ledger.warnings.begin(), ledger.warnings.end());
   std::ranges::move(recorder_.Labels().Warnings(), std::back_inserter(warnings));
   std::vector<EventLedger> recorded;
@@ -81,9 +80,7 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
     const double meter_error = query.last ? MeterBook::ErrorOfLast(ledger.duration_ns) : 0;
     std::ranges::move(Doubts(entry, meter_error), std::back_inserter(warnings));
     if (descriptions_.at(event).stretched_at_ns > start_ns)
-      logged_stretches_.Add(
-          warnings.emplace_back("stretched_interval", StretchWarning(event), InfoOf(event).name)
-              .text);
+      logged_stretches_.Add(warnings.emplace_back(StretchWarning(event)));
   }
   ledger.events = std::move(recorded);
   ledger.warnings = std::move(warnings);
@@ -95,9 +92,7 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
     const bool has_no_samples =
         query.tap != kPeriodTap &&
         std::ranges::all_of(ledger.events, [](const auto& entry) { return entry.Taken() == 0; });
-    ledger.warnings.emplace_back(has_no_samples ? "no_chosen_thread" : "chosen_threads",
-                                 ChoiceWarning(options_.only_threads, has_no_samples),
-                                 fmt::format("{}", fmt::join(options_.only_threads, " ")));
+    ledger.warnings.push_back(ChoiceWarning(options_.only_threads, has_no_samples));
   }
 }
 

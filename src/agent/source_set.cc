@@ -27,8 +27,8 @@ std::string SourceSet::Admit(Event event, const SamplingOptions& options) {
   return "";
 }
 
-std::vector<std::string> SourceSet::WarningsFor(const SamplingOptions& options) const {
-  std::vector<std::string> all;
+std::vector<Warning> SourceSet::WarningsFor(const SamplingOptions& options) const {
+  std::vector<Warning> all;
   for (const Slot& slot : slots_) {
     if (slot.source->IsWanted(options))
       std::ranges::move(slot.warnings.All(), std::back_inserter(all));

@@ -21,7 +21,7 @@ class SourceSet {
   void Fill(SourceHost& host);
 
   EventSource& Of(Event event) const { return *SlotOf(event).source; }
-  void Warn(Event event, const std::string& warning) { SlotOf(event).warnings.Add(warning); }
+  void Warn(Event event, const Warning& warning) { SlotOf(event).warnings.Add(warning); }
 
   template <typename Action>
   void ForEach(Action action) const {
@@ -36,7 +36,7 @@ class SourceSet {
   std::string Admit(Event event, const SamplingOptions& options);
 
   // Of the sources that serve a recording with these options.
-  std::vector<std::string> WarningsFor(const SamplingOptions& options) const;
+  std::vector<Warning> WarningsFor(const SamplingOptions& options) const;
 
   // Stops those that are not wanted after the change, or must start anew. `hear` is the last chance
   // to ask them for their descriptions and warnings.

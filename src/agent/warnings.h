@@ -1,11 +1,10 @@
 #pragma once
 
-#include <algorithm>
 #include <mutex>
-#include <string>
 #include <vector>
 
 #include "src/agent/log.h"
+#include "src/profile/warning.h"
 
 namespace candor {
 
@@ -14,19 +13,17 @@ class Warnings {
  public:
   explicit Warnings(const Log& log) : log_(log) {}
 
-  void Add(const std::string& warning) {
-    if (Keep(warning)) log_.Write(LogLevel::kWarning, warning);
+  void Add(const Warning& warning) {
+    if (Keep(warning)) log_.Write(LogLevel::kWarning, warning.text);
   }
 
   // For one that has been logged. False if it is known already.
-  bool Keep(const std::string& warning) {
+  bool Keep(const Warning& warning) {
     const std::lock_guard lock(mutex_);
-    if (std::ranges::count(warnings_, warning) > 0) return false;
-    warnings_.push_back(warning);
-    return true;
+    return AddOnce(warnings_, warning);
   }
 
-  std::vector<std::string> All() const {
+  std::vector<Warning> All() const {
     const std::lock_guard lock(mutex_);
     return warnings_;
   }
@@ -39,7 +36,7 @@ class Warnings {
  private:
   const Log& log_;
   mutable std::mutex mutex_;
-  std::vector<std::string> warnings_;
+  std::vector<Warning> warnings_;
 };
 
 }  // namespace candor

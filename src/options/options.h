@@ -12,6 +12,7 @@
 #include "src/formats/format.h"
 #include "src/formats/view.h"
 #include "src/profile/event.h"
+#include "src/profile/warning.h"
 
 namespace candor {
 
@@ -97,7 +98,7 @@ struct LaunchOptions {
 struct Options : SamplingOptions, OutputOptions, LaunchOptions {
   bool operator==(const Options&) const = default;
 
-  std::vector<std::string> unheeded;  // sentences on the options just read that have no effect
+  std::vector<Warning> unheeded;  // of the options just read that have no effect
 };
 
 std::optional<Format> FormatByExtension(const std::string& file);

@@ -44,30 +44,34 @@ constexpr std::array kNeedsOfOutput = std::to_array<Need>({
 
 }  // namespace
 
-std::vector<std::string> UnheededOptions(const OptionDraft& draft, Scope scope) {
-  std::vector<std::string> sentences;
+std::vector<Warning> UnheededOptions(const OptionDraft& draft, Scope scope) {
+  std::vector<Warning> warnings;
   const auto check = [&](std::span<const Need> needs) {
     for (const Need& need : needs) {
       for (const std::string_view name : Split(need.names, " ")) {
         if (draft.given.contains(name) && !need.is_met(draft)) {
-          sentences.push_back("option " + Quoted(name) + " has no effect, as it " +
-                              std::string(need.otherwise));
+          warnings.emplace_back(
+              "unheeded_option",
+              "option " + Quoted(name) + " has no effect, as it " + std::string(need.otherwise),
+              name);
         }
       }
     }
   };
   check(kNeedsOfLaunch);
-  if (!draft.options.start && scope == Scope::kLaunch) return sentences;
+  if (!draft.options.start && scope == Scope::kLaunch) return warnings;
   check(kNeedsOfRecording);
   check(kNeedsOfOutput);
   for (const EventInfo& info : kEvents) {
     const bool takes_interval = info.event != kDefaultEvent && !info.IsGauge();
     if (scope == Scope::kDump && takes_interval && draft.HasValueFor(info.name)) {
-      sentences.push_back("the value of " + Quoted(info.name) +
-                          " has no effect, as the samples have been taken already");
+      warnings.emplace_back("unheeded_option",
+                            "the value of " + Quoted(info.name) +
+                                " has no effect, as the samples have been taken already",
+                            info.name);
     }
   }
-  return sentences;
+  return warnings;
 }
 
 }  // namespace candor

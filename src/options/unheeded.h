@@ -8,6 +8,6 @@
 namespace candor {
 
 // A sentence for each option that was given and can have no effect. The draft must be settled.
-std::vector<std::string> UnheededOptions(const OptionDraft& draft, Scope scope);
+std::vector<Warning> UnheededOptions(const OptionDraft& draft, Scope scope);
 
 }  // namespace candor

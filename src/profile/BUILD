@@ -37,6 +37,7 @@ cc_library(
         "//src/processor:__pkg__",
         "//src/record:__pkg__",
         "//src/server:__pkg__",
+        "//src/signal:__pkg__",
         "//src/sources:__pkg__",
         "//test:__subpackages__",
     ],

@@ -52,6 +52,7 @@ cc_library(
     deps = [
         ":handler",
         "//src/base:seccomp",
+        "//src/profile",
         "//src/record:mailbox",
         "//src/record:memory",
     ],

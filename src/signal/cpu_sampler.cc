@@ -25,20 +25,20 @@ CpuSampler::CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHa
                {reinterpret_cast<SignalHandler::Scratch*>(scratch_.Bytes().data()),
                 SignalHandler::kScratchCount},
                cpu, wall),
-      engines_([this](std::string warning) { QueueWarning(std::move(warning)); }),
+      engines_([this](const Warning& warning) { QueueWarning(warning); }),
       audit_(handler_, cpu, wall),
       watcher_(walker, slots_, handler_) {}
 
 // Warnings go out after the lock, which threads need to start: the log may block.
 template <typename Action>
 void CpuSampler::WhileStarted(Action action) {
-  std::vector<std::string> warnings;
+  std::vector<Warning> warnings;
   {
     const std::lock_guard lock(mutex_);
     if (run_) action();
     warnings.swap(unsent_warnings_);
   }
-  for (const std::string& warning : warnings) listener_.warning(warning);
+  for (const Warning& warning : warnings) listener_.warning(warning);
 }
 
 void CpuSampler::Start(const Settings& settings) {
@@ -50,7 +50,8 @@ void CpuSampler::Start(const Settings& settings) {
   audit_.Begin(settings.periods);
   run_ = Run{settings, MayQueueSignals()};
   if (!run_->tasks.IsOpen())
-    QueueWarning("cannot read /proc/self/task, so only Java threads are sampled");
+    QueueWarning(
+        {"java_threads_only", "cannot read /proc/self/task, so only Java threads are sampled"});
 }
 
 void CpuSampler::Stop() {
@@ -263,8 +264,8 @@ void CpuSampler::Disarm(Thread& thread) {
   if (run_) audit_.Close(*thread.slot, thread.account, had_ticks, run_->signal_is_taken);
 }
 
-void CpuSampler::QueueWarning(std::string text) {
-  if (run_->warnings.insert(text).second) unsent_warnings_.push_back(std::move(text));
+void CpuSampler::QueueWarning(const Warning& warning) {
+  if (AddOnce(run_->warnings, warning)) unsent_warnings_.push_back(warning);
 }
 
 bool CpuSampler::Used(TimerKind kind) const {

@@ -3,8 +3,6 @@
 #include <functional>
 #include <mutex>
 #include <optional>
-#include <set>
-#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -33,7 +31,7 @@ class CpuSampler {
   };
   struct Listener {
     std::function<void(ThreadNotice)> thread;
-    std::function<void(const std::string&)> warning;  // each at most once for each Start
+    std::function<void(const Warning&)> warning;  // each at most once for each Start
   };
 
   CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHandler::Outlet wall,
@@ -94,7 +92,7 @@ class CpuSampler {
   void Forget(pid_t tid);
   void Arm(Thread& thread, bool blocks_signal);
   void Disarm(Thread& thread);
-  void QueueWarning(std::string text);
+  void QueueWarning(const Warning& warning);
 
   const Walker& walker_;
   const Listener listener_;
@@ -107,7 +105,7 @@ class CpuSampler {
   ClockAudit audit_;
   TickWatcher watcher_;
   std::unordered_map<pid_t, Thread> threads_;
-  std::vector<std::string> unsent_warnings_;
+  std::vector<Warning> unsent_warnings_;
   bool has_yielded_sigprof_ = false;
 
   // Lasts from Start to Stop.
@@ -120,7 +118,7 @@ class CpuSampler {
     int64_t last_audit_ns = 0;
     bool names_pending = false;
     bool signal_is_taken = false;
-    std::set<std::string> warnings{};
+    std::vector<Warning> warnings{};
   };
   std::optional<Run> run_;
 };

@@ -24,8 +24,7 @@ bool IsShortage(std::error_code error) {
 
 }  // namespace
 
-Engines::Engines(std::function<void(std::string)> warn)
-    : warn_(std::move(warn)), seeds_({}, NowNs()) {}
+Engines::Engines(std::function<void(Warning)> warn) : warn_(std::move(warn)), seeds_({}, NowNs()) {}
 
 std::string Engines::WhyNoPerfEvents() {
   const std::error_code error = CheckPerfEvents();
@@ -51,12 +50,17 @@ void Engines::Arm(ThreadSlot& slot, const Arming& arming) {
       TryArm(prefers_perf ? TimerKind::kTick : TimerKind::kPerf, slot, arming);
   if (second_error == std::errc::no_such_process) return;
   if (second_error) {
-    warn_("some threads could get neither a perf event nor a timer and go unsampled (" +
-          error.message() + "; " + second_error.message() + ")");
+    warn_({"unsampled_threads",
+           "some threads could get neither a perf event nor a timer and go unsampled (" +
+               error.message() + "; " + second_error.message() + ")"});
   } else if (choice_ == EngineChoice::kTimer) {
-    warn_("some threads could get no timer (" + error.message() + ") and use perf events");
+    warn_({"other_engine",
+           "some threads could get no timer (" + error.message() + ") and use perf events",
+           "timer"});
   } else if (choice_ == EngineChoice::kPerf) {
-    warn_("some threads could get no perf event (" + error.message() + ") and use timers");
+    warn_({"other_engine",
+           "some threads could get no perf event (" + error.message() + ") and use timers",
+           "perf"});
   }
 }
 

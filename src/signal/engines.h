@@ -5,6 +5,7 @@
 #include <string>
 #include <system_error>
 
+#include "src/profile/warning.h"
 #include "src/signal/thread_slots.h"
 #include "src/signal/timers.h"
 
@@ -17,7 +18,7 @@ enum class EngineChoice : uint8_t { kAuto, kPerf, kTimer };
 class Engines {
  public:
   // `warn` may be given the same warning again and again.
-  explicit Engines(std::function<void(std::string)> warn);
+  explicit Engines(std::function<void(Warning)> warn);
 
   // Empty if this thread can have a perf event.
   static std::string WhyNoPerfEvents();
@@ -32,7 +33,7 @@ class Engines {
  private:
   std::error_code TryArm(TimerKind kind, ThreadSlot& slot, const Arming& arming);
 
-  const std::function<void(std::string)> warn_;
+  const std::function<void(Warning)> warn_;
   RandomPeriods seeds_;
   EngineChoice choice_ = EngineChoice::kAuto;
   PeriodRange periods_{};

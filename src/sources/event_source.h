@@ -61,8 +61,8 @@ class EventSource {
   virtual std::string Claim() { return ""; }
 
   // What is sure to touch a recording with these options, and so is said at its start.
-  virtual std::vector<std::string> Caveats(const SamplingOptions& /*options*/,
-                                           bool /*is_launch*/) const {
+  virtual std::vector<Warning> Caveats(const SamplingOptions& /*options*/,
+                                       bool /*is_launch*/) const {
     return {};
   }
 

@@ -35,7 +35,7 @@ class SourceHost {
   virtual void Post(ForgottenObjects notice) = 0;
 
   // For every recording that the event's source serves, until that source stops.
-  virtual void Warn(Event event, const std::string& warning) = 0;
+  virtual void Warn(Event event, const Warning& warning) = 0;
 
   // Whether `onlythreads` lets the calling thread be recorded.
   virtual bool IsCurrentChosen() const = 0;

@@ -53,20 +53,21 @@ Profile Shop() {
   Add(profile, 2, {run, {"write", FrameKind::kNative}}, 120 * kMs);
   Add(profile, 3, {}, 80 * kMs);
   Add(profile, 0, {main, {"byte[]", FrameKind::kClass}}, int64_t{6} << 30, Event::kAlloc);
-  profile.ledger = {
-      .events =
-          {{.engine = "perf",
-            .interval = 10 * kMs,
-            .whole = 90,
-            .incomplete = {{"no_Java_frames", 8}},
-            .dropped = 2,
-            .sampled_total = 1000 * kMs,
-            .metered_total = 1250 * kMs},
-           {.event = Event::kAlloc, .engine = "jvmti", .whole = 1, .sampled_total = 6LL << 30}},
-      .duration_ns = 2000 * kMs,
-      .own_cpu_ns = 7 * kMs,
-      .own_memory_bytes = 3 << 20,
-      .warnings = {{"inexact_before_attach", "code compiled before the attach is less exact"}}};
+  profile.ledger = {.events = {{.engine = "perf",
+                                .interval = 10 * kMs,
+                                .whole = 90,
+                                .incomplete = {{"no_Java_frames", 8}},
+                                .dropped = 2,
+                                .sampled_total = 1000 * kMs,
+                                .metered_total = 1250 * kMs},
+                               {.event = Event::kAlloc,
+                                .engine = "jvmti",
+                                .whole = 1,
+                                .sampled_total = 6LL << 30}},
+                    .duration_ns = 2000 * kMs,
+                    .own_cpu_ns = 7 * kMs,
+                    .own_memory_bytes = 3 << 20,
+                    .warnings = {{"coarse_code", "code compiled before the attach is less exact"}}};
   return profile;
 }
 

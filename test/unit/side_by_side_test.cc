@@ -175,7 +175,7 @@ TEST(CombinedOptions, GiveEachRecordingAtLeastWhatItAskedFor) {
   EXPECT_EQ(all.depth, 2048);
   EXPECT_THAT(all.only_threads, ElementsAre("a", "b"));
   EXPECT_THAT(OverruledChoices(old, all), IsEmpty());
-  EXPECT_THAT(OverruledChoices(young, all), ElementsAre(HasSubstr("'engine'")));
+  EXPECT_THAT(Sentences(OverruledChoices(young, all)), ElementsAre(HasSubstr("'engine'")));
   EXPECT_EQ(CombinedOptions({&old, &lock}).MeanInterval(), 20ms);
   EXPECT_THAT(CombinedOptions({&old, &lock}).only_threads, IsEmpty());
 }

@@ -42,8 +42,9 @@ TEST(Unheeded, NamesEachOptionThatCanHaveNoEffect) {
       {"host=::1", "'host'"},
       {"cutoff=1%,file=a.html", "'cutoff'"}};
   for (const auto& [text, name] : cases)
-    EXPECT_THAT(AtLaunch(text).unheeded, ElementsAre(HasSubstr(name))) << text;
-  EXPECT_THAT(ParseOptions("alloc=1m", Scope::kDump).unheeded, ElementsAre(HasSubstr("'alloc'")));
+    EXPECT_THAT(Sentences(AtLaunch(text).unheeded), ElementsAre(HasSubstr(name))) << text;
+  EXPECT_THAT(Sentences(ParseOptions("alloc=1m", Scope::kDump).unheeded),
+              ElementsAre(HasSubstr("'alloc'")));
 }
 
 TEST(Unheeded, KeepsQuietOfWhatHasOrCanStillGetAnEffect) {

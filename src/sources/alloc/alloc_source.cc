@@ -33,12 +33,13 @@ class AllocSource : public EventSource {
     return sampler_.Acquire() ? "" : "another agent holds the JVM's allocation sampler";
   }
 
-  std::vector<std::string> Caveats(const SamplingOptions& options, bool is_launch) const override {
+  std::vector<Warning> Caveats(const SamplingOptions& options, bool is_launch) const override {
     if (is_launch || !options.Has(Event::kAlloc) || options.IntervalOf(Event::kAlloc) != 0)
       return {};
     return {
-        "alloc=0 is exact only for threads that start during the recording; of an older one the "
-        "JVM passes over up to a few megabytes, which can be all that it allocates"};
+        {"inexact_old_threads",
+         "alloc=0 is exact only for threads that start during the recording; of an older one the "
+         "JVM passes over up to a few megabytes, which can be all that it allocates"}};
   }
 
   bool IsWanted(const SamplingOptions& options) const override {

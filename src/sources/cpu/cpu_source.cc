@@ -32,7 +32,7 @@ CpuSource::CpuSource(SourceHost& host)
     : EventSource(Event::kCpu, host),
       sampler_(host.Traits().TheWalker(), OutletOf(host, Event::kCpu), OutletOf(host, Event::kWall),
                {.thread = [&host](ThreadNotice notice) { host.Post(std::move(notice)); },
-                .warning = [&host](const std::string& text) { host.Warn(Event::kCpu, text); }}) {}
+                .warning = [&host](const Warning& warning) { host.Warn(Event::kCpu, warning); }}) {}
 
 // AsyncGetCallTrace refuses to walk without this event, which counts as on only with a callback.
 void CpuSource::SetCallbacks(jvmtiEventCallbacks& callbacks) {
@@ -43,22 +43,25 @@ std::string CpuSource::WhyNot(const SamplingOptions& options) const {
   return options.engine == Engine::kPerf ? Engines::WhyNoPerfEvents() : "";
 }
 
-std::vector<std::string> CpuSource::Caveats(const SamplingOptions& options, bool is_launch) const {
+std::vector<Warning> CpuSource::Caveats(const SamplingOptions& options, bool is_launch) const {
   const JvmTraits& jvm = Host().Traits();
-  std::vector<std::string> caveats;
+  std::vector<Warning> caveats;
   if (!jvm.WhyNoTables().empty()) {
-    caveats.push_back("the table walker is off in this JVM (" + jvm.WhyNoTables() +
-                      "), so more stacks are incomplete, and some may end early unmarked");
+    caveats.emplace_back("no_table_walker",
+                         "the table walker is off in this JVM (" + jvm.WhyNoTables() +
+                             "), so more stacks are incomplete, and some may end early unmarked");
   }
   // Otherwise the table walker takes over what AsyncGetCallTrace gives up.
   const bool is_asgct_alone = !jvm.WhyNoTables().empty() || options.walker == WalkerChoice::kAsgct;
   const std::optional<VmFlag> limit = FindVmFlag(jvm.Tables(), "MaxJavaStackTraceDepth");
   if (is_asgct_alone && limit && *static_cast<const int32_t*>(limit->value) <= 0) {
     caveats.emplace_back(
+        "no_stack_depth",
         "-XX:MaxJavaStackTraceDepth is zero or less, which can make every stack walk fail");
   }
   if (!jvm.Threads().CanList() && !is_launch) {
     caveats.emplace_back(
+        "old_threads_unknown",
         "this JVM's tables are unfamiliar, so threads older than the recording show no Java "
         "frames");
   }

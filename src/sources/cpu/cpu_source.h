@@ -14,7 +14,7 @@ class CpuSource : public EventSource {
 
   void SetCallbacks(jvmtiEventCallbacks& callbacks) override;
   std::string WhyNot(const SamplingOptions& options) const override;
-  std::vector<std::string> Caveats(const SamplingOptions& options, bool is_launch) const override;
+  std::vector<Warning> Caveats(const SamplingOptions& options, bool is_launch) const override;
   bool IsWanted(const SamplingOptions& options) const override;
   bool MustRestart(const Change& change) const override;
   bool Prepare(const SamplingOptions& options) override;

@@ -20,9 +20,10 @@ std::string LiveSource::WhyNot(const SamplingOptions& options) const {
          "stall the program; live=force accepts that";
 }
 
-std::vector<std::string> LiveSource::Caveats(const SamplingOptions&, bool) const {
+std::vector<Warning> LiveSource::Caveats(const SamplingOptions&, bool) const {
   if (!Host().Traits().TheHeap().KeepsWeaklyReachable()) return {};
-  return {"under generational ZGC, 'live' shows only what has outlived a major collection"};
+  return {{"major_collections_only",
+           "under generational ZGC, 'live' shows only what has outlived a major collection"}};
 }
 
 }  // namespace candor

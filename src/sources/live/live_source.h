@@ -13,7 +13,7 @@ class LiveSource : public EventSource {
   LiveObjects& Objects() { return objects_; }
 
   std::string WhyNot(const SamplingOptions& options) const override;
-  std::vector<std::string> Caveats(const SamplingOptions& options, bool is_launch) const override;
+  std::vector<Warning> Caveats(const SamplingOptions& options, bool is_launch) const override;
   bool MustRestart(const Change&) const override { return false; }
   void Start(JNIEnv*, const SamplingOptions&) override { objects_.Start(); }
   void Stop(JNIEnv* jni, bool) override { objects_.Stop(jni); }

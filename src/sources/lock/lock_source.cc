@@ -27,7 +27,9 @@ class LockSource : public EventSource {
     const std::string why = sampler_.Start(jni, Host().Traits().Tables(), Park,
                                            options.IntervalOf(Event::kLock), options.depth);
     if (why.empty()) return;
-    Host().Warn(Event::kLock, "'lock' sees only monitors, not java.util.concurrent (" + why + ")");
+    Host().Warn(
+        Event::kLock,
+        {"monitors_only", "'lock' sees only monitors, not java.util.concurrent (" + why + ")"});
   }
   void Stop(JNIEnv* jni, bool) override { sampler_.Stop(jni); }
 
