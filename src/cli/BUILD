@@ -1,14 +1,11 @@
-cc_binary(
-    name = "candor",
+# Apart from the binary, so that a test can link it with another event table.
+cc_library(
+    name = "main",
     srcs = glob([
         "*.cc",
         "*.h",
     ]),
-    linkopts = ["-Wl,--gc-sections"],
-    visibility = [
-        "//:__pkg__",
-        "//test:__subpackages__",
-    ],
+    visibility = ["//test:__subpackages__"],
     deps = [
         "//src/analysis/diff",
         "//src/analysis/edit",
@@ -23,5 +20,22 @@ cc_binary(
         "//src/profile",
         "//src/server",
         "//third_party:cli11",
+        "//third_party:fmt",
     ],
+    alwayslink = True,
+)
+
+cc_binary(
+    name = "candor",
+    linkopts = ["-Wl,--gc-sections"],
+    visibility = [
+        "//:__pkg__",
+        "//test:__subpackages__",
+    ],
+    deps = [":main"],
+)
+
+exports_files(
+    ["completion.bash"],
+    visibility = ["//test:__subpackages__"],
 )

@@ -22,14 +22,13 @@ std::string Join(const Arguments& arguments, Predicate is_wanted) {
   return text;
 }
 
-bool BearsOnRecording(std::string_view name) {
-  return std::ranges::find(OptionTable(), name, &OptionSpec::name)->last_scope == Scope::kStart ||
-         FindEvent(name) != nullptr ||
-         std::ranges::count(Split("event monitor ann", " "), name) > 0;
-}
-
 bool IsAmong(std::string_view name, std::string_view names) {
   return std::ranges::count(Split(names, " "), name) > 0;
+}
+
+bool BearsOnRecording(std::string_view name) {
+  return std::ranges::find(OptionTable(), name, &OptionSpec::name)->last_scope == Scope::kStart ||
+         FindEvent(name) != nullptr || IsAmong(name, "event monitor ann");
 }
 
 void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
@@ -41,8 +40,7 @@ void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
   if (spec.value.starts_with('[')) meaning.append("; --").append(name).append(spec.value);
   if (purpose == Purpose::kShow) {
     if (name == "event") meaning = "which events to show, or which one collapsed stacks are of";
-    if (std::ranges::count(kEvents, spec.name, &EventInfo::name) > 0)
-      meaning = "the same as -e " + name;
+    if (FindEvent(name) != nullptr) meaning = "the same as -e " + name;
   }
   flags.Grouped("Agent options", names, spec.value.starts_with('=') ? spec.value.substr(1) : "",
                 meaning, [&given = flags.Shared().agent_options, name](const std::string& value) {
@@ -54,7 +52,8 @@ void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
 
 void AddAgentFlags(const Flags& flags, Purpose purpose, std::string_view names) {
   for (const OptionSpec& spec : OptionTable()) {
-    if (IsAmong(spec.name, names)) AddAgentFlag(flags, purpose, spec);
+    if (IsAmong(FindEvent(spec.name) != nullptr ? "event" : spec.name, names))
+      AddAgentFlag(flags, purpose, spec);
   }
 }
 

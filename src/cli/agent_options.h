@@ -11,8 +11,9 @@ namespace candor {
 // What a subcommand does with events, which its --help words differently.
 enum class Purpose : uint8_t { kRecord, kShow };
 
-// Declare the options of those names, with spaces between; or all that bear on the purpose, and
-// with `jvm_writes` also those on files that the JVM writes itself.
+// Declare the options of those names, with spaces between, where `event` brings each event's own;
+// or all that bear on the purpose, and with `jvm_writes` also those on files that the JVM writes
+// itself.
 void AddAgentFlags(const Flags& flags, Purpose purpose, std::string_view names);
 void AddAllAgentFlags(const Flags& flags, Purpose purpose, bool jvm_writes = false);
 

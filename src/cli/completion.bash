@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for candor. Flags and JVMs come from the command itself.
+# Bash completion for candor. Flags, events and JVMs come from the command itself.
 
 _candor() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command=${COMP_WORDS[1]} choices=
@@ -9,8 +9,13 @@ _candor() {
     choices=$("$1" "$command" --help 2>/dev/null | grep -E '^  -' | grep -oE -- '--[a-zA-Z][-a-zA-Z]*')
   else
     case $previous in
-      -e | --event) choices='cpu alloc wall lock live cpu+alloc' ;;
-      --by) choices='method line thread site class jvm label' ;;
+      -e | --event)
+        # Only the last of the names that + joins is still open.
+        choices=$("$1" report --help 2>/dev/null | sed -n 's/.*the same as -e //p')
+        mapfile -t COMPREPLY < <(compgen -P "${word%"${word##*+}"}" -W "$choices" -- "${word##*+}")
+        return
+        ;;
+      --by) choices=$("$1" report --help 2>/dev/null | sed -nE 's/.*What a row is: (.*) \(the default\)(.*) or .*/\1\2/p' | tr -d ,) ;;
       --sort) choices='self total' ;;
       --engine) choices='auto perf timer' ;;
       --walker) choices='auto asgct tables' ;;

@@ -106,7 +106,7 @@ void AddDiff(CommandLine& line) {
               "Exit with 1 if something grew by more than this");
   AddAppFlag(flags);
   AddSelectionFlags(flags);
-  AddAgentFlags(flags, Purpose::kShow, "event alloc wall lock live");
+  AddAgentFlags(flags, Purpose::kShow, "event");
 }
 
 }  // namespace candor

@@ -12,7 +12,7 @@
 #include "src/cli/subcommands.h"
 #include "src/cli/target.h"
 #include "src/cli/terminal.h"
-#include "src/formats/text/figures.h"
+#include "src/formats/numbers.h"
 #include "src/options/text.h"
 #include "src/output/files.h"
 
@@ -125,7 +125,7 @@ int HeapDump(const Arguments& arguments, bool replaces) {
     target.Process()->DumpHeap(file.Folder(), GiveUpIfInterrupted,
                                [&](const Descriptor& dump) { size = file.Take(dump); });
   }
-  Say("wrote " + path + " (" + Amount(Event::kLive, static_cast<double>(size)) + ")");
+  Say("wrote " + path + " (" + Amount(Unit::kBytes, static_cast<double>(size)) + ")");
   return 0;
 }
 

@@ -58,7 +58,7 @@ void Inputs::SettleEvent(Profile& profile, const EventFiles& files,
   if (!is_taken(profile.ledger.events.front().event)) return;
   const bool has_classes = EndsInClasses(profile);
   for (const EventInfo& info : kEvents) {
-    if (info.HasSubject() == has_classes && !is_taken(info.event))
+    if ((has_classes ? info.leaf == Leaf::kClass : info.IsPeriodic()) && !is_taken(info.event))
       return FileUnder(profile, info.event, false);
   }
 }
@@ -68,15 +68,13 @@ Profile Inputs::Read(const std::string& path) {
   const EventFiles& files = read_.emplace_back(path, profile);
   const bool is_open = LeavesEventOpen(profile);
   const std::vector<Event> named = NamedEvents(arguments_);
-  // A site's row has both of the events that count bytes.
-  const bool wants_bytes = is_for_sites_ && std::ranges::any_of(named, [](Event event) {
-                             return InfoOf(event).unit == Unit::kBytes;
-                           });
   std::vector<Profile> others;
   std::vector<Event> missing;
   for (const EventInfo& info : kEvents) {
     const bool is_named = std::ranges::count(named, info.event) > 0;
-    if (!is_named && !(wants_bytes && info.unit == Unit::kBytes)) continue;
+    // A site's row has both a gauge and its origin.
+    if (!is_named && !(is_for_sites_ && std::ranges::count(named, info.event, PartnerOf) > 0))
+      continue;
     if (!is_open && profile.ledger.Find(info.event) != nullptr) continue;
     if (IsNamed(files.Beside(info.event))) continue;
     if (std::optional<Profile> other = files.Read(info.event)) {

@@ -53,7 +53,7 @@ Profile PieceStack::Sum(const std::vector<Piece>& pieces) const {
     std::optional<Profile> events;
     for (const std::string& file : piece.files) {
       Profile profile = ParseProfile(file, name_);
-      if (sum && profile.ledger.Find(Event::kLive) != nullptr) {
+      if (sum && InfoOf(profile.ledger.events.at(0).event).IsGauge()) {
         profile.ledger.events.clear();
         EraseSamples(profile, [](const Sample&) { return true; });
       }

@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <map>
 
 #include "src/cli/agent_options.h"
@@ -19,15 +22,27 @@ struct ReportFlags {
   std::string callers_of;
 };
 
+// Each once, with commas between.
+std::string Subjects() {
+  std::vector<std::string_view> subjects;
+  for (const EventInfo& info : kEvents) {
+    if (info.HasSubject() && std::ranges::count(subjects, info.subject) == 0)
+      subjects.push_back(info.subject);
+  }
+  return fmt::to_string(fmt::join(subjects, ", "));
+}
+
 ReportOptions::By RowKind(std::string_view name) {
   using By = ReportOptions::By;
-  const std::map<std::string, By> kinds = {
-      {"method", By::kMethod}, {"line", By::kLine},   {"thread", By::kThread}, {"site", By::kSite},
-      {"class", By::kClass},   {"label", By::kLabel}, {"jvm", By::kJvm}};
+  const std::map<std::string, By> kinds = {{"method", By::kMethod}, {"line", By::kLine},
+                                           {"thread", By::kThread}, {"site", By::kSite},
+                                           {"jvm", By::kJvm},       {"label", By::kLabel}};
   const auto found = kinds.find(Lower(name));
   if (found != kinds.end()) return found->second;
-  throw std::invalid_argument("--by " + Quoted(name) +
-                              ": give method, line, thread, site, class, jvm or label[:KEY]");
+  if (!name.empty() && std::ranges::count(kEvents, Lower(name), &EventInfo::subject) > 0)
+    return By::kClass;
+  throw std::invalid_argument("--by " + Quoted(name) + ": give method, line, thread, site, " +
+                              Subjects() + ", jvm or label[:KEY]");
 }
 
 int Report(const Arguments& arguments, const ReportFlags& own) {
@@ -36,6 +51,7 @@ int Report(const Arguments& arguments, const ReportFlags& own) {
   ReportOptions report = ReportFor(stdout);
   const auto [by, key] = Cut(own.by, ":=");
   report.by = RowKind(by);
+  report.subject = Lower(by);
   report.label_key = key;
   if (report.by == By::kMethod && view.threads) report.by = By::kThread;
   if (report.by == By::kMethod && view.lines) report.by = By::kLine;
@@ -49,7 +65,7 @@ int Report(const Arguments& arguments, const ReportFlags& own) {
   Inputs inputs(arguments, report.by == By::kSite);
   Profile profile = inputs.ReadAndMerge();
   const std::vector<Event> events = ChosenEvents(arguments, profile);
-  // The report is to say nothing of the others, but a site's row has both events of the heap.
+  // The report is to say nothing of the others, but a site's row has both a gauge and its origin.
   if (report.by != By::kSite) KeepOnly(profile, events);
   profile = Select(std::move(profile), arguments);
   inputs.RefuseToOverwrite(Destinations::kStandardOutput);
@@ -70,15 +86,15 @@ void AddReport(CommandLine& line) {
   const Flags flags = line.Add("report", "Print a profile's hottest methods",
                                [own](const Arguments& shared) { return Report(shared, *own); });
   AddInputWords(flags, "FILE");
-  flags.Value(
-      "--by", own->by, "KIND",
-      "What a row is: method (the default), line, thread, site, class, jvm, label or label:KEY");
+  flags.Value("--by", own->by, "KIND",
+              "What a row is: method (the default), line, thread, site, " + Subjects() +
+                  ", jvm, label or label:KEY");
   flags.Choice("--sort", own->sort, {"self", "total"}, "The order of the rows (self)");
   flags.Count("-n,--top", own->rows, "How many rows (30)");
   flags.Value("--callers", own->callers_of, "METHOD", "Show who calls this method");
   AddAppFlag(flags);
   AddSelectionFlags(flags);
-  AddAgentFlags(flags, Purpose::kShow, "event alloc wall lock live threads lines sig cutoff");
+  AddAgentFlags(flags, Purpose::kShow, "event threads lines sig cutoff");
 }
 
 }  // namespace candor

@@ -132,9 +132,8 @@ int Top(const Arguments& arguments) {
 void AddTop(CommandLine& line) {
   const Flags flags = line.Add("top", "Show a JVM's hottest methods, live", Top);
   AddTargetFlags(flags);
-  AddAgentFlags(
-      flags, Purpose::kRecord,
-      "event alloc wall lock idle onlythreads interval duration engine walker native lines");
+  AddAgentFlags(flags, Purpose::kRecord,
+                "event idle onlythreads interval duration engine walker native lines");
   AddAppFlag(flags);
 }
 

@@ -122,8 +122,7 @@ void WriteCollapsed(const Profile& profile, Event event, const View& view, const
     });
     return;
   }
-  const bool in_intervals =
-      (event == Event::kCpu || event == Event::kWall) && !view.total && ledger != nullptr;
+  const bool in_intervals = InfoOf(event).IsPeriodic() && !view.total && ledger != nullptr;
   const ShownStacks shown = Show(profile, event, view);
   const uint64_t unit = in_intervals ? UnitOfTime(*ledger, shown) : 1;
 

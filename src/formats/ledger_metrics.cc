@@ -10,7 +10,8 @@ namespace {
 // Gathers the lines of each metric, which must stand together.
 class Metrics {
  public:
-  void Add(const std::string& name, const char* help, const std::string& labels, double value) {
+  void Add(const std::string& name, std::string_view help, const std::string& labels,
+           double value) {
     std::string& text = text_by_name_[name];
     if (text.empty()) {
       text = fmt::format("# HELP candor_{0} {1}\n# TYPE candor_{0} {2}\n", name, help,
@@ -42,18 +43,20 @@ void AddEvent(const EventLedger& entry, Metrics& metrics) {
   add_outcome("whole", entry.whole);
   add_outcome("dropped", entry.dropped);
   for (const auto& [reason, samples] : entry.incomplete) add_outcome(reason, samples);
-  if (entry.event == Event::kLive) {
-    metrics.Add("live_bytes", "What the sampled objects that have survived stand for.", "",
-                static_cast<double>(entry.sampled_total));
-    return;
+  const bool is_time = info.unit == Unit::kTime;
+  const std::string unit(is_time ? "seconds" : NameOf(info.unit));
+  const auto amount = [&](int64_t value) {
+    return is_time ? InSeconds(value) : static_cast<double>(value);
+  };
+  if (info.IsGauge()) {
+    return metrics.Add(
+        fmt::format("{}_{}", info.name, unit),
+        fmt::format("What the sampled {} that have survived stand for.", info.things), "",
+        amount(entry.sampled_total));
   }
   metrics.Add("samples_taken_total", "Samples taken.", event, static_cast<double>(entry.Taken()));
   metrics.Add("samples_dropped_total", "Samples whose stacks found no room.", event,
               static_cast<double>(entry.dropped));
-  const std::string unit = info.unit == Unit::kBytes ? "bytes" : "seconds";
-  const auto amount = [&](int64_t value) {
-    return info.unit == Unit::kBytes ? static_cast<double>(value) : InSeconds(value);
-  };
   metrics.Add("sampled_" + unit + "_total", "What the samples stand for.", event,
               amount(entry.sampled_total));
   if (entry.metered_total) {

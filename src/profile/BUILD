@@ -1,3 +1,8 @@
+exports_files(
+    ["event_table.cc"],
+    visibility = ["//test/events:__pkg__"],
+)
+
 cc_library(
     name = "profile",
     srcs = [

@@ -86,9 +86,10 @@ bool IsFarFromMeter(const EventLedger& entry, double meter_error) {
   const auto metered = static_cast<double>(entry.metered_total.value_or(0));
   const auto sampled = static_cast<double>(entry.sampled_total);
   // Every recording misses the birth and death of threads, and their first allocation buffers.
-  const double usual_gap = InfoOf(entry.event).unit == Unit::kBytes
+  const Unit unit = InfoOf(entry.event).unit;
+  const double usual_gap = unit == Unit::kBytes
                                ? std::max(0.1 * metered, 4e6)
-                               : std::max(0.05 * metered, 20e6);
+                               : std::max(0.05 * metered, unit == Unit::kTime ? 20e6 : 0);
   if (metered <= 0 || std::abs(sampled - metered) <= usual_gap + meter_error * metered)
     return false;
   const double weight = std::max({1.0, static_cast<double>(entry.interval),

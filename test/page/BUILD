@@ -15,6 +15,7 @@ cc_binary(
         "//src/analysis/edit:builder",
         "//src/formats/html",
         "//src/profile",
+        "//test/events:made_up",
     ],
 )
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "src/formats/html/html.h"
+#include "test/events/made_up.h"
 #include "test/page/timed_examples.h"
 #include "test/page/waiting_examples.h"
 
@@ -234,6 +235,7 @@ void PrintPage(const std::string& name) {
       {"jvms", [&] { page(TwoJvms()); }},
       {"tiers", [&] { page(MostTiersUnknown()); }},
       {"foreign", [&] { page(Foreign()); }},
+      {"made-up", [&] { page(MadeUp()); }},
       {"waits", [&] { page(Waits()); }},
       {"waits-in-steps", [&] { page(WaitsInSteps()); }},
       {"diff", [] { Diff(0); }},

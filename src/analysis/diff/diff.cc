@@ -11,7 +11,7 @@ namespace {
 // The factor by which the cost of an operation can differ between runs of one program. A shared
 // machine accounts for a quarter; code that is still being compiled, for several times.
 double MostDrift(const Diff& diff) {
-  return InfoOf(diff.event).unit == Unit::kBytes ? 1.05 : 1.25 + 6 * diff.compiler_share;
+  return InfoOf(diff.event).unit == Unit::kTime ? 1.25 + 6 * diff.compiler_share : 1.05;
 }
 
 const EventLedger& EntryWithSamples(const Profile& profile, Event event, const std::string& which) {
@@ -21,7 +21,7 @@ const EventLedger& EntryWithSamples(const Profile& profile, Event event, const s
   };
   // A program can do without waiting or allocating, but not without time.
   if (entry == nullptr ||
-      (!InfoOf(event).HasSubject() && std::ranges::none_of(profile.samples, counts))) {
+      (InfoOf(event).IsPeriodic() && std::ranges::none_of(profile.samples, counts))) {
     throw std::runtime_error("the " + which + " profile has no " + std::string(InfoOf(event).name) +
                              " samples");
   }
@@ -32,7 +32,7 @@ const EventLedger& EntryWithSamples(const Profile& profile, Event event, const s
 void SetUnits(const EventLedger& before, const EventLedger& after, Diff& diff) {
   const auto interval = [](const EventLedger& e) { return std::max<double>(e.interval, 1); };
   const auto is_in_samples = [](const EventLedger& e) {
-    return e.is_bare && e.has_counts && !InfoOf(e.event).HasSubject();
+    return e.is_bare && e.has_counts && InfoOf(e.event).IsPeriodic();
   };
   const auto is_amount = [&](const EventLedger& e) {
     return e.is_bare ? !is_in_samples(e) : !e.has_counts;
@@ -107,7 +107,7 @@ Diff Compare(const Profile& before, const Profile& after, Event event, const Dif
   diff.before.weight = tree.Whole().before.weight;
   diff.after.weight = tree.Whole().after.weight;
   const double same_amount = tree.SameWeightRatio() * diff.after.unit / diff.before.unit;
-  if (event == Event::kLive && !options.operations) {
+  if (InfoOf(event).IsGauge() && !options.operations) {
     ListGrowth(tree, same_amount, diff);
     return diff;
   }

@@ -46,7 +46,7 @@ double Findings::Gain(const Pair& pair) const {
 // the standard deviation that is allowed for that, as a share of the profile: a little always, more
 // if the many are noisy or the JIT is at work, and more beside a large change, which alters
 // batching, caches and contention everywhere. The factors were fitted to the recordings in
-// docs/reports.md. Bytes do not depend on any of it.
+// docs/reports.md. Bytes and counts do not depend on any of it.
 double Findings::Jitter(double others_gain) const {
   if (!is_time_) return 0;
   return 0.0015 + 0.02 * std::min(consensus_.noise - 1, 0.4) + 0.025 * compiler_share_ +

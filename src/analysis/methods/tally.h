@@ -10,11 +10,6 @@ namespace candor {
 // Standard deviations on each side of a 95% interval.
 inline constexpr double kZ95 = 1.96;
 
-// For a diff of files that give amounts but not their samples. These are the agent's defaults.
-inline constexpr double kAssumedBytesPerSample = 512 * 1024;
-inline constexpr double kAssumedNsPerWait = 1e6;
-inline constexpr double kAssumedNsPerSample = 1e7;
-
 // A sum of samples. If they arrive at random, the variance of the sum of their weights is estimated
 // by the sum of the squares.
 struct Tally {

@@ -122,15 +122,32 @@ void WriteDiff(const DiffPage& diff, PageStream& page) {
   page.Raw("}");
 }
 
+void WriteRow(const EventInfo& info, PageStream& page) {
+  page.Raw(
+      fmt::format(R"({{"isPeriodic":{},"isDuration":{},"isGauge":{},"isElapsed":{},"hasText":{})",
+                  info.IsPeriodic(), info.IsDuration(), info.IsGauge(), info.is_elapsed,
+                  info.leaf == Leaf::kText));
+  const std::pair<std::string_view, std::string_view> words[] = {
+      {"name", info.name},
+      {"title", info.page_title.empty() ? info.title : info.page_title},
+      {"unit", NameOf(info.unit)},
+      {"thing", info.Thing()},
+      {"subject", info.subject},
+      {"legend", info.page_subject},
+      {"meter", info.meter}};
+  for (const auto& [key, text] : words) {
+    page.Raw(fmt::format(R"(,"{}":)", key));
+    page.String(text);
+  }
+  page.Raw("}");
+}
+
 void WriteJson(const Contents& contents, PageStream& page) {
   page.Raw(R"({"title":)");
   page.String(contents.title);
   page.Raw(fmt::format(R"(,"view":{{"threads":{},"lines":{},"signatures":{}}},"events":)",
                        contents.view.threads, contents.view.lines, contents.view.signatures));
-  page.Array(kEvents, [&](const EventInfo& info) {
-    page.Raw(fmt::format(R"({{"name":"{}","unit":"{}","meter":"{}"}})", info.name,
-                         NameOf(info.unit), info.meter));
-  });
+  page.Array(kEvents, [&](const EventInfo& info) { WriteRow(info, page); });
   if (contents.diff != nullptr) WriteDiff(*contents.diff, page);
   page.Raw(R"(,"profiles":)");
   page.Array(contents.profiles, [&](const Profile* profile) { WriteNames(*profile, page); });

@@ -101,9 +101,8 @@ int64_t CountCells(const Profile& profile, const Buckets& buckets) {
 Buckets ChooseBuckets(const Profile& profile) {
   const Timeline& timeline = profile.timeline;
   int64_t interval_ns = 0;
-  for (const Event event : {Event::kCpu, Event::kWall}) {
-    const EventLedger* const entry = profile.ledger.Find(event);
-    if (entry != nullptr) interval_ns = std::max(interval_ns, entry->interval);
+  for (const EventLedger& entry : profile.ledger.events) {
+    if (InfoOf(entry.event).IsPeriodic()) interval_ns = std::max(interval_ns, entry.interval);
   }
   const int64_t phase_ns = PhaseOfSteps(profile);
   for (int64_t unit_ns = timeline.step_ns > 0 ? timeline.step_ns : kMillisecondNs;; unit_ns *= 10) {

@@ -21,6 +21,7 @@ class Constants {
   Key ThreadKey(uint32_t thread);
   Key StackKey(StackId stack);
   Key ClassKey(std::string_view type_name);
+  Key SymbolKey(std::string_view text) { return Intern(Type::kSymbol, Bytes().Put(text)); }
   Key StateKey(std::string_view state) { return Intern(Type::kThreadState, Bytes().Put(state)); }
   Key OldObjectKey(uint64_t address, Key type);
 
@@ -32,7 +33,6 @@ class Constants {
 
  private:
   Key Intern(Type type, const Bytes& value);
-  Key SymbolKey(std::string_view text) { return Intern(Type::kSymbol, Bytes().Put(text)); }
   Key InternalClassKey(std::string_view name);
   Bytes EncodeFrame(const Function& function, int32_t line, FrameKind kind);
   const Bytes& FrameBytes(FrameId id);

@@ -28,21 +28,17 @@ Events::Events(const Profile& profile, Constants& constants)
     : profile_(profile), constants_(constants), subjects_(profile.samples.size()) {}
 
 std::vector<Type> Events::TypesOf(Event event) const {
-  switch (event) {
-    case Event::kCpu:
-      return {Type::kExecutionSample};
-    case Event::kWall:
-      // Tools draw every execution sample in one graph, whatever its state.
-      return {profile_.ledger.Find(Event::kCpu) == nullptr ? Type::kExecutionSample
-                                                           : Type::kWallClockSample};
-    case Event::kAlloc:
-      return {Type::kAllocationSample};
-    case Event::kLock:
-      return {Type::kMonitorEnter, Type::kThreadPark};
-    case Event::kLive:
-      break;
+  const Type type = TypeOf(InfoOf(event));
+  if (type == Type::kMonitorEnter) return {type, Type::kThreadPark};
+  // Tools draw every execution sample in one graph, whatever its state, and no other sample.
+  const auto takes_execution_samples = [](const EventLedger& entry) {
+    return TypeOf(InfoOf(entry.event)) == Type::kExecutionSample;
+  };
+  if (type == Type::kWallClockSample &&
+      std::ranges::none_of(profile_.ledger.events, takes_execution_samples)) {
+    return {Type::kExecutionSample};
   }
-  return {Type::kOldObjectSample};
+  return {type};
 }
 
 void Events::AddSetting(Type type, std::string_view name, std::string_view value) {
@@ -54,7 +50,7 @@ void Events::AddAccount(const Ledger& ledger) {
   for (const EventLedger& entry : ledger.events) {
     for (const Type type : TypesOf(entry.event)) {
       AddSetting(type, "enabled", "true");
-      if (entry.event != Event::kCpu && entry.event != Event::kWall) continue;
+      if (!InfoOf(entry.event).IsPeriodic()) continue;
       AddSetting(type, "period", std::to_string(PeriodOf(entry)) + " ns");
       if (type == Type::kExecutionSample) AddSetting(type, "event", InfoOf(entry.event).name);
     }
@@ -73,19 +69,24 @@ void Events::AddJvms() {
   }
 }
 
-// A leaf that is a class or a state moves from the stack to a field.
+// A leaf that is a subject or a state moves from the stack to a field.
 Events::Subject Events::Describe(const Sample& sample) {
   Subject subject{TypesOf(sample.event).front(), constants_.ThreadKey(sample.thread), kNull, kNull};
   bool moves_leaf = false;
-  if (InfoOf(sample.event).HasSubject()) {
+  const Leaf leaf = InfoOf(sample.event).leaf;
+  if (leaf == Leaf::kText) {
+    const std::string_view text = LeafName(profile_, sample.stack, FrameKind::kClass);
+    moves_leaf = !text.empty();
+    if (moves_leaf) subject.detail = constants_.SymbolKey(SafeText(text));
+  } else if (leaf == Leaf::kClass) {
     const std::string_view type_name = LeafName(profile_, sample.stack, FrameKind::kClass);
     moves_leaf = !type_name.empty();
     subject.detail = constants_.ClassKey(type_name);
-    if (sample.event == Event::kLock && moves_leaf &&
+    if (subject.type == Type::kMonitorEnter && moves_leaf &&
         IsPark(profile_, profile_.stacks.Caller(sample.stack), type_name)) {
       subject.type = Type::kThreadPark;
     }
-  } else if (sample.event == Event::kWall) {
+  } else if (leaf == Leaf::kState && subject.type < Type::kFirstOwn) {
     const std::string_view marker = LeafName(profile_, sample.stack, FrameKind::kMarker);
     moves_leaf = marker == "[waiting]" || marker == "[blocked]";
     subject.detail = constants_.StateKey(marker == "[waiting]"   ? "STATE_SLEEPING"
@@ -109,6 +110,13 @@ void Events::CountRepeats(int64_t count) {
   repeats_ += count;
 }
 
+void Events::AddOwn(const Part& part, int64_t duration_ns, const Subject& subject) {
+  Bytes detail;
+  if (InfoOf(profile_.samples[part.sample].event).HasSubject()) detail.Put(subject.detail);
+  records_.PutRecord(subject.type, part.time_ns, duration_ns, subject.thread, subject.stack,
+                     part.weight, part.count, detail);
+}
+
 // Waits that the profile has only as a sum are each given the mean.
 void Events::AddWaits(const Part& part, const Subject& subject) {
   const auto& [type, thread, stack, lock_class] = subject;
@@ -120,8 +128,10 @@ void Events::AddWaits(const Part& part, const Subject& subject) {
     if (type == Type::kThreadPark) {
       records_.PutRecord(type, start_ns, wait_ns, thread, stack, lock_class, kNoValue, kNoValue,
                          kNoAddress);
-    } else {
+    } else if (type == Type::kMonitorEnter) {
       records_.PutRecord(type, start_ns, wait_ns, thread, stack, lock_class, kNull, kNoAddress);
+    } else {
+      AddOwn({start_ns, part.sample, 1, wait_ns}, wait_ns, subject);
     }
   }
 }
@@ -150,8 +160,13 @@ void Events::AddPart(const Part& part) {
       return records_.PutRecord(type, part.time_ns, kDuration, thread, stack, part.time_ns,
                                 part.weight, kNoValue, kHeapUsage, object, kNoLength, kNull);
     }
-    default:
+    case Type::kMonitorEnter:
+    case Type::kThreadPark:
       return AddWaits(part, *subject);
+    default:
+      const EventInfo& info = InfoOf(profile_.samples[part.sample].event);
+      return info.IsDuration() && info.is_elapsed ? AddWaits(part, *subject)
+                                                  : AddOwn(part, 0, *subject);
   }
 }
 

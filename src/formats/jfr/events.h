@@ -22,7 +22,7 @@ class Events {
   void AddAccount(const Ledger& ledger);
   void AddJvms();
 
-  // For CPU and wall samples, the count is in intervals.
+  // For a periodic event, the count is in intervals.
   void AddPart(const Part& part);
   void AddPause(const Span& pause, uint32_t number);
 
@@ -34,12 +34,13 @@ class Events {
     Type type;
     Key thread;
     Key stack;
-    Key detail;  // the thread's state or the object's class
+    Key detail;  // the thread's state, or the sample's subject
   };
 
   std::vector<Type> TypesOf(Event event) const;
   Subject Describe(const Sample& sample);
   void AddSetting(Type type, std::string_view name, std::string_view value);
+  void AddOwn(const Part& part, int64_t duration_ns, const Subject& subject);
   void AddWaits(const Part& part, const Subject& subject);
   void CountRepeats(int64_t count);
 

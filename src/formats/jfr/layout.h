@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cctype>
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 // What the writer and the reader of JFR agree on.
@@ -21,6 +23,14 @@ inline constexpr int64_t kPoolsRecord = 1;
 // A string's first byte.
 enum class Encoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 };
 
+// The type of an event whose row names none: `candor.Io` for `io`. Its fields are the start time,
+// duration, thread and stack trace, then `weight`, `samples` and, if the event has one, `subject`.
+inline std::string OwnTypeName(std::string_view event) {
+  return std::string("candor.")
+      .append(1, static_cast<char>(std::toupper(event[0])))
+      .append(event.substr(1));
+}
+
 // The JDK's events round weights and cannot hold every name, so each chunk also has the profile
 // itself, as the one constant of this type. No event refers to it: other tools do not show it, and
 // `jfr scrub` removes it. Its one string holds these in a row, each list after its length:
@@ -40,7 +50,8 @@ enum class Encoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 }
 //   for each event of the ledger (peak interval, whether it has counts)
 //   and then any sections, each a tag and a string
 //
-// Objects are the bits of a double with the bytes reversed, which makes round numbers short.
+// An event is its place in the event table. Objects are the bits of a double with the bytes
+// reversed, which makes round numbers short.
 inline constexpr std::string_view kExactType = "candor.types.ExactProfile";
 inline constexpr int64_t kExactVersion = 1;
 

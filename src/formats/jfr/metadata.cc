@@ -1,5 +1,6 @@
 #include "src/formats/jfr/metadata.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -40,6 +41,18 @@ constexpr Field Amount(const char* name, const char* label, Annotation unit) {
   return {name, kLong, label, Form::kPlain, unit};
 }
 
+// Those that a row of the event table can name.
+constexpr std::pair<Type, const char*> kSampleTypes[] = {
+    {kExecutionSample, "jdk.ExecutionSample"},
+    {kWallClockSample, "candor.WallClockSample"},
+    {kAllocationSample, "jdk.ObjectAllocationSample"},
+    {kMonitorEnter, "jdk.JavaMonitorEnter"},
+    {kOldObjectSample, "jdk.OldObjectSample"}};
+
+const char* NameOf(Type type) {
+  return std::ranges::find(kSampleTypes, type, &std::pair<Type, const char*>::first)->second;
+}
+
 // The metadata is a tree of elements, whose names and attributes are indexes of one table.
 class Description {
  public:
@@ -77,9 +90,13 @@ class Description {
                                 Element("region", {{"locale", "en_US"}, {"gmtOffset", "0"}})});
     Bytes table;
     for (const std::string& text : strings_.Values()) table.Put(text);
-    constexpr int kTime = 0, kDuration = 0, kRevision = 1;
+    constexpr int kTime = 0, kDuration = 0;
+    // Readers skip metadata of the revision that they have, also in files of two releases joined.
+    const auto revision = 1 + std::ranges::count_if(kEvents, [](const EventInfo& info) {
+                            return TypeOf(info) >= kFirstOwn;
+                          });
     Bytes record;
-    record.PutRecord(kMetadataRecord, kTime, kDuration, kRevision, strings_.Size(), table, root);
+    record.PutRecord(kMetadataRecord, kTime, kDuration, revision, strings_.Size(), table, root);
     return record;
   }
 
@@ -187,15 +204,15 @@ void DescribeEvents(Description& all) {
   const Field thread = Pooled("eventThread", kThread, "Event Thread");
   const Field stack = Pooled("stackTrace", kStackTrace, "Stack Trace");
   const Field state = Pooled("state", kThreadState, "Thread State");
-  all.AddEvent(kExecutionSample, "jdk.ExecutionSample", "Method Profiling Sample",
+  all.AddEvent(kExecutionSample, NameOf(kExecutionSample), "Method Profiling Sample",
                {jvm, "Profiling"}, {Pooled("sampledThread", kThread, "Thread"), stack, state});
-  all.AddEvent(kWallClockSample, "candor.WallClockSample", "Wall Clock Sample", {jvm, "Profiling"},
+  all.AddEvent(kWallClockSample, NameOf(kWallClockSample), "Wall Clock Sample", {jvm, "Profiling"},
                {thread, stack, state, {"samples", kLong, "Samples"}});
-  all.AddEvent(kAllocationSample, "jdk.ObjectAllocationSample", "Object Allocation Sample",
+  all.AddEvent(kAllocationSample, NameOf(kAllocationSample), "Object Allocation Sample",
                {application},
                {thread, stack, Pooled("objectClass", kClass, "Object Class"),
                 Amount("weight", "Sample Weight", kInBytes)});
-  all.AddEvent(kMonitorEnter, "jdk.JavaMonitorEnter", "Java Monitor Blocked", {application},
+  all.AddEvent(kMonitorEnter, NameOf(kMonitorEnter), "Java Monitor Blocked", {application},
                {duration, thread, stack, Pooled("monitorClass", kClass, "Monitor Class"),
                 Pooled("previousOwner", kThread, "Previous Monitor Owner"),
                 Amount("address", "Monitor Address", kAddress)});
@@ -205,7 +222,7 @@ void DescribeEvents(Description& all) {
                 Amount("until", "Park Until", {kTimestamp, "MILLISECONDS_SINCE_EPOCH"}),
                 Amount("address", "Address of Object Parked", kAddress)});
   all.AddEvent(
-      kOldObjectSample, "jdk.OldObjectSample", "Old Object Sample", {jvm, "Profiling"},
+      kOldObjectSample, NameOf(kOldObjectSample), "Old Object Sample", {jvm, "Profiling"},
       {duration, thread, stack, Amount("allocationTime", "Allocated Before", kTimeInTicks),
        Amount("objectSize", "Size of All Such Objects", kInBytes),
        Amount("objectAge", "Object Age", kSpanInTicks),
@@ -230,9 +247,29 @@ void DescribeEvents(Description& all) {
                 Amount("memoryLimit", "Container's Memory Limit", kInBytes)});
   all.AddEvent(kLedger, "candor.Ledger", "Candor's Ledger", {"Flight Recorder"},
                {{"formatVersion", kInt, "Format Version"}, {"json", kString, "Ledger"}});
+  for (const EventInfo& info : kEvents) {
+    if (TypeOf(info) < kFirstOwn) continue;
+    Field weight{"weight", kLong, "Sample Weight"};
+    if (info.unit != Unit::kCount)
+      weight.unit = info.unit == Unit::kBytes ? kInBytes : kSpanInTicks;
+    std::vector<Field> fields = {duration, thread, stack, weight, {"samples", kLong, "Samples"}};
+    const std::string subject(info.subject);
+    if (info.HasSubject())
+      fields.push_back(
+          Pooled("subject", info.leaf == Leaf::kClass ? kClass : kSymbol, subject.c_str()));
+    all.AddEvent(TypeOf(info), OwnTypeName(info.name).c_str(), std::string(info.title).c_str(),
+                 {"Candor"}, fields);
+  }
 }
 
 }  // namespace
+
+Type TypeOf(const EventInfo& info) {
+  for (const auto& [type, name] : kSampleTypes) {
+    if (info.jfr_type == name) return type;
+  }
+  return static_cast<Type>(static_cast<int>(kFirstOwn) + static_cast<int>(info.event));
+}
 
 Bytes MetadataRecord() {
   Description all;

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "src/formats/jfr/bytes.h"
+#include "src/profile/event.h"
 
 namespace candor::jfr {
 
@@ -46,7 +47,11 @@ enum class Type : uint8_t {
   kActiveSetting,
   kLedger,
   kJvm,
+  kFirstOwn = 64,  // and one for each place in the event table
 };
+
+// The one that the event's row names, or else its own.
+Type TypeOf(const EventInfo& info);
 
 // The record that describes them, which is the same in every chunk.
 Bytes MetadataRecord();

@@ -15,13 +15,13 @@ struct Part {
   int64_t weight;
 };
 
-// The moments, and then at the timeline's end what has none: `live`, or all if no time is known.
+// The moments, and then at the timeline's end what has none: a gauge, or all if no time is known.
 std::vector<Part> PartsOf(const Profile& profile);
 
-// What one CPU or wall event stands for: the interval, or 1 ms for a file that had none.
+// What one periodic sample stands for: the interval, or 1 ms for a file that had none.
 int64_t PeriodOf(const EventLedger& entry);
 
-// Tools count CPU and wall samples and do not weigh them. This turns one event's weights into whole
+// Tools count periodic samples and do not weigh them. This turns one event's weights into whole
 // intervals, and carries each remainder on, from chunk to chunk too, so that the total is the
 // collapsed output's.
 class Rounder {

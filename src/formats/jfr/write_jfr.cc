@@ -58,8 +58,9 @@ void JfrWriter::WriteChunk(const Profile& profile, const Sink& out) {
     throw std::runtime_error("collapsed stacks have neither times nor a unit, and JFR needs both");
   }
   std::vector<jfr::Part> parts = jfr::PartsOf(profile);
-  cpu_.CountIntervals(profile, Event::kCpu, parts);
-  wall_.CountIntervals(profile, Event::kWall, parts);
+  for (const EventInfo& info : kEvents) {
+    if (info.IsPeriodic()) rounders_[info.event].CountIntervals(profile, info.event, parts);
+  }
 
   const Ledger ledger = WithWarningsAboutTime(profile);
   const jfr::ChunkKeys none;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 
 #include "src/formats/jfr/parts.h"
@@ -21,8 +22,7 @@ class JfrWriter {
   void WriteChunk(const Profile& profile, const Sink& out);
 
  private:
-  jfr::Rounder cpu_;
-  jfr::Rounder wall_;
+  std::map<Event, jfr::Rounder> rounders_;
   std::shared_ptr<const jfr::ChunkKeys> last_keys_;
   uint32_t pauses_ = 0;
 };

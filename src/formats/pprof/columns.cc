@@ -22,10 +22,19 @@ int64_t WholeObjects(const Sample& sample) {
   return std::llround(std::min(sample.objects, 0x1p62));
 }
 
+std::vector<Event> OriginAndGauge(Event event) {
+  const std::optional<Event> partner = PartnerOf(event);
+  if (!partner) return {event};
+  return InfoOf(event).IsGauge() ? std::vector{*partner, event} : std::vector{event, *partner};
+}
+
 }  // namespace
 
 Columns::Columns(const Profile& profile, const EventLedger& entry, bool is_heap)
-    : entry_(entry), is_heap_(is_heap), period_(entry.interval) {
+    : entry_(entry),
+      is_heap_(is_heap),
+      events_(is_heap ? OriginAndGauge(entry.event) : std::vector{entry.event}),
+      period_(entry.interval) {
   Sample total{};
   for (const Sample& sample : profile.samples) {
     if (sample.event != entry.event) continue;
@@ -34,8 +43,9 @@ Columns::Columns(const Profile& profile, const EventLedger& entry, bool is_heap)
     total.objects += sample.objects;
   }
   has_count_column_ = entry.has_counts || total.objects > 0;
-  if (!entry.is_bare && entry.event == Event::kLock) period_ = 1;
-  if (!entry.is_bare && entry.has_counts && !InfoOf(entry.event).HasSubject())
+  const EventInfo& info = InfoOf(entry.event);
+  if (!entry.is_bare && info.IsDuration()) period_ = 1;
+  if (!entry.is_bare && entry.has_counts && info.IsPeriodic())
     period_ = PeriodOfTime(total, entry.interval);
   carried_ = period_ / 2;
 }
@@ -44,8 +54,8 @@ std::vector<Columns::Type> Columns::Types() const {
   if (!entry_.own_type.empty()) return {{entry_.own_type, entry_.own_unit}};
   if (entry_.is_bare) return {{"samples", "count"}};
   std::vector<Type> types;
-  for (const EventInfo& info : kEvents) {
-    if (is_heap_ ? info.unit != Unit::kBytes : info.event != entry_.event) continue;
+  for (const Event event : events_) {
+    const EventInfo& info = InfoOf(event);
     if (is_heap_ || has_count_column_) types.push_back({info.pprof_count, "count"});
     types.push_back({info.pprof_weight, NameOf(info.unit)});
   }
@@ -54,7 +64,7 @@ std::vector<Columns::Type> Columns::Types() const {
 
 Columns::Type Columns::PeriodType() const {
   const EventInfo& info = InfoOf(entry_.event);
-  if (entry_.event == Event::kLock) return {info.pprof_count, "count"};
+  if (info.IsDuration()) return {info.pprof_count, "count"};
   return {info.unit == Unit::kBytes ? "space" : info.pprof_weight, NameOf(info.unit)};
 }
 
@@ -69,16 +79,17 @@ int64_t Columns::InPeriods(int64_t weight) {
 void Columns::Write(const Sample& sample, protozero::pbf_writer& message) {
   if (is_heap_) {
     std::array<int64_t, 4> all{};
-    const size_t first = sample.event == Event::kAlloc ? 0 : 2;
+    const size_t first = sample.event == events_.front() ? 0 : 2;
     all.at(first) = WholeObjects(sample);
     all.at(first + 1) = sample.weight;
-    return message.add_packed_int64(SampleField::kValue, all.begin(), all.end());
+    return message.add_packed_int64(SampleField::kValue, all.begin(),
+                                    all.begin() + 2 * events_.size());
   }
   const EventInfo& info = InfoOf(entry_.event);
   std::array values = {sample.count, sample.weight};
-  if (entry_.is_bare || (entry_.has_counts && !info.HasSubject())) {
+  if (entry_.is_bare || (entry_.has_counts && info.IsPeriodic())) {
     values[0] = InPeriods(sample.weight);
-  } else if (info.unit == Unit::kBytes || sample.objects > 0) {
+  } else if (info.unit == Unit::kBytes || (info.IsDuration() && sample.objects > 0)) {
     values[0] = WholeObjects(sample);
   }
   const bool lacks_count = !entry_.is_bare && !has_count_column_;

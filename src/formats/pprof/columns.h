@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <protozero/pbf_writer.hpp>
 #include <string_view>
@@ -18,9 +19,10 @@ class Columns {
     std::string_view unit;
   };
 
-  // A heap profile has the columns of both `alloc` and `live`. `entry` must outlive this.
+  // A heap profile has the columns of both a gauge and its origin. `entry` must outlive this.
   Columns(const Profile& profile, const EventLedger& entry, bool is_heap);
 
+  bool Holds(Event event) const { return std::ranges::count(events_, event) > 0; }
   std::vector<Type> Types() const;
   Type PeriodType() const;
   int64_t Period() const { return period_; }
@@ -33,6 +35,7 @@ class Columns {
 
   const EventLedger& entry_;
   const bool is_heap_;
+  const std::vector<Event> events_;
   bool has_count_column_ = true;
   int64_t period_ = 0;
   uint64_t carried_ = 0;

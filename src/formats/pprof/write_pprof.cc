@@ -61,8 +61,7 @@ class Writer {
       WriteMapping(MappingOf(mapping.kind), mapping.file);
     WriteMapping(kThreadMappingId, kThreadMapping);
     for (const Sample& sample : profile_.samples) {
-      if (is_heap_ ? InfoOf(sample.event).unit == Unit::kBytes : sample.event == entry_.event)
-        WriteSample(sample);
+      if (columns_.Holds(sample.event)) WriteSample(sample);
       if (buffer_.size() < (64 << 10)) continue;
       gzip_.Write(buffer_);
       buffer_.clear();

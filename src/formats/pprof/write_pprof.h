@@ -10,8 +10,8 @@ namespace candor {
 // and names, and by four bytes a sample.
 void WritePprof(const Profile& profile, Event event, const Sink& out);
 
-// Writes `alloc` and `live` as Go's heap profile, with its four values. `shown` is the one that
-// pprof opens on. Candor reads it as another tool's.
+// Writes `shown` and its partner, such as `alloc` and `live`, as Go's heap profile, with its four
+// values. `shown` is the one that pprof opens on. Candor reads it as another tool's.
 void WriteHeapPprof(const Profile& profile, Event shown, const Sink& out);
 
 }  // namespace candor

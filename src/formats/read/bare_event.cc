@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "src/formats/read/frame_text.h"
+#include "src/formats/view.h"
 
 namespace candor {
 namespace {
@@ -15,22 +16,29 @@ ClassLook LookOf(const Profile& profile, const Frame& leaf) {
   return look == ClassLook::kPerhaps && is_marked ? ClassLook::kYes : look;
 }
 
-FrameKind LeafKind(const Profile& profile, const Frame& leaf, bool has_class_leaf) {
-  if (has_class_leaf)
+FrameKind LeafKind(const Profile& profile, const Frame& leaf, Leaf wanted) {
+  if (wanted == Leaf::kText) return leaf.kind == FrameKind::kMarker ? leaf.kind : FrameKind::kClass;
+  if (wanted == Leaf::kClass)
     return LookOf(profile, leaf) == ClassLook::kNo ? leaf.kind : FrameKind::kClass;
   return leaf.kind == FrameKind::kClass ? ParseFrame(profile.functions[leaf.function].name).kind
                                         : leaf.kind;
 }
 
-void MarkLeaves(Profile& profile, bool has_class_leaf) {
+void MarkLeaves(Profile& profile, Leaf wanted) {
   std::map<std::pair<uint32_t, int32_t>, FrameId> changed;  // by function and line
   for (Sample& sample : profile.samples) {
     if (sample.stack == StackTree::kEmpty) continue;
-    const Frame leaf = profile.frames[profile.stacks.Leaf(sample.stack)];
-    const FrameKind kind = LeafKind(profile, leaf, has_class_leaf);
-    if (kind == leaf.kind) continue;
+    Frame leaf = profile.frames[profile.stacks.Leaf(sample.stack)];
+    const FrameKind kind = LeafKind(profile, leaf, wanted);
+    // What looked like a line is part of the text, such as a peer's port.
+    const bool rejoins = wanted == Leaf::kText && leaf.line != 0;
+    if (kind == leaf.kind && !rejoins) continue;
     const auto [entry, is_new] =
         changed.try_emplace({leaf.function, leaf.line}, profile.frames.size());
+    if (is_new && rejoins) {
+      profile.functions.push_back({FrameText(profile, leaf, {.lines = true})});
+      leaf = {static_cast<uint32_t>(profile.functions.size() - 1), 0, kind};
+    }
     if (is_new) profile.frames.push_back({leaf.function, leaf.line, kind});
     sample.stack = profile.stacks.Push(profile.stacks.Caller(sample.stack), entry->second);
   }
@@ -80,9 +88,9 @@ void FileUnder(Profile& profile, Event event, bool is_known) {
   entry.event = event;
   entry.is_event_unknown = !is_known;
   entry.has_counts =
-      !InfoOf(event).HasSubject() && entry.sampled_total / entry.interval < kMostSamples;
+      InfoOf(event).IsPeriodic() && entry.sampled_total / entry.interval < kMostSamples;
   for (Sample& sample : profile.samples) sample.event = event;
-  MarkLeaves(profile, InfoOf(event).HasSubject());
+  MarkLeaves(profile, InfoOf(event).leaf);
   if (InfoOf(event).HasSubject()) JoinEqualRows(profile.samples);
 }
 

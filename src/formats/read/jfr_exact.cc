@@ -81,7 +81,13 @@ class ExactReader {
     ledger_ = {{}, Amount(), Amount(), Amount(), {}};
     Repeat(kRemarkLimit, [&] { ledger_.warnings.emplace_back("", Text()); });
     Repeat(kRemarkLimit, [&] {
-      EventLedger entry{AnEvent(), Text(), Amount(), Amount(), {}, Amount(), Amount()};
+      const uint64_t place = in_.Number();
+      if (place >= kEvents.size()) {
+        throw std::runtime_error(
+            "this profile has an event that this release does not know, which needs a newer "
+            "Candor");
+      }
+      EventLedger entry{kEvents[place].event, Text(), Amount(), Amount(), {}, Amount(), Amount()};
       if (in_.Number() != 0) entry.metered_total = Signed();
       Repeat(kRemarkLimit, [&] { entry.incomplete.insert({Text(), Amount()}); });
       if (ledger_.Find(entry.event) != nullptr) RefuseJfr("the ledger has an event twice");
@@ -120,7 +126,7 @@ class ExactReader {
       sample.weight = Amount();
       sample.objects = Objects();
       if (ledger_.Find(sample.event) == nullptr) RefuseJfr("a sample's event is not in the ledger");
-      const bool is_live = sample.event == Event::kLive;
+      const bool is_live = InfoOf(sample.event).IsGauge();
       if (is_live) live_.push_back(sample);
       rows_.push_back(
           {is_live ? 0 : builder_.AddSample(sample), sample.count, sample.weight, is_live});

@@ -41,6 +41,9 @@ class ForeignReader {
     ReadWall();
     ReadAllocation();
     ReadLocks();
+    for (const EventInfo& info : kEvents) {
+      if (info.jfr_type.empty()) ReadOwnType(info);
+    }
     chunk_.ForEachEvent("jdk.GCPhasePause", [&](const JfrValue& event) {
       builder_.AddSpan({StartOf(event), DurationOf(event["duration"]), SpanKind::kGcPause});
     });
@@ -63,7 +66,8 @@ class ForeignReader {
   // A wait is dated by its start, and async-profiler's batch of wall samples by its first.
   int64_t EndOf(const JfrValue& event, const Sample& sample, int64_t interval) const {
     const int64_t start_ns = StartOf(event);
-    if (sample.event == Event::kLock) return JfrTime(CheckedSum(start_ns, sample.weight));
+    const EventInfo& info = InfoOf(sample.event);
+    if (info.IsDuration() && info.is_elapsed) return JfrTime(CheckedSum(start_ns, sample.weight));
     if (sample.event != Event::kWall || !is_async_ || sample.count < 2) return start_ns;
     const int64_t told_ns = DurationOf(event["timeSpan"]);
     const int64_t end_ns = CheckedSum(start_ns, told_ns > 0 ? told_ns : sample.weight - interval);
@@ -229,6 +233,26 @@ class ForeignReader {
 
   void Warn(std::string_view code, std::string text, std::string_view subject = {}) {
     AddOnce(warnings_, {code, std::move(text), subject});
+  }
+
+  // What is left of a file of Candor's after `jfr scrub`.
+  void ReadOwnType(const EventInfo& info) {
+    chunk_.ForEachEvent(jfr::OwnTypeName(info.name), [&](const JfrValue& event) {
+      if (info.IsGauge()) {
+        Warn("left_out",
+             "the " + std::string(info.name) + " samples may be of several dumps; left out",
+             info.name);
+        return;
+      }
+      auto [stack, reason] = stacks_.TraceOf(event["stackTrace"]);
+      if (const JfrValue subject = event["subject"]; !subject.IsNull()) {
+        stack = info.leaf == Leaf::kClass ? stacks_.WithClass(stack, subject)
+                                          : stacks_.WithText(stack, subject);
+      }
+      const Sample sample{info.event, 0, stack, event["samples"].Integer(),
+                          event["weight"].Integer()};
+      Add(event, sample, reason, 0);
+    });
   }
 
   void WarnOfWhatIsLeftOut() {

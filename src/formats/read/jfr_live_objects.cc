@@ -1,6 +1,5 @@
 #include "src/formats/read/jfr_live_objects.h"
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
@@ -19,26 +18,28 @@ void JfrLiveObjects::TakeFrom(ExactChunk& chunk) {
   current_end_ns_ = chunk.end_ns;
 
   Recording& recording = recordings_[current_];
-  const auto entry = std::ranges::find(chunk.ledger.events, Event::kLive, &EventLedger::event);
-  if (entry == chunk.ledger.events.end()) {
-    recording.recorded_since_ns = CheckedSum(recording.recorded_since_ns, chunk.ledger.duration_ns);
-    return;
+  for (auto& [event, state] : recording)
+    state.recorded_since_ns = CheckedSum(state.recorded_since_ns, chunk.ledger.duration_ns);
+  for (EventLedger& entry : chunk.ledger.events) {
+    if (InfoOf(entry.event).IsGauge())
+      recording[entry.event] = {std::exchange(entry, WithoutSamples(entry))};
   }
-  recording = {std::exchange(*entry, WithoutSamples(*entry)), std::move(chunk.live)};
+  for (const Sample& sample : chunk.live) recording[sample.event].samples.push_back(sample);
 }
 
 void JfrLiveObjects::AddTo(BoundedBuilder& builder, LedgerSum& ledger) const {
   for (const Recording& recording : recordings_) {
-    if (!recording.account) continue;
-    for (const Sample& sample : recording.samples) builder.AddSample(sample);
-    ledger.Add({.events = {*recording.account}, .warnings = {}}, Relation::kOtherJvm);
-    if (recording.recorded_since_ns == 0) continue;
-    ledger.Warn({"stale_gauge",
-                 "the live objects are those of " +
-                     std::to_string(recording.recorded_since_ns / 1'000'000'000) +
-                     " s before the file ends",
-                 InfoOf(recording.account->event).name,
-                 {{"age_ns", recording.recorded_since_ns}}});
+    for (const auto& [event, state] : recording) {
+      for (const Sample& sample : state.samples) builder.AddSample(sample);
+      ledger.Add({.events = {state.account}, .warnings = {}}, Relation::kOtherJvm);
+      if (state.recorded_since_ns == 0) continue;
+      ledger.Warn({"stale_gauge",
+                   "the live " + std::string(InfoOf(event).things) + " are those of " +
+                       std::to_string(state.recorded_since_ns / 1'000'000'000) +
+                       " s before the file ends",
+                   InfoOf(event).name,
+                   {{"age_ns", state.recorded_since_ns}}});
+    }
   }
 }
 

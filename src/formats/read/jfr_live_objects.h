@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "src/formats/read/jfr_exact.h"
@@ -15,17 +14,18 @@ namespace candor {
 // next period of the same recording.
 class JfrLiveObjects {
  public:
-  // For each chunk in turn. Its ledger keeps the event, with nothing in it.
+  // For each chunk in turn. Its ledger keeps each gauge, with nothing in it.
   void TakeFrom(ExactChunk& chunk);
 
   void AddTo(BoundedBuilder& builder, LedgerSum& ledger) const;
 
  private:
-  struct Recording {
-    std::optional<EventLedger> account;
-    std::vector<Sample> samples;
+  struct State {
+    EventLedger account;
+    std::vector<Sample> samples{};
     int64_t recorded_since_ns = 0;
   };
+  using Recording = std::map<Event, State>;  // by gauge
 
   std::vector<Recording> recordings_;
   size_t current_ = 0;

@@ -71,6 +71,13 @@ StackId JfrStacks::WithClass(StackId stack, const JfrValue& type) {
       }));
 }
 
+StackId JfrStacks::WithText(StackId stack, const JfrValue& symbol) {
+  return builder_.Push(stack, Remembered(classes_, symbol, [&] {
+                         return builder_.AddFrame(
+                             {builder_.AddFunction({StandardText(symbol)}), 0, FrameKind::kClass});
+                       }));
+}
+
 StackId JfrStacks::WithMarker(StackId stack, std::string_view word) {
   const uint32_t function = builder_.AddFunction({std::string("[").append(word).append("]")});
   return builder_.Push(stack, builder_.AddFrame({function, 0, FrameKind::kMarker}));

@@ -33,6 +33,7 @@ class JfrStacks {
   bool IsParkForLock(const JfrValue& event);
 
   StackId WithClass(StackId stack, const JfrValue& type);
+  StackId WithText(StackId stack, const JfrValue& symbol);
   StackId WithMarker(StackId stack, std::string_view word);
 
  private:

@@ -29,6 +29,18 @@ constexpr TypeNames kTypeNames[] = {
      "inuse_objects"},
 };
 
+// Those, and what Candor writes for each event that other tools do not have.
+std::vector<TypeNames> AllTypeNames() {
+  std::vector<TypeNames> all(std::begin(kTypeNames), std::end(kTypeNames));
+  for (const EventInfo& info : kEvents) {
+    if (std::ranges::count(kTypeNames, info.event, &TypeNames::event) > 0) continue;
+    TypeNames& names = all.emplace_back(TypeNames{info.event, info.pprof_weight, "", ""});
+    (info.IsPeriodic() || info.unit == Unit::kCount ? names.counts : names.objects) =
+        info.pprof_count;
+  }
+  return all;
+}
+
 struct UnitNames {
   std::string_view names;
   std::string_view base;
@@ -43,6 +55,7 @@ constexpr UnitNames kUnitNames[] = {
     {"bytes byte b", "bytes", 1},
     {"kilobytes kilobyte kb", "bytes", 1 << 10},
     {"megabytes megabyte mb", "bytes", 1 << 20},
+    {"count", "count", 1},
 };
 
 constexpr size_t kLongestTypeName = 40;
@@ -93,7 +106,7 @@ class MeasureFinder {
   std::vector<PprofMeasure> Find() && {
     // Where `samples` could count several events, it counts that of the period.
     for (const bool is_periodic : {true, false}) {
-      for (const TypeNames& names : kTypeNames) {
+      for (const TypeNames& names : AllTypeNames()) {
         if (period_type_.Weighs(names) == is_periodic) Add(names, is_periodic);
       }
     }

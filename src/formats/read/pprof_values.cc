@@ -59,7 +59,7 @@ std::span<Sample> PprofValues::SamplesOf(std::span<const int64_t> values) {
     if (measure.objects) sample.objects = static_cast<double>(at(*measure.objects));
     // Many writers give a period because pprof has the field, and not because they sample by it.
     int64_t& period = measure.entry.interval;
-    if (InfoOf(sample.event).unit != Unit::kBytes && period > 0 && sample.weight % period != 0)
+    if (InfoOf(sample.event).unit == Unit::kTime && period > 0 && sample.weight % period != 0)
       period = 0;
   }
   return samples_;

@@ -66,7 +66,7 @@ class CollapsedReader {
   }
 
   Profile Finish(std::optional<Event> named) && {
-    const Event event = Event::kCpu;  // until the stacks are known
+    const Event event = kDefaultEvent;  // until the stacks are known
     const int64_t step = Step();
     Billionths carried = step / 2;
     for (uint32_t row = 0; row < rows_.Size(); ++row) {
@@ -93,7 +93,7 @@ class CollapsedReader {
     FileUnder(profile,
               named                    ? *named
               : EndsInClasses(profile) ? Event::kAlloc
-                                       : Event::kCpu,
+                                       : event,
               named.has_value());
     return profile;
   }

@@ -192,7 +192,7 @@ class PprofReader {
       RefusePprof("a value is out of range");
     if (!IsOwn() && sample.weight == 0) return;
     labels_.Fill(sample);
-    const bool may_end_in_class = !IsOwn() && InfoOf(sample.event).HasSubject();
+    const bool may_end_in_class = !IsOwn() && InfoOf(sample.event).leaf == Leaf::kClass;
     for (size_t i = frames_.size(); i-- > 0;) {
       const FrameId frame = i == 0 && may_end_in_class ? MarkedIfClass(frames_[i]) : frames_[i];
       sample.stack = builder_.Stacks().Push(sample.stack, frame);

@@ -24,7 +24,7 @@ std::optional<const char*> FindTimelineFault(const Profile& profile) {
   const std::vector<Sample>& samples = profile.samples;
   std::vector<Sample> sums(samples.size());
   for (const Moment& moment : profile.timeline.moments) {
-    if (samples[moment.sample].event == Event::kLive) return "live objects have a moment";
+    if (InfoOf(samples[moment.sample].event).IsGauge()) return "live objects have a moment";
     Sample& sum = sums[moment.sample];
     sum.count += moment.count;
     sum.weight = CheckedSum(sum.weight, moment.weight);
@@ -34,7 +34,7 @@ std::optional<const char*> FindTimelineFault(const Profile& profile) {
   constexpr double kRounding = 1e-4;
   for (size_t i = 0; i < samples.size(); ++i) {
     const Sample& sample = samples[i];
-    if (sample.event == Event::kLive) continue;
+    if (InfoOf(sample.event).IsGauge()) continue;
     if (sums[i].count != sample.count || sums[i].weight != sample.weight ||
         std::abs(sums[i].objects - sample.objects) > kRounding * sample.objects) {
       return "a sample's moments do not add up to it";

@@ -15,5 +15,6 @@ cc_library(
         "//src/analysis/methods",
         "//src/formats",
         "//src/profile",
+        "//third_party:fmt",
     ],
 )

@@ -9,17 +9,15 @@ namespace candor {
 namespace {
 
 // What a file without a ledger leaves open.
-const char* WhatIsAssumed(const EventLedger& entry) {
+std::string WhatIsAssumed(const EventLedger& entry) {
   if (!entry.is_bare) return "The file does not count its samples, so there are no margins.";
   if (!entry.own_type.empty()) return "These are the file's own numbers, of no event of Candor's.";
   if (entry.is_event_unknown) {
     return "The file does not say what its numbers measure. Say it with -e, as in -e cpu.";
   }
-  if (InfoOf(entry.event).unit == Unit::kBytes) {
-    return "Collapsed stacks have no ledger. The numbers are taken to be bytes.";
-  }
-  if (entry.event == Event::kLock) {
-    return "Collapsed stacks have no ledger. The numbers are taken to be nanoseconds.";
+  if (const EventInfo& info = InfoOf(entry.event); !info.IsPeriodic()) {
+    return "Collapsed stacks have no ledger. The numbers are taken to be " +
+           std::string(info.unit == Unit::kCount ? info.things : NameOf(info.unit)) + ".";
   }
   return entry.has_counts
              ? "Collapsed stacks have no ledger. Margins assume that the numbers count samples."

@@ -13,7 +13,10 @@ namespace {
 std::string Cost(const Diff& diff, double weight, bool is_before) {
   double amount = weight / (is_before ? diff.before : diff.after).unit;
   if (diff.operations) amount /= is_before ? diff.operations->first : diff.operations->second;
-  if (!diff.in_samples && !diff.is_event_unknown) return Amount(diff.event, amount);
+  const Unit unit = InfoOf(diff.event).unit;
+  const bool has_unit = !diff.in_samples && !diff.is_event_unknown;
+  // One operation can cost a fraction of a count.
+  if (has_unit && (unit != Unit::kCount || !diff.operations)) return Amount(unit, amount);
   if (amount >= 100 || amount <= 0) return Count(amount);
   return Fixed(amount, std::min(2 - static_cast<int>(std::floor(std::log10(amount))), 20));
 }

@@ -17,12 +17,13 @@ Sums SumsOf(const Sample& sample, const EventLedger& entry) {
 
 EventSums::EventSums(const Profile& profile, const EventLedger& recorded)
     : entry(recorded),
-      is_exact(InfoOf(entry.event).unit == Unit::kBytes && !entry.is_bare && entry.has_counts &&
+      is_exact(Info().unit == Unit::kBytes && !entry.is_bare && entry.has_counts &&
                entry.interval == 0) {
   for (const Sample& sample : profile.samples) {
     if (sample.event != entry.event) continue;
     whole += SumsOf(sample, entry);
-    // The interval is zero also after a merge with a sampled profile, and after `live` has thinned.
+    // The interval is zero also after a merge with a sampled profile, and after a gauge has
+    // thinned.
     is_exact = is_exact && sample.objects == static_cast<double>(sample.count);
   }
 }
@@ -35,10 +36,10 @@ std::string EventSums::WeightFigure(const Tally& part) const {
   return is_exact ? Count(part.weight) : WeightText(entry, part.weight);
 }
 
-const char* EventSums::WeightHeading() const {
+std::string_view EventSums::WeightHeading() const {
   if (entry.is_event_unknown) return "value";
-  if (InfoOf(entry.event).unit == Unit::kBytes) return "bytes";
-  if (!entry.is_bare || entry.event == Event::kLock) return "time";
+  if (Info().unit == Unit::kBytes) return "bytes";
+  if (!entry.is_bare || !Info().IsPeriodic()) return Info().weight_heading;
   return entry.has_counts ? "samples" : "value";
 }
 

@@ -23,6 +23,8 @@ Sums SumsOf(const Sample& sample, const EventLedger& entry);
 struct EventSums {
   EventSums(const Profile& profile, const EventLedger& recorded);
 
+  const EventInfo& Info() const { return InfoOf(entry.event); }
+
   // Whether a table has a column of MarginText. It has none if nothing was left to chance, or if
   // the file does not tell how much was.
   bool HasMargins() const { return whole.tally.sampling_variance > 0; }
@@ -31,7 +33,7 @@ struct EventSums {
 
   // To the byte if it is exact, and otherwise to three digits.
   std::string WeightFigure(const Tally& part) const;
-  const char* WeightHeading() const;
+  std::string_view WeightHeading() const;
 
   const EventLedger& entry;
   Sums whole{};

@@ -28,8 +28,7 @@ struct ListingColumns {
   TableRow Headings() const {
     TableRow row{{}, listing.noun, Ink::kBold};
     AddHeadings(listing.has_totals ? "self" : "share", row);
-    if (listing.has_objects)
-      row.figures.emplace_back(event.entry.event == Event::kLock ? "waits" : "objects");
+    if (listing.has_objects) row.figures.emplace_back(event.Info().things);
     if (listing.has_totals) AddHeadings("total", row);
     return row;
   }

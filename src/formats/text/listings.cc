@@ -20,7 +20,7 @@ Listing ListingOf(std::string noun, const std::map<std::string, Sums>& by_name) 
 Charging ChargingFor(Event event, const ReportOptions& options) {
   using By = ReportOptions::By;
   // Nearly every wait ends in the same few methods of the JDK.
-  const bool waits = event == Event::kWall || event == Event::kLock;
+  const bool waits = InfoOf(event).is_elapsed || InfoOf(event).IsDuration();
   return {.app_prefixes = options.app_prefixes,
           .skips_standard_library = waits,
           .signatures = options.signatures,
@@ -39,12 +39,16 @@ std::string ThreadOf(const Profile& profile, const Sample& sample) {
   return "[no thread recorded]";
 }
 
-std::string ClassOf(const Profile& profile, const Sample& sample) {
+std::string NoSubject(Event event) {
+  return "[no " + std::string(InfoOf(event).subject) + " recorded]";
+}
+
+std::string SubjectOf(const Profile& profile, const Sample& sample) {
   if (sample.stack != StackTree::kEmpty) {
     const Frame& leaf = profile.frames[profile.stacks.Leaf(sample.stack)];
     if (leaf.kind == FrameKind::kClass) return profile.functions[leaf.function].name;
   }
-  return kNoClass;
+  return NoSubject(sample.event);
 }
 
 std::set<std::string> LabelKeys(const Profile& profile) {
@@ -91,16 +95,18 @@ Listing ListThreads(const Profile& profile, const EventLedger& entry) {
   return ListingOf("thread", by_thread);
 }
 
-Listing ListClasses(const Profile& profile, const EventLedger& entry) {
-  std::map<std::string, Sums> by_class;
+Listing ListSubjects(const Profile& profile, const EventLedger& entry) {
+  std::map<std::string, Sums> by_subject;
   bool has_objects = false;
   for (const Sample& sample : profile.samples) {
     if (sample.event != entry.event) continue;
-    by_class[ClassOf(profile, sample)] += SumsOf(sample, entry);
+    by_subject[SubjectOf(profile, sample)] += SumsOf(sample, entry);
     has_objects = has_objects || sample.objects > 0;
   }
-  Listing listing = ListingOf("class", by_class);
-  listing.has_objects = has_objects;
+  const EventInfo& info = InfoOf(entry.event);
+  Listing listing = ListingOf(std::string(info.subject), by_subject);
+  // A count is the number of its things already.
+  listing.has_objects = has_objects && info.unit != Unit::kCount;
   return listing;
 }
 

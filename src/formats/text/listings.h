@@ -30,9 +30,9 @@ Charging ChargingFor(Event event, const ReportOptions& options);
 
 std::string ThreadOf(const Profile& profile, const Sample& sample);
 
-// Of the object or lock. A dropped sample has none.
-inline constexpr const char* kNoClass = "[no class recorded]";
-std::string ClassOf(const Profile& profile, const Sample& sample);
+// Such as the class of the object or lock. A dropped sample has NoSubject.
+std::string SubjectOf(const Profile& profile, const Sample& sample);
+std::string NoSubject(Event event);
 
 // Those that some sample has, of any event.
 std::set<std::string> LabelKeys(const Profile& profile);
@@ -40,7 +40,7 @@ std::set<std::string> LabelKeys(const Profile& profile);
 Listing ListMethods(const Profile& profile, Event event, const ReportOptions& options);
 Listing ListByJvm(const Profile& profile, const EventLedger& entry);
 Listing ListThreads(const Profile& profile, const EventLedger& entry);
-Listing ListClasses(const Profile& profile, const EventLedger& entry);
+Listing ListSubjects(const Profile& profile, const EventLedger& entry);
 Listing ListLabelValues(const Profile& profile, const EventLedger& entry, const std::string& key);
 
 // The stubs and native functions whose samples were charged to a Java method.

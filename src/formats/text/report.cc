@@ -1,5 +1,7 @@
 #include "src/formats/text/report.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -22,13 +24,28 @@ std::string KeyList(const std::set<std::string>& keys) {
   return text;
 }
 
-void CheckGrouping(const Profile& profile, Event event, const ReportOptions& options) {
-  if (options.by == By::kClass && !InfoOf(event).HasSubject()) {
-    if (profile.ledger.Find(event)->is_event_unknown)
-      throw std::runtime_error("say with -e whether the file is of alloc, live or lock");
-    throw std::runtime_error("the " + std::string(InfoOf(event).name) +
-                             " event has no classes; alloc, live and lock do");
+void CheckSubject(const EventLedger& entry, std::string_view subject) {
+  std::vector<std::string_view> names;
+  for (const EventInfo& info : kEvents) {
+    if (info.subject == subject) names.push_back(info.name);
   }
+  const std::string_view own = InfoOf(entry.event).name;
+  if (std::ranges::count(names, own) > 0) return;
+  std::ranges::sort(names);
+  const auto list = [&](std::string_view word) {
+    return names.size() < 2
+               ? fmt::format("{}", fmt::join(names, ""))
+               : fmt::format("{} {} {}", fmt::join(names.begin(), names.end() - 1, ", "), word,
+                             names.back());
+  };
+  if (entry.is_event_unknown)
+    throw std::runtime_error("say with -e whether the file is of " + list("or"));
+  throw std::runtime_error(fmt::format("the {} event has no {}; {} {}", own, Plural(subject),
+                                       list("and"), names.size() == 1 ? "does" : "do"));
+}
+
+void CheckGrouping(const Profile& profile, Event event, const ReportOptions& options) {
+  if (options.by == By::kClass) CheckSubject(*profile.ledger.Find(event), options.subject);
   if (options.by == By::kJvm && profile.jvms.size() == 1)
     throw std::runtime_error("the profile does not say which JVMs it is of");
   if (options.by != By::kLabel) return;
@@ -48,10 +65,10 @@ void WriteEventTitle(const Profile& profile, const EventSums& event, const Page&
   }
   title += event.WeightFigure(event.whole.tally);
   if (event.is_exact) {
-    title += " bytes in " + Counted(event.whole.objects, "object");
+    title += " bytes in " + Counted(event.whole.objects, event.Info().Thing());
   } else if (entry.has_counts && !entry.is_bare) {
     title += " in " + Counted(event.whole.samples, "sample");
-  } else if (event.WeightHeading() == std::string_view("samples")) {
+  } else if (event.WeightHeading() == "samples") {
     title += " samples";
   }
   const int64_t duration_ns = profile.ledger.duration_ns;
@@ -65,16 +82,16 @@ void WriteJvms(const Profile& profile, By by, const Page& page) {
     page.Paragraph(Counted(count, "JVM") + "; see report --by jvm.", Ink::kFaint);
 }
 
-// What the methods' samples ended in: classes, or else stubs and native functions.
+// What the methods' samples ended in: subjects, or else stubs and native functions.
 void WriteLeaves(const Profile& profile, const EventSums& event, ReportOptions options,
                  const Page& page) {
   constexpr size_t kLeafRows = 5;
   constexpr double kWorthATable = 0.02;
-  Listing leaves = InfoOf(event.entry.event).HasSubject() ? ListClasses(profile, event.entry)
-                                                          : ListNativeLeaves(profile, event.entry);
+  Listing leaves = event.Info().HasSubject() ? ListSubjects(profile, event.entry)
+                                             : ListNativeLeaves(profile, event.entry);
   Tally named;
   for (const Listing::Item& item : leaves.items) {
-    if (item.name != kNoClass) named += item.self.tally;
+    if (item.name != NoSubject(event.entry.event)) named += item.self.tally;
   }
   if (named.weight <= 0 || event.ShareOf(named) < options.cutoff.value_or(kWorthATable)) return;
   // Who records every allocation wants the classes.
@@ -98,9 +115,9 @@ void WriteTables(const Profile& profile, const EventSums& event, const ReportOpt
     case By::kSite:
       return WriteSites(profile, event, options, page);
     case By::kClass: {
-      Listing classes = ListClasses(profile, entry);
-      classes.has_whole_bytes = InfoOf(entry.event).unit == Unit::kBytes;
-      return WriteListing(std::move(classes), event, options, page);
+      Listing subjects = ListSubjects(profile, entry);
+      subjects.has_whole_bytes = event.Info().unit == Unit::kBytes;
+      return WriteListing(std::move(subjects), event, options, page);
     }
     case By::kLabel:
       for (const std::string& key : LabelKeys(profile)) {

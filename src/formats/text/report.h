@@ -30,14 +30,15 @@ struct ReportOptions {
   bool names_jvms = true;  // under the title
   bool is_last = true;     // of several events, after which comes what they share
   std::optional<double>
-      cutoff{};                  // the least share that earns a row; if set, `rows` does not apply
-  std::string label_key{};       // for kLabel; if empty, each key gets a table
-  bool sites_by_thread = false;  // one trace in two threads is two sites
+      cutoff{};                   // the least share that earns a row; if set, `rows` does not apply
+  std::string label_key{};        // for kLabel; if empty, each key gets a table
+  bool sites_by_thread = false;   // one trace in two threads is two sites
+  std::string subject = "class";  // for kClass: what the event's row must call its subject
 };
 
 // Writes the heaviest rows. Throws std::runtime_error, having written nothing, if the event was not
-// recorded, has no classes for kClass, the profile lacks the label for kLabel, or `callers_of` does
-// not name exactly one method.
+// recorded, lacks the subject for kClass, the profile lacks the label for kLabel, or `callers_of`
+// does not name exactly one method.
 void WriteReport(const Profile& profile, Event event, const ReportOptions& options,
                  const Sink& out);
 

@@ -1,5 +1,7 @@
 #include "src/formats/text/sites.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -15,11 +17,10 @@ constexpr size_t kTraceDepth = 4;  // hprof's default
 
 struct Site {
   bool operator<(const Site& other) const {
-    return std::tie(class_name, trace, thread) <
-           std::tie(other.class_name, other.trace, other.thread);
+    return std::tie(subject, trace, thread) < std::tie(other.subject, other.trace, other.thread);
   }
 
-  std::string class_name{};
+  std::string subject{};
   std::vector<MethodId> trace{};  // innermost first
   std::string thread{};
 };
@@ -31,11 +32,11 @@ class SiteTable {
  public:
   SiteTable(const Profile& profile, const EventSums& ranking, const ReportOptions& options)
       : ranking_(ranking), options_(options), tree_(ChargingFor(ranking.entry.event, options)) {
-    if (Info().unit != Unit::kBytes) {
-      Add(profile, ranking.entry);
-      return;
-    }
-    for (const Event event : {Event::kLive, Event::kAlloc}) {
+    std::vector<Event> events = {Info().event};
+    // A gauge's columns come before its origin's.
+    if (const std::optional<Event> partner = PartnerOf(Info().event))
+      events.insert(Info().IsGauge() ? events.end() : events.begin(), *partner);
+    for (const Event event : events) {
       if (const EventLedger* const entry = profile.ledger.Find(event)) Add(profile, *entry);
     }
   }
@@ -48,7 +49,7 @@ class SiteTable {
   }
 
  private:
-  const EventInfo& Info() const { return InfoOf(ranking_.entry.event); }
+  const EventInfo& Info() const { return ranking_.Info(); }
 
   void Add(const Profile& profile, const EventLedger& entry) {
     const size_t column = events_.size();
@@ -59,7 +60,7 @@ class SiteTable {
       const Sample& sample = profile.samples[i];
       if (sample.event != entry.event || sample.weight <= 0) continue;
       Site site;
-      if (Info().HasSubject()) site.class_name = ClassOf(profile, sample);
+      if (Info().HasSubject()) site.subject = SubjectOf(profile, sample);
       if (options_.sites_by_thread) site.thread = ThreadOf(profile, sample);
       for (StackId stack = charged[i];
            stack != StackTree::kEmpty && site.trace.size() < kTraceDepth;
@@ -70,63 +71,56 @@ class SiteTable {
     }
   }
 
-  const char* Title() const {
-    if (ranking_.entry.is_event_unknown) return "By site";
-    switch (Info().event) {
-      case Event::kAlloc:
-        return "Allocation sites, by allocated bytes";
-      case Event::kLive:
-        return "Allocation sites, by live bytes";
-      case Event::kLock:
-        return "Waits for locks, by site";
-      case Event::kWall:
-        return "Wall samples, by site";
-      default:
-        return "CPU samples, by site";
-    }
+  std::string Title() const {
+    return std::string(ranking_.entry.is_event_unknown ? "By site" : Info().sites_title);
   }
 
   std::string Note() const {
-    const EventLedger& entry = ranking_.entry;
-    if (entry.is_event_unknown) return "";
-    if (entry.event == Event::kLock && ranking_.HasMargins()) return ThresholdNote();
-    if (Info().unit != Unit::kBytes || events_.size() > 1) return "";
-    return entry.event == Event::kAlloc
-               ? "This profile has no live event, so what survives is not known."
-               : "This profile has no alloc event, so what was allocated in all is not known.";
+    if (ranking_.entry.is_event_unknown) return "";
+    if (Info().IsDuration() && ranking_.HasMargins()) return ThresholdNote();
+    const std::optional<Event> partner = PartnerOf(Info().event);
+    if (!partner || events_.size() > 1) return "";
+    const EventInfo& missing = InfoOf(*partner);
+    return fmt::format(
+        "This profile has no {} event, so what {} is not known.", missing.name,
+        missing.IsGauge() ? "survives" : fmt::format("was {} in all", missing.weight_heading));
   }
 
   std::string ThresholdNote() const {
     const EventLedger& entry = ranking_.entry;
-    std::string note = "The count is of samples, not of waits: a wait of " +
-                       Duration(entry.LongestInterval()) +
-                       " or more is one sample, and one sample of the shorter waits can stand for "
-                       "many. ";
-    if (entry.LongestInterval() > entry.interval) {
-      note += "The threshold rose to that from " + Duration(entry.interval) + ". ";
-    }
-    return note + "lock=0 counts every wait.";
+    const bool rose = entry.LongestInterval() > entry.interval;
+    return fmt::format(
+        "The count is of samples, not of {0}s: {1} {0} of {2} or more is one sample, and one "
+        "sample of "
+        "the shorter {0}s can stand for many. {3}{4}=0 counts every {0}.",
+        Info().Thing(), Info().things.find_first_of("aeiou") == 0 ? "an" : "a",
+        Duration(entry.LongestInterval()),
+        rose ? "The threshold rose to that from " + Duration(entry.interval) + ". " : "",
+        Info().name);
   }
 
-  // Of the column beside the event's weight. Null if the profile does not tell.
-  static const char* CountHeading(const EventSums& event) {
-    if (event.entry.is_bare) return nullptr;
-    if (InfoOf(event.entry.event).unit == Unit::kBytes) {
-      return event.whole.objects > 0 || event.whole.samples == 0 ? "objects" : nullptr;
+  // Of the column beside the event's weight. Empty if the profile does not tell.
+  static std::string_view CountHeading(const EventSums& event) {
+    const EventInfo& info = event.Info();
+    if (event.entry.is_bare) return "";
+    if (info.unit == Unit::kBytes) {
+      return event.whole.objects > 0 || event.whole.samples == 0 ? info.things : "";
     }
-    if (!event.entry.has_counts) return nullptr;
-    return event.entry.event == Event::kLock && !event.HasMargins() ? "waits" : "samples";
+    if (!event.entry.has_counts) return "";
+    return info.IsDuration() && !event.HasMargins() ? info.things : "samples";
   }
 
   TableRow Headings() const {
-    TableRow row{{"rank", "self"}, Info().HasSubject() ? "class and trace" : "trace", Ink::kBold};
+    TableRow row{{"rank", "self"},
+                 Info().HasSubject() ? fmt::format("{} and trace", Info().subject) : "trace",
+                 Ink::kBold};
     if (ranking_.HasMargins()) row.figures.emplace_back("±");
     row.figures.emplace_back("accum");
     for (const EventSums& event : events_) {
-      const char* const bytes = event.entry.event == Event::kLive ? "live" : "allocated";
+      // Side by side, "bytes" would not tell two events apart.
       const bool is_bytes = Info().unit == Unit::kBytes && !event.entry.is_event_unknown;
-      row.figures.emplace_back(is_bytes ? bytes : event.WeightHeading());
-      if (const char* const heading = CountHeading(event)) row.figures.emplace_back(heading);
+      row.figures.emplace_back(is_bytes ? event.Info().weight_heading : event.WeightHeading());
+      if (!CountHeading(event).empty()) row.figures.emplace_back(CountHeading(event));
     }
     return row;
   }
@@ -140,7 +134,7 @@ class SiteTable {
     for (size_t i = 0; i < events_.size(); ++i) {
       const Sums& part = sums.at(i);
       figures.push_back(events_[i].WeightFigure(part.tally));
-      if (CountHeading(events_[i]) == nullptr) continue;
+      if (CountHeading(events_[i]).empty()) continue;
       figures.push_back(Info().unit == Unit::kBytes ? Count(part.objects) : Count(part.samples));
     }
     return figures;
@@ -149,7 +143,7 @@ class SiteTable {
   void AddRows(const Site& site, std::vector<std::string> figures,
                std::vector<TableRow>& rows) const {
     std::vector<std::string> names;
-    if (Info().HasSubject()) names.push_back(site.class_name);
+    if (Info().HasSubject()) names.push_back(site.subject);
     for (const MethodId method : site.trace) names.push_back(tree_.Name(method));
     if (options_.sites_by_thread) names.push_back(site.thread);
     rows.push_back({std::move(figures), names.front()});

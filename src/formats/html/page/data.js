@@ -27,9 +27,22 @@ import { Timeline } from './timeline.js';
  * @property {number} ownMemory
  * @property {string[]} warnings
  *
+ * @typedef {object} EventInfo a row of the event table
+ * @property {string} name
+ * @property {string} title
+ * @property {'nanoseconds' | 'bytes' | 'count'} unit
+ * @property {boolean} isPeriodic
+ * @property {boolean} isDuration whose interval is a threshold
+ * @property {boolean} isGauge a state at the end, which has no times
+ * @property {boolean} isElapsed
+ * @property {boolean} hasText whether its subject is any text, and no class
+ * @property {string} thing what happens, such as `wait`
+ * @property {string} subject what its stacks end in, such as `class`
+ * @property {string} legend the same for the legend, if that needs other words
+ * @property {string} meter
+ *
  * @typedef {{name: string, tid: number, jvm: number}} Thread
  * @typedef {{name: string, details: [string, string][]}} Jvm
- * @typedef {{name: string, unit: string, meter: string}} EventInfo
  * @typedef {{threads: boolean, lines: boolean, signatures: boolean}} View
  * @typedef {{event: number, thread: number, stack: number, weight: number, labelSet: number}} Sample
  *

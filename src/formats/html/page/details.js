@@ -8,9 +8,12 @@ import { KINDS } from './kinds.js';
  * @typedef {import('./boxes.js').Box} Box
  */
 
-/** @param {string} name */
-export function nameElement(name) {
-  const [prefix, rest] = splitPackage(name);
+/**
+ * @param {string} name
+ * @param {boolean} isText and so has no package
+ */
+export function nameElement(name, isText) {
+  const [prefix, rest] = isText ? ['', name] : splitPackage(name);
   return make('span', 'name', make('span', 'dim', prefix), rest);
 }
 
@@ -56,7 +59,7 @@ export function describeBox(model, box, zoom) {
     const share = percent(box.kinds[kind], box.after);
     return make('span', 'kind', swatch(colour), share === '100%' ? name : `${name} ${share}`);
   });
-  const title = nameElement(model.tree().names[box.label]);
+  const title = nameElement(model.tree().names[box.label], model.isText(box.kind));
   // The spaces are for screen readers and for copying.
   return [title, ...figures, ...kinds].flatMap((part) => [part, ' ']);
 }

@@ -52,7 +52,10 @@ export function asBytes(bytes) {
  */
 export function amountOf(data, event, profile, operations) {
   const account = accountOf(profile, event);
-  const inUnit = data.events[event].unit === 'bytes' ? asBytes : asTime;
+  const { unit, thing } = data.events[event];
+  /** @type {Amount} */
+  const asCount = (count) => counted(count, thing);
+  const inUnit = { nanoseconds: asTime, bytes: asBytes, count: asCount }[unit];
   /** @type {Amount} */
   const write = account?.bare
     ? (weight) => grouped(weight / Math.max(account.interval, 1))

@@ -28,13 +28,6 @@ export const STATE_KINDS = new Map([
   ['[blocked]', MARKER_KIND + 2],
 ]);
 
-/** What a class at the end of a stack is, by event. */
-export const CLASS_ROLES = new Map([
-  ['alloc', 'Allocated class'],
-  ['lock', "Lock's class"],
-  ['live', "Live objects' class"],
-]);
-
 /**
  * Whether it is Java code that is known to run in one way.
  * @param {number} kind

@@ -10,14 +10,6 @@ import { describeJvms } from './jvms.js';
  * @typedef {import('./model.js').Model} Model
  */
 
-const EVENT_TITLES = new Map([
-  ['cpu', 'CPU'],
-  ['alloc', 'Allocation'],
-  ['wall', 'Wall time'],
-  ['lock', 'Locks'],
-  ['live', 'Live objects'],
-]);
-
 /**
  * @param {import('./data.js').Data} data
  * @param {number} event
@@ -25,8 +17,7 @@ const EVENT_TITLES = new Map([
 export function eventTitle({ events, profiles }, event) {
   const account = accountOf(profiles[0], event);
   if (account?.unknown) return account.ownName || 'Total';
-  const { name } = events[event];
-  return EVENT_TITLES.get(name) ?? name[0].toUpperCase() + name.slice(1);
+  return events[event].title;
 }
 
 /** @param {Account} account */
@@ -73,14 +64,16 @@ function describeNumbers({ bare, engine, ownName, sampled }, amount) {
 
 /**
  * @param {Account} account
- * @param {boolean} isLock whose interval is a threshold
+ * @param {import('./data.js').EventInfo} info
  * @param {import('./format.js').Amount} amount
  */
-function paceOf({ exact, interval, longestInterval }, isLock, amount) {
+function paceOf({ exact, interval, longestInterval }, { isDuration, unit, thing }, amount) {
   const longest = amount(longestInterval);
-  if (!longestInterval) return isLock && exact ? ', one for each wait' : '';
-  if (isLock && exact) return `, one for each wait of ${longest} or more`;
-  if (isLock) return `, one for each wait of ${longest} or more and some of the shorter ones`;
+  const each = `, one for each ${thing}`;
+  if (unit === 'count' && longestInterval <= 1) return '';
+  if (!longestInterval) return isDuration && exact ? each : '';
+  if (isDuration && exact) return `${each} of ${longest} or more`;
+  if (isDuration) return `${each} of ${longest} or more and some of the shorter ones`;
   const range = longestInterval > interval ? `${amount(interval)} to ${longest}` : longest;
   return `, one in ${range} on average`;
 }
@@ -98,7 +91,7 @@ function describeEvent({ data }, profile, event) {
   const taken = takenIn(account);
   if (!taken) return [make('p', '', 'There are no samples.')];
   const isOwn = account.engine !== 'imported';
-  const pace = paceOf(account, data.events[event].name === 'lock', amount);
+  const pace = paceOf(account, data.events[event], amount);
   const engine = isOwn && account.engine ? `, with the ${account.engine} engine` : '';
   const meter = account.metered
     ? `, which is ${percent(account.sampled, account.metered)} of ${data.events[event].meter} ` +

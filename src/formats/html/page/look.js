@@ -45,12 +45,13 @@ export function rowColour(model, method) {
  */
 export function lookOf(model, box, zoom) {
   const { labels } = model.search();
-  if (labels?.[box.label]) return { colour: 'match', opacity: 1 };
+  const isText = model.isText(box.kind);
+  if (labels?.[box.label]) return { colour: 'match', opacity: 1, isText };
   // Neighbours of one kind differ a little in shade, the same for a method wherever it is.
   const shade = 1 - 0.05 * (Math.imul(box.label, 0x9e3779b1) >>> 30);
   const look = model.data.diff
-    ? { colour: diffColour(model, box), opacity: 1 }
-    : { colour: KINDS[box.kind].colour, opacity: shade };
+    ? { colour: diffColour(model, box), opacity: 1, isText }
+    : { colour: KINDS[box.kind].colour, opacity: shade, isText };
   return labels || box.depth < zoom.depth ? { ...look, opacity: 0.4, faded: true } : look;
 }
 

@@ -2,7 +2,7 @@
 import { Boxes } from './boxes.js';
 import { accountOf, eventsOf } from './data.js';
 import { amountOf } from './format.js';
-import { CLASS_KIND, CLASS_ROLES, isTier, JAVA_KIND, KINDS, MARKER_KIND } from './kinds.js';
+import { CLASS_KIND, isTier, JAVA_KIND, KINDS, MARKER_KIND } from './kinds.js';
 import { jvmsOf } from './jvms.js';
 import { keysOf } from './labels.js';
 import { partInChange, sumMethods } from './methods.js';
@@ -84,6 +84,24 @@ export class Model {
     return /** @type {Result} */ (entry.result);
   }
 
+  /** The chosen event's row. */
+  info() {
+    return this.data.events[this.choices.event];
+  }
+
+  /**
+   * Whether frames of this kind are any text, which has no package or class to leave out.
+   * @param {number} kind
+   */
+  isText(kind) {
+    return kind === CLASS_KIND && this.info().hasText;
+  }
+
+  /** Whether the chosen event's samples are ticks of the time that threads ran. */
+  isOnCores() {
+    return this.info().isPeriodic && !this.info().isElapsed;
+  }
+
   amount() {
     const { data, choices } = this;
     return amountOf(data, choices.event, data.profiles[0], data.diff?.operations);
@@ -91,10 +109,10 @@ export class Model {
 
   /** @param {number} kind */
   kindName(kind) {
-    const { profiles, events } = this.data;
-    const account = accountOf(profiles[0], this.choices.event);
-    if (kind === CLASS_KIND && !account?.unknown)
-      return CLASS_ROLES.get(events[this.choices.event].name) ?? KINDS[kind].name;
+    const account = accountOf(this.data.profiles[0], this.choices.event);
+    const { subject, legend } = this.info();
+    if (kind === CLASS_KIND && subject && !account?.unknown)
+      return legend || subject[0].toUpperCase() + subject.slice(1);
     // A collapsed file gives its plain frames no kind, and need not come from a JVM at all.
     if (kind === JAVA_KIND && account?.bare) return 'Unmarked';
     if (kind === MARKER_KIND && account?.bare) return 'In brackets';
@@ -104,15 +122,12 @@ export class Model {
 
   /** The least length of a bar of the strip. Fewer CPU samples would show chance as peaks. */
   shortestBar() {
-    const { profiles, events } = this.data;
-    const isCpu = events[this.choices.event].name === 'cpu';
-    return isCpu ? 10 * (accountOf(profiles[0], this.choices.event)?.longestInterval ?? 0) : 0;
+    const account = accountOf(this.data.profiles[0], this.choices.event);
+    return this.isOnCores() ? 10 * (account?.longestInterval ?? 0) : 0;
   }
 
-  /** Live objects are a state at the end, and have no times. */
   hasTimes() {
-    const { profiles, events } = this.data;
-    return profiles[0].timeline !== null && events[this.choices.event].name !== 'live';
+    return this.data.profiles[0].timeline !== null && !this.info().isGauge;
   }
 
   /** The span of time in force. */

@@ -5,6 +5,7 @@ import { splitPackage } from './format.js';
  * @typedef {object} Look
  * @property {string} colour a variable of the style sheet
  * @property {number} opacity
+ * @property {boolean} isText whether the name has no package or class to leave out
  * @property {boolean} [faded] whether the name recedes too
  */
 
@@ -15,17 +16,19 @@ const PADDING_PX = 4;
  * The name, else without its package, else without its class too, else as much of that as fits.
  * @param {CanvasRenderingContext2D} context
  * @param {string} name
+ * @param {boolean} isText
  * @param {number} room
  */
-function fitName(context, name, room) {
+function fitName(context, name, isText, room) {
   // No character is narrower than two pixels, and measuring a huge name is slow.
   const most = Math.ceil(room / 2);
   /** @param {string} text */
   const widthOf = (text) => context.measureText(text.slice(0, most)).width;
   if (widthOf(name) <= room) return name.slice(0, most);
-  const inPackage = splitPackage(name)[1];
+  const inPackage = isText ? name : splitPackage(name)[1];
   if (widthOf(inPackage) <= room) return inPackage.slice(0, most);
-  const short = inPackage.replace(/^[\w$]+(?:\.|::)(?=[\w$]{3})/, '').slice(0, most);
+  const inClass = isText ? name : inPackage.replace(/^[\w$]+(?:\.|::)(?=[\w$]{3})/, '');
+  const short = inClass.slice(0, most);
   const width = widthOf(short);
   if (width <= room) return short;
   let length = Math.floor((short.length * room) / width);
@@ -78,7 +81,8 @@ export function paint(canvas, layout, { top, width, height }, lookOf) {
       fill(box, y);
       if (box.width < 30) continue;
       use('text', look.faded ? 0.65 : 1);
-      const name = fitName(context, layout.boxes.tree.names[box.label], box.width - 2 * PADDING_PX);
+      const full = layout.boxes.tree.names[box.label];
+      const name = fitName(context, full, look.isText, box.width - 2 * PADDING_PX);
       context.fillText(name, snap(box.x) + PADDING_PX, y + ROW_PX / 2);
     }
   }

@@ -108,10 +108,11 @@ export class Strip {
 
   /** @param {number} rate weight in a nanosecond */
   rateText(rate) {
-    const { name, unit } = this.model.data.events[this.model.choices.event];
+    const { unit, thing } = this.model.info();
     if (unit === 'bytes') return `${asBytes(rate * 1e9)}/s`;
+    if (unit === 'count') return `${counted(Number((rate * 1e9).toPrecision(3)), thing)}/s`;
     const rounded = Number(rate.toPrecision(3));
-    return `${rounded} ${name === 'cpu' ? 'core' : 'thread'}${rounded === 1 ? '' : 's'}`;
+    return `${rounded} ${this.model.isOnCores() ? 'core' : 'thread'}${rounded === 1 ? '' : 's'}`;
   }
 
   /** @param {Span} span */

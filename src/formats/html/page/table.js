@@ -117,14 +117,16 @@ export class Table {
           shareColumn(model, 'Self', (m) => m.selfAfter),
           shareColumn(model, 'Total', (m) => m.after),
         ];
-    const title = model.kinds().has(CLASS_KIND) ? 'Method or class' : 'Method';
+    const subject = model.info().subject || 'class';
+    const title = model.kinds().has(CLASS_KIND) ? `Method or ${subject}` : 'Method';
     return [...figures, { title, key: (m) => m.name, cell: (m) => this.nameCell(m) }];
   }
 
   /** @param {Method} method */
   nameCell(method) {
     const colour = this.model.data.diff ? rowColour(this.model, method) : KINDS[method.kind].colour;
-    const button = make('button', '', swatch(colour), nameElement(method.name));
+    const name = nameElement(method.name, this.model.isText(method.kind));
+    const button = make('button', '', swatch(colour), name);
     button.value = method.name;
     button.title = `Show the callers of ${method.name}`;
     button.tabIndex = -1;
