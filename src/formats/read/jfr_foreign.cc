@@ -76,7 +76,7 @@ class ForeignReader {
   }
 
   // `interval` is the one in force at the event.
-  void Add(const JfrValue& event, Sample sample, std::string_view reason, int64_t interval) {
+  void Add(const JfrValue& event, Sample sample, Reason reason, int64_t interval) {
     const JfrValue sampled = event["sampledThread"];
     sample.thread = stacks_.ThreadOf(sampled.IsNull() ? event["eventThread"] : sampled);
     if (JfrAmount(sample.count) > UINT32_MAX) RefuseJfr("an event has too many samples");
@@ -91,9 +91,7 @@ class ForeignReader {
       entry.interval = std::min(entry.interval, interval);
     }
     entry.sampled_total += sample.weight;
-    (reason.empty()        ? entry.whole
-     : reason == "dropped" ? entry.dropped
-                           : entry.incomplete[std::string(reason)]) += sample.count;
+    entry.Count(reason, sample.count);
   }
 
   void AddTicks(const JfrValue& event, Event kind, int64_t count, int64_t interval) {
@@ -122,9 +120,7 @@ class ForeignReader {
       const int64_t period_ns = DurationOf(event["samplingPeriod"]);
       if (!first_period_ns) first_period_ns = period_ns;
       JfrStacks::Trace trace = stacks_.TraceOf(event["stackTrace"]);
-      if (event["failed"].Integer() != 0) {
-        trace = {stacks_.WithMarker(StackTree::kEmpty, "failed_walk"), "failed_walk"};
-      }
+      if (event["failed"].Integer() != 0) trace = stacks_.Marked(Reason::kFailedWalk);
       if (event["biased"].Integer() != 0) {
         Warn("safepoint_bias", "the JDK marked some CPU samples as biased to safepoints");
       }
@@ -132,10 +128,9 @@ class ForeignReader {
     });
     chunk_.ForEachEvent("jdk.CPUTimeSamplesLost", [&](const JfrValue& event) {
       const int64_t lost = event["lostSamples"].Integer();
-      const StackId stack = stacks_.WithMarker(StackTree::kEmpty, "dropped");
+      const auto [stack, reason] = stacks_.Marked(Reason::kDropped);
       const int64_t period_ns = interval_at(event);
-      Add(event, {Event::kCpu, 0, stack, lost, CheckedProduct(lost, period_ns)}, "dropped",
-          period_ns);
+      Add(event, {Event::kCpu, 0, stack, lost, CheckedProduct(lost, period_ns)}, reason, period_ns);
     });
   }
 

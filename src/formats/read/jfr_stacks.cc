@@ -79,7 +79,7 @@ StackId JfrStacks::WithText(StackId stack, const JfrValue& symbol) {
 }
 
 StackId JfrStacks::WithMarker(StackId stack, std::string_view word) {
-  const uint32_t function = builder_.AddFunction({std::string("[").append(word).append("]")});
+  const uint32_t function = builder_.AddFunction({MarkerName(word)});
   return builder_.Push(stack, builder_.AddFrame({function, 0, FrameKind::kMarker}));
 }
 
@@ -116,11 +116,9 @@ FrameId JfrStacks::FrameOf(const JfrValue& frame) {
 JfrStacks::Trace JfrStacks::TraceOf(const JfrValue& trace) {
   return Remembered(traces_, trace, [&] {
     const std::vector<JfrValue> frames = trace["frames"].Items();
-    if (frames.empty()) return Trace{StackTree::kEmpty, "no_Java_frames"};
+    if (frames.empty()) return Trace{StackTree::kEmpty, Reason::kNoJavaFrames};
     Trace result;
-    if (trace["truncated"].Integer() != 0) {
-      result = {WithMarker(StackTree::kEmpty, "truncated"), "truncated"};
-    }
+    if (trace["truncated"].Integer() != 0) result = Marked(Reason::kTruncated);
     for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
       result.stack = builder_.Push(result.stack, FrameOf(*frame));
     }

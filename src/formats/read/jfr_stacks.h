@@ -16,7 +16,7 @@ class JfrStacks {
  public:
   struct Trace {
     StackId stack = StackTree::kEmpty;
-    std::string_view reason{};  // why it is not whole, in the ledger's words
+    Reason reason = Reason::kNone;
   };
 
   // async-profiler tells C1 from C2, and the JDK does not.
@@ -35,6 +35,7 @@ class JfrStacks {
   StackId WithClass(StackId stack, const JfrValue& type);
   StackId WithText(StackId stack, const JfrValue& symbol);
   StackId WithMarker(StackId stack, std::string_view word);
+  Trace Marked(Reason reason) { return {WithMarker(StackTree::kEmpty, NameOf(reason)), reason}; }
 
  private:
   struct Method {
