@@ -12,7 +12,20 @@ namespace {
 constexpr size_t kMaxLibraries = 16384;
 constexpr size_t kMaxGone = 256;
 
+bool VisitImage(const Library& library, const std::optional<Load>& load, const Loader& loader,
+                const std::function<void(const LoadedImage&)>& visit) {
+  if (!load) return false;
+  const OwnMemory memory;
+  const LoadedImage image(memory, *load);
+  visit(image);
+  return image.Fingerprint() == library.fingerprint && loader.IsCurrent(memory, *load);
+}
+
 }  // namespace
+
+bool KnownLibrary::WithImage(const std::function<void(const LoadedImage&)>& visit) const {
+  return VisitImage(library, load, loader, visit);
+}
 
 void LibraryMap::Refresh() {
   const int64_t begin_ns = NowNs();
@@ -123,13 +136,17 @@ LibraryMap::Owner LibraryMap::Find(uintptr_t address, int64_t time_ns) const {
 
 bool LibraryMap::WithImage(uint32_t library,
                            const std::function<void(const LoadedImage&)>& visit) const {
+  const std::optional<Load> load = LoadOf(library);
+  return load && VisitImage(*libraries_[library], load, loader_, visit);
+}
+
+KnownLibrary LibraryMap::Copy(uint32_t library) const {
+  return {*libraries_[library], LoadOf(library), loader_};
+}
+
+std::optional<Load> LibraryMap::LoadOf(uint32_t library) const {
   const auto mapping = std::ranges::find(present_, library, &Mapping::library);
-  if (mapping == present_.end()) return false;
-  const OwnMemory memory;
-  const LoadedImage image(memory, mapping->load);
-  visit(image);
-  return image.Fingerprint() == libraries_[library]->fingerprint &&
-         loader_.IsCurrent(memory, mapping->load);
+  return mapping == present_.end() ? std::nullopt : std::optional(mapping->load);
 }
 
 size_t LibraryMap::MemorySize() const {

@@ -9,6 +9,16 @@
 
 namespace candor {
 
+// One library as a LibraryMap last saw it. It stands alone, so any thread may use it.
+struct KnownLibrary {
+  // As LibraryMap's.
+  bool WithImage(const std::function<void(const LoadedImage&)>& visit) const;
+
+  Library library;
+  std::optional<Load> load;  // nothing if it had gone
+  Loader loader;
+};
+
 // Which library owned an address at a recent time.
 //
 // The loader's list is seen only at each refresh. A library that stayed between two is certain,
@@ -34,6 +44,7 @@ class LibraryMap {
   // Numbers are never reused.
   size_t Size() const { return libraries_.size(); }
   const Library& operator[](uint32_t library) const { return *libraries_[library]; }
+  KnownLibrary Copy(uint32_t library) const;
 
   size_t MemorySize() const;
 
@@ -57,6 +68,7 @@ class LibraryMap {
     std::optional<Loader::Counts> counts{};
   };
 
+  std::optional<Load> LoadOf(uint32_t library) const;
   std::optional<Mapping> Inspect(const OwnMemory& memory, const Load& load);
   void Apply(std::vector<Mapping> came, const std::vector<Mapping>& went, const Look& look);
   void Retire(Mapping mapping, int64_t certain_until_ns, int64_t now_ns);

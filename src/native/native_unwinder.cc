@@ -1,7 +1,7 @@
 #include "src/native/native_unwinder.h"
 
 #include <algorithm>
-#include <numeric>
+#include <map>
 
 #include "src/native/function_name.h"
 #include "src/native/rule_cache.h"
@@ -14,6 +14,22 @@ namespace {
 // as the copying routines.
 bool IsHotSpot(const Library& library) {
   return library.name == "libjvm.so" && library.unwind_index != 0;
+}
+
+// The frames to name in one library.
+struct FrameGroup {
+  KnownLibrary known;
+  std::vector<std::pair<NativeFrame, size_t>> frames{};  // with their places in the request
+};
+
+void NameGroup(FrameGroup& group, const std::string& debug_folder, std::vector<NativeName>& names) {
+  std::ranges::sort(group.frames, {}, [](const auto& frame) { return frame.first.offset; });
+  std::vector<NativeFrame> by_offset(group.frames.size());
+  std::ranges::transform(group.frames, by_offset.begin(), &std::pair<NativeFrame, size_t>::first);
+  SymbolSearch search(by_offset);
+  SearchSymbolSources(group.known, debug_folder, search);
+  for (size_t i = 0; i < by_offset.size(); ++i)
+    names[group.frames[i].second] = {FunctionName(search.Symbol(i)), group.known.library.name};
 }
 
 }  // namespace
@@ -72,29 +88,21 @@ NativeUnwinder::End NativeUnwinder::Unwind(const NativeStack& stack,
   }
 }
 
-std::vector<NativeUnwinder::Name> NativeUnwinder::Describe(std::span<const NativeFrame> frames) {
-  std::vector<size_t> order(frames.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {},
-                    [&](size_t i) { return std::pair(frames[i].library, frames[i].offset); });
-
-  std::vector<Name> names(frames.size());
-  for (size_t first = 0; first < order.size();) {
-    const uint32_t number = frames[order[first]].library;
-    if (number >= parts_->libraries.Size()) break;
-    std::vector<NativeFrame> group;
-    for (size_t i = first; i < order.size() && frames[order[i]].library == number; ++i) {
-      group.push_back(frames[order[i]]);
-    }
-    const Library& library = parts_->libraries[number];
-    SymbolSearch search(group);
-    SearchSymbolSources(parts_->libraries, number, parts_->debug_folder, search);
-    for (size_t i = 0; i < group.size(); ++i) {
-      names[order[first + i]] = {FunctionName(search.Symbol(i)), library.name};
-    }
-    first += group.size();
+NativeUnwinder::Describer NativeUnwinder::DescribeLater(std::span<const NativeFrame> frames) const {
+  std::map<uint32_t, FrameGroup> groups;
+  for (size_t place = 0; place < frames.size(); ++place) {
+    const uint32_t library = frames[place].library;
+    if (library >= parts_->libraries.Size()) continue;
+    if (!groups.contains(library))
+      groups.emplace(library, FrameGroup{parts_->libraries.Copy(library)});
+    groups.at(library).frames.emplace_back(frames[place], place);
   }
-  return names;
+  return
+      [groups = std::move(groups), folder = parts_->debug_folder, size = frames.size()]() mutable {
+        std::vector<Name> names(size);
+        for (auto& [library, group] : groups) NameGroup(group, folder, names);
+        return names;
+      };
 }
 
 size_t NativeUnwinder::MemorySize() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -45,7 +46,14 @@ class NativeUnwinder {
   End Unwind(const NativeStack& stack, std::vector<NativeFrame>& leaf_first);
 
   // One name a frame. Reads symbol tables from disk, and keeps nothing of them.
-  std::vector<Name> Describe(std::span<const NativeFrame> frames);
+  std::vector<Name> Describe(std::span<const NativeFrame> frames) const {
+    return DescribeLater(frames)();
+  }
+
+  // The same in two steps. This one is quick; its result does the reading, on any thread, and
+  // shares nothing with the unwinder.
+  using Describer = std::function<std::vector<Name>()>;
+  Describer DescribeLater(std::span<const NativeFrame> frames) const;
 
   size_t MemorySize() const;
 

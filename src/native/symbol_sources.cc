@@ -49,9 +49,9 @@ void ScanByDebugLink(const Library& library, const ElfFile::DebugLink& link,
 
 }  // namespace
 
-void SearchSymbolSources(const LibraryMap& libraries, uint32_t number,
-                         const std::string& debug_folder, SymbolSearch& search) {
-  const Library& library = libraries[number];
+void SearchSymbolSources(const KnownLibrary& known, const std::string& debug_folder,
+                         SymbolSearch& search) {
+  const Library& library = known.library;
   std::optional<ElfFile::DebugLink> link;
   if (const ElfFile file(library.path);
       HasBuildIdOf(file, library) || library.stamp == file.File().Stamp()) {
@@ -65,7 +65,7 @@ void SearchSymbolSources(const LibraryMap& libraries, uint32_t number,
   if (search.IsComplete()) return;
   SymbolSearch further = search;
   const auto scan = [&](const LoadedImage& image) { further.Scan(image, image.ExportedSymbols()); };
-  if (libraries.WithImage(number, scan)) search = std::move(further);
+  if (known.WithImage(scan)) search = std::move(further);
 }
 
 }  // namespace candor

@@ -166,12 +166,13 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
   span.spans = SpansBetween(journal.Spans(), from_ns, INT64_MAX);
 
   const int64_t start_ns = span.start_ns;
-  Profile profile = std::move(exporter).Finish(is_timed ? std::move(span) : Timeline());
+  NamelessFrames nameless;
+  Profile profile = std::move(exporter).Finish(is_timed ? std::move(span) : Timeline(), nameless);
   profile.ledger.duration_ns = now_ns_ - start_ns;
   for (const SpanKind kind : journal.ThinnedKinds()) {
     if (profile.timeline.IsKnown()) profile.ledger.warnings.push_back(ThinnedSpans(kind));
   }
-  return {std::move(profile), start_ns};
+  return {std::move(profile), start_ns, std::move(nameless)};
 }
 
 void Aggregator::AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter) {

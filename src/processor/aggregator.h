@@ -21,6 +21,7 @@ class Aggregator {
   struct Exported {
     Profile profile;
     int64_t start_ns;
+    NamelessFrames nameless;  // the profile is not complete until these are named
   };
 
   Aggregator(const Symbols& symbols, ThreadTable& threads, const std::vector<Labels>& labels,
@@ -39,6 +40,7 @@ class Aggregator {
   void Forget(const ForgottenObjects& objects);
   void ForgetAllObjects() { watched_.clear(); }
   void ForgetMethodIds() { stacks_.ForgetMethodIds(); }
+  void Learn(std::span<const NamedNativeFrame> names) { stacks_.Frames().Learn(names); }
 
   // For calling often while recording, with the time up to which samples have been added.
   void Advance(int64_t now_ns);

@@ -73,8 +73,8 @@ StackId Exporter::CopyStack(StackId stack) {
   return copy;
 }
 
-Profile Exporter::Finish(Timeline span) && {
-  stacks_.Frames().Export(
+Profile Exporter::Finish(Timeline span, NamelessFrames& nameless) && {
+  nameless = stacks_.Frames().Export(
       std::vector<FrameId>(used_frames_.Values().begin(), used_frames_.Values().end()), profile_);
   for (const uint64_t thread : used_threads_.Values())
     profile_.threads.push_back(threads_.Sampled()[thread]);

@@ -24,7 +24,7 @@ class Exporter {
   void Add(const Journal::Entry& entry, bool is_timed);
 
   // The ledger has an entry for every event, with the counts and the sampled total filled in.
-  Profile Finish(Timeline span) &&;
+  Profile Finish(Timeline span, NamelessFrames& nameless) &&;
 
  private:
   struct KeyHash {

@@ -25,14 +25,14 @@ FrameKind KindOf(RawKind kind) {
   return FrameKind::kJava;
 }
 
-std::string InBrackets(std::string_view name) {
-  return name.starts_with('[') ? std::string(name) : std::string("[").append(name).append("]");
-}
-
 // With the allocator's header and rounding.
 size_t HeapSize(size_t size) { return size == 0 ? 0 : size + 16; }
 
 }  // namespace
+
+std::string InBrackets(std::string_view name) {
+  return name.starts_with('[') ? std::string(name) : std::string("[").append(name).append("]");
+}
 
 size_t FrameTable::Hash::operator()(const Site& site) const {
   return MixBits{}((uint64_t{site.symbol} << 32) | static_cast<uint32_t>(site.line));
@@ -131,24 +131,8 @@ FrameId FrameTable::CopyFrom(const FrameTable& other, FrameId frame) {
   return sites_.Intern(site);
 }
 
-void FrameTable::NameNativeFrames(std::span<const FrameId> frames) {
-  std::vector<NativeFrame> unnamed;
-  for (const FrameId frame : frames) {
-    const Site& site = sites_[frame];
-    if (site.kind == FrameKind::kNative && native_names_[site.symbol].function == kUnnamed) {
-      unnamed.push_back(native_frames_[site.symbol]);
-    }
-  }
-  auto frame = unnamed.begin();
-  for (const NativeName& name : symbols_.native.Describe(unnamed)) {
-    native_names_[native_frames_.Find(*frame++)] = {
-        FunctionId({name.function.empty() ? InBrackets(name.library) : name.function}), 0,
-        name.library == "libjvm.so" ? FrameKind::kJvm : FrameKind::kNative};
-  }
-}
-
-void FrameTable::Export(std::span<const FrameId> frames, Profile& profile) {
-  NameNativeFrames(frames);
+NamelessFrames FrameTable::Export(std::span<const FrameId> frames, Profile& profile) const {
+  NamelessFrames nameless;
   Interner<uint64_t, MixBits> used_functions;
   profile.frames.reserve(frames.size());
   for (const FrameId id : frames) {
@@ -157,12 +141,32 @@ void FrameTable::Export(std::span<const FrameId> frames, Profile& profile) {
                                                   : Frame{site.symbol, site.line, site.kind};
     if (frame.kind == FrameKind::kMarker)
       frame.reason = ReasonOfMarker(functions_[frame.function].name);
-    frame.function = used_functions.Intern(frame.function);
+    if (frame.function == kUnnamed) {
+      nameless.frames.push_back(native_frames_[site.symbol]);
+      nameless.places.push_back(profile.frames.size());
+    } else {
+      frame.function = used_functions.Intern(frame.function);
+    }
     profile.frames.push_back(frame);
   }
   profile.functions.reserve(used_functions.Size());
   for (const uint64_t function : used_functions.Values())
     profile.functions.push_back(functions_[function]);
+  nameless.describe = symbols_.native.DescribeLater(nameless.frames);
+  return nameless;
+}
+
+void FrameTable::Learn(std::span<const NamedNativeFrame> names) {
+  for (const auto& [frame, name, kind] : names) {
+    // It may have been folded away meanwhile.
+    if (const uint32_t index = native_frames_.Find(frame); index < native_names_.size())
+      native_names_[index] = {FunctionId({name}), 0, kind};
+  }
+}
+
+std::string_view FrameTable::SubjectOf(FrameId frame) const {
+  const Site& site = sites_[frame];
+  return site.kind == FrameKind::kClass ? functions_[site.symbol].name : std::string_view();
 }
 
 size_t FrameTable::MemorySize() const {

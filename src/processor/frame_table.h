@@ -10,6 +10,7 @@
 #include "src/jvm/method_directory.h"
 #include "src/jvm/stub_names.h"
 #include "src/native/native_unwinder.h"
+#include "src/processor/nameless_frames.h"
 #include "src/profile/profile.h"
 #include "src/record/sample.h"
 
@@ -22,8 +23,11 @@ struct Symbols {
   NativeUnwinder& native;
 };
 
+// How a frame that is no function is spelt.
+std::string InBrackets(std::string_view name);
+
 // Numbers the frames of one recording. A method is named as its first sample is added, so that the
-// ledger knows whether it has a name; native frames only for an export, which reads symbol tables.
+// ledger knows whether it has a name; native frames by whoever first gets them in an export.
 class FrameTable {
  public:
   explicit FrameTable(const Symbols& symbols);
@@ -42,8 +46,14 @@ class FrameTable {
   // Lets go of methods' keys, which pile up as classes come and go. Frames keep their numbers.
   void ForgetIds() { by_raw_frame_.clear(); }
 
-  // Gives the profile these frames, in this order, and their functions.
-  void Export(std::span<const FrameId> frames, Profile& profile);
+  // Gives the profile these frames, in this order, and the functions of all but those returned.
+  NamelessFrames Export(std::span<const FrameId> frames, Profile& profile) const;
+
+  // Keeps names for later exports, by when the library may be gone from memory and from disk.
+  void Learn(std::span<const NamedNativeFrame> names);
+
+  // Empty if the frame is no sample's subject.
+  std::string_view SubjectOf(FrameId frame) const;
   size_t MemorySize() const;
 
  private:
@@ -71,7 +81,6 @@ class FrameTable {
 
   FrameId Named(const Function& function, int32_t line, FrameKind kind);
   uint32_t FunctionId(const Function& function);
-  void NameNativeFrames(std::span<const FrameId> frames);
 
   const Symbols symbols_;
   Interner<Site, Hash> sites_;

@@ -39,7 +39,7 @@ void Processor::Run(JNIEnv* jni) {
   methods_.SetDescriber([this, jni](jmethodID id) { return DescribeMethod(jvmti_, jni, id); },
                         JdkVersion(jvmti_) >= kFirstJdkToTakeStaleIds);
   while (!quitting_) {
-    Pass(jni);
+    Pass();
     host_.chore();
     doorbell_.Wait(!waiting_.empty() ? 1ms : running_.empty() ? 24h : kPassEvery);
   }
@@ -63,7 +63,7 @@ void Processor::Post(Notice notice) {
 // The order matters. A notice is posted before the samples that need it, so the samples below these
 // heads have theirs in the mailbox. A command is posted after the samples that it must cover, so it
 // waits for the next pass, whose heads are past them.
-void Processor::Pass(JNIEnv* jni) {
+void Processor::Pass() {
   pass_start_ns_ = NowNs();
   std::array<uint64_t, kMostEvents> heads{};
   for (size_t i = 0; i < channels_.size(); ++i) heads.at(i) = channels_[i].ring.Head();
@@ -91,7 +91,7 @@ void Processor::Pass(JNIEnv* jni) {
   if (pass_start_ns_ - shared_out_ns_ >= Journal::kSecond) ShareOutMemory();
   const std::vector<Command> commands(waiting_.begin(), waiting_.begin() + due);
   waiting_.erase(waiting_.begin(), waiting_.begin() + due);
-  for (const Command& command : commands) command(jni);
+  for (const Command& command : commands) command();
 }
 
 bool Processor::DrainNames() {
@@ -127,17 +127,17 @@ void Processor::Receive(Notice notice) {
     if (labels_.size() <= set->number) labels_.resize(set->number + 1);
     labels_[set->number] = std::move(set->labels);
   } else if (auto* forgotten = std::get_if<ForgottenObjects>(&notice)) {
-    waiting_.emplace_back([this, gone = std::move(*forgotten)](JNIEnv*) {
+    waiting_.emplace_back([this, gone = std::move(*forgotten)] {
       for (Held* const held : running_) held->aggregator.Forget(gone);
     });
   }
 }
 
 template <typename Result>
-Result Processor::Ask(std::function<Result(JNIEnv*)> question) {
-  const auto task = std::make_shared<std::packaged_task<Result(JNIEnv*)>>(std::move(question));
+Result Processor::Ask(std::function<Result()> question) {
+  const auto task = std::make_shared<std::packaged_task<Result()>>(std::move(question));
   std::future<Result> answer = task->get_future();
-  mailbox_.Post(Command([task](JNIEnv* jni) { (*task)(jni); }));
+  mailbox_.Post(Command([task] { (*task)(); }));
   doorbell_.Ring();
   if (answer.wait_for(kAnswerWithin) != std::future_status::ready) {
     throw std::runtime_error("the processor thread does not answer");
@@ -146,7 +146,7 @@ Result Processor::Ask(std::function<Result(JNIEnv*)> question) {
 }
 
 void Processor::Begin(ProfileId id, const Settings& settings, Intake::Rules intake) {
-  Ask<void>([this, id, settings, intake = std::move(intake)](JNIEnv*) {
+  Ask<void>([this, id, settings, intake = std::move(intake)] {
     Held& held = held_.try_emplace(id, *this).first->second;
     held.aggregator.SetIntake(intake);
     held.aggregator.SetWindow(settings.window_ns);
@@ -162,26 +162,23 @@ void Processor::Begin(ProfileId id, const Settings& settings, Intake::Rules inta
 }
 
 void Processor::SetIntake(ProfileId id, Intake::Rules intake) {
-  Ask<void>([this, id, intake = std::move(intake)](JNIEnv*) {
-    held_.at(id).aggregator.SetIntake(intake);
-  });
+  Ask<void>([this, id, intake = std::move(intake)] { held_.at(id).aggregator.SetIntake(intake); });
 }
 
 void Processor::End(ProfileId id) {
-  Ask<void>([this, id](JNIEnv*) {
+  Ask<void>([this, id] {
     if (held_.contains(id)) std::erase(running_, &held_.at(id));
   });
 }
 
 void Processor::Open(ProfileId id, TapId tap) {
-  Ask<void>([this, id, tap](JNIEnv*) {
-    held_.at(id).aggregator.Open(tap, Journal::kTimeless, pass_start_ns_);
-  });
+  Ask<void>(
+      [this, id, tap] { held_.at(id).aggregator.Open(tap, Journal::kTimeless, pass_start_ns_); });
 }
 
 // Nobody need wait for these three.
 void Processor::Drop(ProfileId id) {
-  mailbox_.Post(Command([this, id](JNIEnv*) {
+  mailbox_.Post(Command([this, id] {
     if (held_.contains(id)) std::erase(running_, &held_.at(id));
     held_.erase(id);
   }));
@@ -189,26 +186,36 @@ void Processor::Drop(ProfileId id) {
 }
 
 void Processor::Close(ProfileId id, TapId tap) {
-  mailbox_.Post(Command([this, id, tap](JNIEnv*) { held_.at(id).aggregator.Close(tap); }));
+  mailbox_.Post(Command([this, id, tap] { held_.at(id).aggregator.Close(tap); }));
 }
 
 void Processor::Consume(ProfileId id, TapId tap) {
-  mailbox_.Post(Command([this, id, tap](JNIEnv*) { held_.at(id).aggregator.Consume(tap); }));
+  mailbox_.Post(Command([this, id, tap] { held_.at(id).aggregator.Consume(tap); }));
 }
 
-Aggregator::Exported Processor::Snapshot(ProfileId id, const Query& query,
-                                         std::vector<Survivor> survivors) {
-  return Ask<Aggregator::Exported>([this, id, query, survivors = std::move(survivors)](JNIEnv*) {
-    Held& held = held_.at(id);
-    Aggregator::Exported exported = held.aggregator.Export(query, survivors);
-    size_t memory = FixedMemorySize();
-    for (const auto& [other_id, other] : held_) memory += other.aggregator.MemorySize();
-    exported.profile.ledger.own_memory_bytes = static_cast<int64_t>(memory);
-    if (const size_t lost = mailbox_.Refused() - held.refused_before; lost != 0) {
-      exported.profile.ledger.warnings.push_back(MissedNotices(static_cast<int64_t>(lost)));
-    }
-    return exported;
-  });
+Processor::Taken Processor::Snapshot(ProfileId id, const Query& query,
+                                     std::vector<Survivor> survivors) {
+  auto exported = Ask<Aggregator::Exported>(
+      [this, id, query, survivors = std::move(survivors)] { return Export(id, query, survivors); });
+  if (auto names = exported.nameless.NameIn(exported.profile); !names.empty()) {
+    mailbox_.Post(Command([this, id, names = std::move(names)] {
+      if (held_.contains(id)) held_.at(id).aggregator.Learn(names);
+    }));
+  }
+  return {std::move(exported.profile), exported.start_ns};
+}
+
+Aggregator::Exported Processor::Export(ProfileId id, const Query& query,
+                                       std::span<const Survivor> survivors) {
+  Held& held = held_.at(id);
+  Aggregator::Exported exported = held.aggregator.Export(query, survivors);
+  size_t memory = FixedMemorySize();
+  for (const auto& [other_id, other] : held_) memory += other.aggregator.MemorySize();
+  exported.profile.ledger.own_memory_bytes = static_cast<int64_t>(memory);
+  if (const size_t lost = mailbox_.Refused() - held.refused_before; lost != 0) {
+    exported.profile.ledger.warnings.push_back(MissedNotices(static_cast<int64_t>(lost)));
+  }
+  return exported;
 }
 
 size_t Processor::FixedMemorySize() const {

@@ -71,10 +71,17 @@ class Processor {
   void Open(ProfileId id, TapId tap);
   void Close(ProfileId id, TapId tap);
   void Consume(ProfileId id, TapId tap);
-  Aggregator::Exported Snapshot(ProfileId id, const Query& query, std::vector<Survivor> survivors);
+
+  // The processor's thread only copies. The caller's reads the symbol tables, while draining goes
+  // on.
+  struct Taken {
+    Profile profile;
+    int64_t start_ns;
+  };
+  Taken Snapshot(ProfileId id, const Query& query, std::vector<Survivor> survivors);
 
  private:
-  using Command = std::function<void(JNIEnv*)>;
+  using Command = std::function<void()>;
   using Message = std::variant<Notice, Command>;
 
   // Each has tables of its own, so that folding one changes nothing of another.
@@ -91,8 +98,10 @@ class Processor {
   };
 
   template <typename Result>
-  Result Ask(std::function<Result(JNIEnv*)> question);
-  void Pass(JNIEnv* jni);
+  Result Ask(std::function<Result()> question);
+  Aggregator::Exported Export(ProfileId id, const Query& query,
+                              std::span<const Survivor> survivors);
+  void Pass();
   bool DrainNames();
   bool Drain(Channel& channel, uint64_t limit);
   void Receive(Notice notice);
