@@ -12,6 +12,7 @@ cc_library(
     name = "formats",
     srcs = [
         "collapsed.cc",
+        "durations_json.cc",
         "jvm_text.cc",
         "ledger_json.cc",
         "ledger_metrics.cc",
@@ -22,6 +23,7 @@ cc_library(
     ],
     hdrs = [
         "collapsed.h",
+        "durations_json.h",
         "format.h",
         "jvm_text.h",
         "ledger_json.h",

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "src/formats/durations_json.h"
+
 namespace candor {
 
 std::string LedgerJson(const Ledger& ledger) {
@@ -21,6 +23,7 @@ std::string LedgerJson(const Ledger& ledger) {
         {"metered_total", entry.metered_total ? Json(*entry.metered_total) : Json()},
     };
     if (entry.peak_interval > 0) fields["peak_interval"] = entry.peak_interval;
+    if (entry.durations != Durations()) fields["durations"] = DurationsJson(entry.durations);
     if (!entry.has_counts) fields["has_counts"] = false;
     if (entry.is_event_unknown) fields["is_event_unknown"] = true;
     if (!entry.own_type.empty()) {

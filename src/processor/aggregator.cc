@@ -3,6 +3,7 @@
 #include <cmath>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include "src/profile/doubts.h"
 #include "src/profile/stretch.h"
@@ -44,13 +45,14 @@ void Aggregator::Add(Event event, const SampleView& sample) {
   // Later samples may stand where this one does.
   if (!weight && header.state == ThreadState::kRunning) return;
   const SampleKey key = KeyOf(event, sample);
-  if (InfoOf(event).kind == EventKind::kGauge) {
+  const EventInfo& info = InfoOf(event);
+  if (info.kind == EventKind::kGauge) {
     watched_[WatchKey(event, sample.ValueOf<uint32_t>(Section::kSurvivorNumber).value_or(0))] = key;
-  } else if (weight == header.weight) {
-    Add({header.time_ns, key, 1, header.weight, header.objects});
   } else if (weight) {
-    const double factor = static_cast<double>(*weight) / static_cast<double>(header.weight);
-    Add({header.time_ns, key, 1, *weight, header.objects * factor});
+    Journal::Entry entry{header.time_ns, key, 1, *weight, header.objects};
+    if (weight != header.weight)
+      entry.objects *= static_cast<double>(*weight) / static_cast<double>(header.weight);
+    Add(entry, info.has_histogram ? sample.ValueOf<int64_t>(Section::kDuration) : std::nullopt);
   }
   // A sample adds an entry, and as many stacks as it has new frames.
   constexpr size_t kCheckEvery = 1024;
@@ -87,12 +89,16 @@ void Aggregator::AddLoss(Event event, const Loss& loss, int64_t now_ns) {
   Add({now_ns, key, loss.samples, loss.weight, loss.objects});
 }
 
-void Aggregator::Add(const Journal::Entry& entry) {
+void Aggregator::Add(const Journal::Entry& entry, std::optional<int64_t> duration_ns) {
   now_ns_ = std::max(now_ns_, entry.time_ns);
   for (auto& [id, tap] : taps_) {
     // Periods add up to the whole, so a wait that ends in one is cut only where the whole began.
     const int64_t from_ns = (id == kPeriodTap ? taps_.at(kWholeTap) : tap).start_ns;
-    tap.recent.Add(entry.time_ns > from_ns ? entry.Since(from_ns, Journal::kExact) : entry);
+    const Journal::Entry part =
+        entry.time_ns > from_ns ? entry.Since(from_ns, Journal::kExact) : entry;
+    tap.recent.Add(part);
+    if (InfoOf(entry.key.event).has_histogram)
+      AddDuration(tap.recent_durations[entry.key.event], part, duration_ns);
   }
 }
 
@@ -122,6 +128,7 @@ void Aggregator::Open(TapId tap, int64_t step_ns, int64_t now_ns) {
 void Aggregator::Consume(TapId tap) {
   Tap& consumed = taps_.at(tap);
   consumed.earlier = Journal(consumed.recent.StepFrom(INT64_MAX));
+  consumed.earlier_durations.clear();
   consumed.start_ns = consumed.earlier_until_ns;
 }
 
@@ -149,6 +156,8 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
   if (query.tap != kWholeTap) {
     tap.recent.MoveTo(tap.earlier, INT64_MAX);
     tap.earlier_until_ns = now_ns_;
+    for (const auto& [event, durations] : std::exchange(tap.recent_durations, {}))
+      tap.earlier_durations[event].Add(durations);
   } else if (!query.last) {
     for (const Journal::Entry& entry : tap.earlier.Entries()) exporter.Add(entry, false);
   }
@@ -169,6 +178,7 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
   NamelessFrames nameless;
   Profile profile = std::move(exporter).Finish(is_timed ? std::move(span) : Timeline(), nameless);
   profile.ledger.duration_ns = now_ns_ - start_ns;
+  if (query.detail != Query::Detail::kLedger) ExportDurations(tap, query, from_ns, profile.ledger);
   for (const SpanKind kind : journal.ThinnedKinds()) {
     if (profile.timeline.IsKnown()) profile.ledger.warnings.push_back(ThinnedSpans(kind));
   }
@@ -192,7 +202,12 @@ size_t Aggregator::MemorySize() const {
   constexpr size_t kHashNode = 56;
   size_t size = stacks_.MemorySize() + threads_.MemorySize() +
                 (last_wait_.size() + watched_.size()) * kHashNode;
-  for (const auto& [id, tap] : taps_) size += tap.earlier.MemorySize() + tap.recent.MemorySize();
+  for (const auto& [id, tap] : taps_) {
+    size += tap.earlier.MemorySize() + tap.recent.MemorySize();
+    for (const auto* const by_event : {&tap.earlier_durations, &tap.recent_durations}) {
+      for (const auto& [event, durations] : *by_event) size += durations.MemorySize();
+    }
+  }
   return size;
 }
 

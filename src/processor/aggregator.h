@@ -64,13 +64,20 @@ class Aggregator {
     Journal recent;
     int64_t start_ns;
     int64_t earlier_until_ns = 0;
+    // Of the events that have histograms. Those of the whole tap are all recent.
+    std::map<Event, Durations> earlier_durations{}, recent_durations{};
   };
 
   bool Takes(Event event, pid_t tid, int64_t time_ns);
   SampleKey KeyOf(Event event, const SampleView& sample);
-  void Add(const Journal::Entry& entry);
+  void Add(const Journal::Entry& entry, std::optional<int64_t> duration_ns = std::nullopt);
   int64_t StartOfLast(const Tap& whole, int64_t last_ns) const;
   void AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter);
+
+  // In timing.cc.
+  void AddDuration(Durations& durations, const Journal::Entry& entry,
+                   std::optional<int64_t> stated_ns);
+  void ExportDurations(Tap& tap, const Query& query, int64_t from_ns, Ledger& ledger);
 
   // In folding.cc.
   struct Worth;

@@ -32,6 +32,7 @@ void EventLedger::Resemble(const EventLedger& other) {
 EventLedger WithoutSamples(EventLedger entry) {
   entry.whole = entry.dropped = entry.sampled_total = 0;
   entry.incomplete.clear();
+  entry.durations = {};
   if (entry.metered_total) entry.metered_total = 0;
   return entry;
 }

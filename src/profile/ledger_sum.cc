@@ -12,6 +12,10 @@
 namespace candor {
 namespace {
 
+bool LacksDurations(const EventLedger& entry) {
+  return entry.sampled_total > 0 && entry.durations.weight == 0;
+}
+
 // A new field of EventLedger is added up here. The caller has checked that the counts fit.
 void AddAccount(EventLedger& sum, const EventLedger& part) {
   if (sum.is_bare != part.is_bare) {
@@ -21,6 +25,7 @@ void AddAccount(EventLedger& sum, const EventLedger& part) {
                     InfoOf(sum.event).name, NameOf(InfoOf(sum.event).unit)));
   }
   sum.Resemble(part);
+  const bool has_durations = !LacksDurations(sum) && !LacksDurations(part);
   JoinEngines(sum.engine, part.engine);
   sum.sampled_total = CheckedProduct(sum.sampled_total, ScaleFactor(sum, part));
   // Either way, the finer of the two.
@@ -28,6 +33,11 @@ void AddAccount(EventLedger& sum, const EventLedger& part) {
       sum.is_bare ? std::max(sum.interval, part.interval) : std::min(sum.interval, part.interval);
   sum.sampled_total =
       CheckedSum(sum.sampled_total, CheckedProduct(part.sampled_total, ScaleFactor(part, sum)));
+  if (has_durations) {
+    sum.durations.Add(part.durations);
+  } else {
+    sum.durations = {};
+  }
   sum.whole += part.whole;
   sum.dropped += part.dropped;
   for (const auto& [reason, samples] : part.incomplete) sum.incomplete[reason] += samples;

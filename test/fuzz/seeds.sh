@@ -57,6 +57,11 @@ pprof() {
   $candor run -o "$folder/jvm.pb.gz" -- "$(scripts/jdk 17)/bin/java" -version 2>/dev/null
   gzip -df "$folder/jvm.pb.gz"
   printf 'a;b 0.5\n' | $candor convert - --pprof | gzip -dc >"$folder/bare.pb"
+  # Its ledger has histograms.
+  [[ ! -f $folder/waits.pb ]] || return 0
+  "$(scripts/jdk 17)/bin/java" "-agentpath:dist/lib/libcandor.so=event=lock,file=$folder/waits.pb.gz" \
+    test/jfr/Busy.java >/dev/null
+  gzip -d "$folder/waits.pb.gz"
 }
 
 jfr() {

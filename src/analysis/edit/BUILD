@@ -18,6 +18,8 @@ cc_library(
         "edit.cc",
         "merge.cc",
         "period_merger.cc",
+        "retime.cc",
+        "retime.h",
         "sample_copier.cc",
         "sample_copier.h",
         "slice.cc",

@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 
+#include "src/analysis/edit/retime.h"
 #include "src/analysis/edit/sample_copier.h"
 
 namespace candor {
@@ -74,7 +75,9 @@ Profile Filter(const Profile& profile, const std::function<bool(size_t)>& keeps)
     ledger.warnings.push_back(LeftOutWarning(entry, left_out[entry.event], kept));
     if (entry.is_bare) entry.sampled_total = kept;
   }
-  return std::move(builder).Finish(std::move(ledger));
+  Profile part = std::move(builder).Finish(std::move(ledger));
+  Retime(profile.ledger, part);
+  return part;
 }
 
 Profile FilterJvms(const Profile& profile, const std::function<bool(const Jvm&)>& keeps) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/retime.h"
 #include "src/analysis/edit/sample_copier.h"
 #include "src/profile/stretch.h"
 
@@ -120,6 +121,7 @@ Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns) {
                                  .own_memory_bytes = profile.ledger.own_memory_bytes,
                                  .warnings = SliceWarnings(profile)});
   Recount(profile.ledger, slice);
+  Retime(profile.ledger, slice);
   return slice;
 }
 

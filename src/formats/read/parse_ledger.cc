@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "src/formats/durations_json.h"
 #include "src/formats/read/limits.h"
 #include "src/profile/checked.h"
 
@@ -43,6 +44,8 @@ EventLedger ParseEvent(const std::string& name, const Json& json) {
   // A meter is the difference of two readings, and may have run backwards.
   const Json& metered = json.at("metered_total");
   if (metered.is_number_integer()) entry.metered_total = metered.get<int64_t>();
+  if (json.contains("durations"))
+    entry.durations = ParseDurations(json.at("durations"), entry.sampled_total);
   return entry;
 }
 

@@ -9,6 +9,7 @@
 #include "src/formats/safe_text.h"
 #include "src/formats/text/account.h"
 #include "src/formats/text/callers.h"
+#include "src/formats/text/duration_table.h"
 #include "src/formats/text/figures.h"
 #include "src/formats/text/listing_table.h"
 #include "src/formats/text/sites.h"
@@ -97,6 +98,7 @@ void WriteLeaves(const Profile& profile, const EventSums& event, ReportOptions o
   // Who records every allocation wants the classes.
   if (!event.is_exact) options.rows = std::min(options.rows, kLeafRows);
   WriteListing(std::move(leaves), event, options, page);
+  WriteDurations(profile, event, options, page);
 }
 
 void WriteTables(const Profile& profile, const EventSums& event, const ReportOptions& options,
@@ -117,7 +119,8 @@ void WriteTables(const Profile& profile, const EventSums& event, const ReportOpt
     case By::kClass: {
       Listing subjects = ListSubjects(profile, entry);
       subjects.has_whole_bytes = event.Info().unit == Unit::kBytes;
-      return WriteListing(std::move(subjects), event, options, page);
+      WriteListing(std::move(subjects), event, options, page);
+      return WriteDurations(profile, event, options, page);
     }
     case By::kLabel:
       for (const std::string& key : LabelKeys(profile)) {

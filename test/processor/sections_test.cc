@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "test/unit/subject_fixture.h"
+#include "test/processor/subject_fixture.h"
 
 namespace candor {
 namespace {

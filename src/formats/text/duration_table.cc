@@ -1,0 +1,56 @@
+#include "src/formats/text/duration_table.h"
+
+#include <algorithm>
+
+#include "src/formats/text/figures.h"
+
+namespace candor {
+namespace {
+
+TableRow DurationRow(const Histogram& histogram, std::string name, Ink ink) {
+  TableRow row{{Count(histogram.Count())}, std::move(name), ink};
+  for (const int64_t time_ns : {histogram.Quantile(0.5), histogram.Quantile(0.99), histogram.Max()})
+    row.figures.push_back(Duration(static_cast<double>(time_ns)));
+  return row;
+}
+
+}  // namespace
+
+void WriteDurations(const Profile& profile, const EventSums& event, const ReportOptions& options,
+                    const Page& page) {
+  const Durations& durations = event.entry.durations;
+  const EventInfo& info = InfoOf(event.entry.event);
+  int64_t weight = 0;
+  for (const Sample& sample : profile.samples)
+    weight += sample.event == info.event ? sample.weight : 0;
+  if (!durations.Covers(weight)) return;
+
+  std::vector<std::pair<double, std::string>> order;
+  double total = 0;
+  for (const auto& [subject, histogram] : durations.by_subject) {
+    total += order.emplace_back(histogram.Sum(), subject).first;
+  }
+  std::ranges::stable_sort(order, {}, [](const auto& row) { return -row.first; });
+
+  std::vector<TableRow> rows = {
+      {{std::string(info.things), "p50", "p99", "max"}, std::string(info.subject), Ink::kBold}};
+  Histogram rest;
+  for (const auto& [sum, subject] : order) {
+    const Histogram& histogram = durations.by_subject.at(subject);
+    if (subject != Durations::kOthers && options.Shows(rows.size() - 1, sum / total)) {
+      rows.push_back(DurationRow(histogram, subject, Ink::kPlain));
+    } else {
+      rest.Add(histogram);
+    }
+  }
+  if (rest.Count() > 0) rows.push_back(DurationRow(rest, "(the rest)", Ink::kFaint));
+  page.Line("");
+  WriteTable(rows, page);
+  if (!event.HasMargins()) return;
+  page.Paragraph("Counts and percentiles are estimates, since " + std::string(info.things) +
+                     " under " + Duration(static_cast<double>(event.entry.LongestInterval())) +
+                     " were sampled.",
+                 Ink::kFaint);
+}
+
+}  // namespace candor
