@@ -10,3 +10,35 @@ def candor_test(name, deps, copts = [], **kwargs):
         deps = deps + ["//third_party:gtest"],
         **kwargs
     )
+
+_SourcesInfo = provider("A library's own sources.", fields = ["files"])
+
+def _sources_aspect_impl(_target, ctx):
+    return [_SourcesInfo(files = ctx.rule.files.srcs)]
+
+_sources_aspect = aspect(implementation = _sources_aspect_impl)
+
+def _sources_impl(ctx):
+    files = [file for library in ctx.attr.libraries for file in library[_SourcesInfo].files]
+    return [DefaultInfo(files = depset(files))]
+
+_sources = rule(
+    implementation = _sources_impl,
+    attrs = {"libraries": attr.label_list(aspects = [_sources_aspect])},
+)
+
+def candor_tsan_test(name, srcs, instrumented, deps = [], linkopts = [], **kwargs):
+    """A test under ThreadSanitizer, for which the `instrumented` libraries are compiled again.
+
+    The linker prefers those objects to the libraries' own. A second configuration would compile all
+    that they depend on as well.
+    """
+    _sources(name = name + "_sources", testonly = True, libraries = instrumented)
+    candor_test(
+        name = name,
+        srcs = srcs + [name + "_sources"],
+        copts = ["-fsanitize=thread"],
+        linkopts = ["-fsanitize=thread"] + linkopts,
+        deps = instrumented + deps,
+        **kwargs
+    )

@@ -57,7 +57,7 @@ void Processor::Post(Notice notice) {
   const size_t room = std::max(memory_limit_ / 8, kLeastRoom);
   const size_t size = HeapSizeOf(notice);
   mailbox_.Offer(std::move(notice), size, room);
-  if (mailbox_.Used() > room / 8) doorbell_.Ring();
+  if (mailbox_.MemorySize() > room / 8) doorbell_.Ring();
 }
 
 // The order matters. A notice is posted before the samples that need it, so the samples below these

@@ -36,8 +36,5 @@ cc_library(
         "mailbox.h",
         "notices.h",
     ],
-    deps = [
-        "//src/profile",
-        "//third_party:concurrentqueue",
-    ],
+    deps = ["//src/profile"],
 )

@@ -1,64 +1,76 @@
 #pragma once
 
-#include <concurrentqueue/concurrentqueue.h>
-
-#include <algorithm>
 #include <atomic>
-#include <mutex>
-#include <new>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
 #include <utility>
 
 namespace candor {
 
-// Messages for one consumer, which never waits for a producer. Not for signal handlers.
+// Messages from any threads for one consumer, in the order of their posting. Nobody waits for
+// anybody. Not for signal handlers.
 //
-// All producers share one token: the queue would otherwise keep a sub-queue for every thread that
-// ever posted, and no order between them.
+// Producers push onto a stack, and the consumer takes the whole of it and turns it over. It never
+// pops a single letter, so an address that is used again does no harm.
 template <typename Message>
 class Mailbox {
  public:
+  Mailbox() = default;
+  ~Mailbox() {
+    while (Next() != nullptr) {
+    }
+  }
+  Mailbox(const Mailbox&) = delete;
+  Mailbox& operator=(const Mailbox&) = delete;
+
   // For messages whose number is bounded in some other way.
   void Post(Message message) { Offer(std::move(message), 0, SIZE_MAX); }
 
   // Refuses a message if those that wait, with the `heap_size` that each points to, fill `room`.
   bool Offer(Message message, size_t heap_size, size_t room) {
-    const std::lock_guard lock(producers_);
     if (used_ >= room) {
       ++refused_;
       return false;
     }
-    const size_t size = sizeof(Letter) + heap_size;
-    most_used_ = std::max<size_t>(most_used_, used_ += size);
-    if (queue_.enqueue(token_, {std::move(message), size})) return true;
-    used_ -= size;
-    throw std::bad_alloc();
-  }
-
-  bool Take(Message& message) {
-    Letter letter;
-    if (!queue_.try_dequeue_from_producer(token_, letter)) return false;
-    used_ -= letter.size;
-    message = std::move(letter.message);
+    auto* const letter = new Letter{std::move(message), sizeof(Letter) + heap_size, posted_};
+    used_ += letter->size;
+    while (!posted_.compare_exchange_weak(letter->next, letter)) {
+    }
     return true;
   }
 
-  size_t Used() const { return used_; }
-  size_t Refused() const { return refused_; }
+  bool Take(Message& message) {
+    const std::unique_ptr<Letter> letter = Next();
+    if (letter != nullptr) message = std::move(letter->message);
+    return letter != nullptr;
+  }
 
-  // The queue keeps the blocks that it once needed.
-  size_t MemorySize() const { return most_used_; }
+  size_t MemorySize() const { return used_; }
+  size_t Refused() const { return refused_; }
 
  private:
   struct Letter {
-    Message message{};
-    size_t size = 0;
+    Message message;
+    size_t size;
+    Letter* next;
   };
 
-  moodycamel::ConcurrentQueue<Letter> queue_;
-  moodycamel::ProducerToken token_{queue_};
-  std::mutex producers_;
+  std::unique_ptr<Letter> Next() {
+    if (sorted_ == nullptr) {
+      for (Letter* letter = posted_.exchange(nullptr); letter != nullptr;) {
+        Letter* const earlier = std::exchange(letter->next, sorted_);
+        sorted_ = std::exchange(letter, earlier);
+      }
+    }
+    if (sorted_ == nullptr) return nullptr;
+    used_ -= sorted_->size;
+    return std::unique_ptr<Letter>(std::exchange(sorted_, sorted_->next));
+  }
+
+  std::atomic<Letter*> posted_{nullptr};  // the latest first
+  Letter* sorted_ = nullptr;              // the consumer's; the earliest first
   std::atomic<size_t> used_{0};
-  std::atomic<size_t> most_used_{0};
   std::atomic<size_t> refused_{0};
 };
 

@@ -17,13 +17,3 @@ cc_library(
         "//test:__subpackages__",
     ],
 )
-
-# For the test that rebuilds the ring under ThreadSanitizer.
-filegroup(
-    name = "sources",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
-    visibility = ["//test:__subpackages__"],
-)

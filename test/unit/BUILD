@@ -1,15 +1,14 @@
 load("//test:rules.bzl", "candor_test")
 
+exports_files(["session_fixture.h"])
+
 candor_test(
     name = "unit_test",
     size = "small",
-    srcs = glob(
-        [
-            "*_test.cc",
-            "*.h",
-        ],
-        exclude = ["ring_race_test.cc"],
-    ),
+    srcs = glob([
+        "*_test.cc",
+        "*.h",
+    ]),
     data = ["//:docs/options.md"],
     deps = [
         "//src/agent:session",
@@ -29,25 +28,4 @@ candor_test(
         "//test/support",
         "//test/support:property",
     ],
-)
-
-candor_test(
-    name = "ring_signal_test",
-    size = "small",
-    srcs = ["ring_race_test.cc"],
-    deps = ["//src/ringbuffer"],
-)
-
-candor_test(
-    name = "ring_tsan_test",
-    size = "small",
-    srcs = [
-        "ring_race_test.cc",
-        "//src/ringbuffer:sources",
-    ],
-    # ThreadSanitizer holds signals back until a call into libc, so that test would prove nothing.
-    args = ["--gtest_filter=*Threads*"],
-    copts = ["-fsanitize=thread"],
-    linkopts = ["-fsanitize=thread"],
-    deps = [],
 )

@@ -1,3 +1,5 @@
+#include "src/ringbuffer/ring.h"
+
 #include <gtest/gtest.h>
 #include <sys/time.h>
 
@@ -7,8 +9,6 @@
 #include <cstring>
 #include <thread>
 #include <vector>
-
-#include "src/ringbuffer/ring.h"
 
 namespace candor {
 namespace {
