@@ -4,6 +4,7 @@
 #include <map>
 
 #include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/period_merger.h"
 #include "src/formats/jfr/write_jfr.h"
 #include "src/formats/jvm_text.h"
 #include "src/formats/read/read_profile.h"
@@ -60,6 +61,20 @@ TEST(Jvms, StayThroughEdits) {
   ExpectSeveralJvms(WithoutThreads(profile));
   ExpectSeveralJvms(Slice(profile, INT64_MIN, INT64_MAX));
   EXPECT_EQ(Filter(profile, [](size_t) { return false; }).jvms, profile.jvms);
+}
+
+TEST(Jvms, AddUpTheirLiveObjectsWithoutAWarningIfTheyDiffer) {
+  const auto warnings = [](const Jvm& first, const Jvm& second) {
+    PeriodMerger merger;
+    for (const Jvm& jvm : {first, second}) {
+      Profile profile = RecordingOf(jvm);
+      profile.ledger.events.push_back({.event = Event::kLive});
+      merger.Add(profile);
+    }
+    return merger.Warnings().size();
+  };
+  EXPECT_EQ(warnings(Shop("a"), Shop("b")), 0);
+  EXPECT_EQ(warnings(Shop("a"), Shop("a")), 1);
 }
 
 TEST(Jvms, AreSavedInPprof) {

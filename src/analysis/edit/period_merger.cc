@@ -39,6 +39,15 @@ std::vector<const Profile*> LastOf(const std::vector<Profile>& states) {
   return last;
 }
 
+bool AreOfDifferentJvms(const std::vector<const Profile*>& states) {
+  std::set<decltype(Jvm().Identity())> seen;
+  const auto is_new = [&](const Jvm& jvm) { return seen.insert(jvm.Identity()).second; };
+  return std::ranges::all_of(states, [&](const Profile* state) {
+    return state->jvms.size() > 1 && std::ranges::count(state->threads, 0U, &Thread::jvm) == 0 &&
+           std::all_of(state->jvms.begin() + 1, state->jvms.end(), is_new);
+  });
+}
+
 }  // namespace
 
 void PeriodMerger::Add(Profile profile) {
@@ -52,7 +61,8 @@ void PeriodMerger::Add(Profile profile) {
 std::vector<Warning> PeriodMerger::Warnings() const {
   std::vector<Warning> warnings;
   for (const auto& [gauge, states] : states_) {
-    if (LastOf(states).size() < 2) continue;
+    const std::vector<const Profile*> last = LastOf(states);
+    if (last.size() < 2 || AreOfDifferentJvms(last)) continue;
     const std::string_view name = InfoOf(gauge).name;
     warnings.emplace_back("summed_gauge",
                           fmt::format("'{}' is the sum of several files that are not periods in a "

@@ -14,7 +14,7 @@ class PeriodMerger {
   // In any order.
   void Add(Profile profile);
 
-  // One for each gauge of which several states add up, as is right only for different JVMs.
+  // One for each gauge of which several states add up, unless they are of different JVMs.
   std::vector<Warning> Warnings() const;
 
   Profile Finish() &&;
