@@ -1,5 +1,7 @@
 package(default_visibility = ["//test:__subpackages__"])
 
+exports_files(["exports.lds"])
+
 # The state machine, which knows no JVM.
 cc_library(
     name = "session",

@@ -1,3 +1,8 @@
+exports_files(
+    ["registry.cc"],
+    visibility = ["//test/events:__pkg__"],
+)
+
 cc_library(
     name = "sources",
     srcs = glob(["**/*.cc"]),

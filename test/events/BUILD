@@ -63,3 +63,39 @@ candor_test(
         "//test/support:java",
     ],
 )
+
+genrule(
+    name = "registry_with_tickets",
+    srcs = ["//src/sources:registry.cc"],
+    outs = ["registry_with_tickets.cc"],
+    cmd = """sed "/A new event's line goes here/i MakeSource<class TicketSource>," $< >$@""",
+)
+
+cc_binary(
+    name = "libtickets.so",
+    srcs = [
+        "ticket_source.cc",
+        ":registry_with_tickets",
+        ":table_with_tickets",
+    ],
+    copts = TEST_COPTS,
+    linkopts = ["-Wl,--version-script=$(location //src/agent:exports.lds)"],
+    linkshared = True,
+    deps = [
+        "//src/agent",
+        "//src/agent:exports.lds",
+        "//src/sources",
+    ],
+)
+
+candor_test(
+    name = "agent_test",
+    size = "small",
+    srcs = ["agent_test.cc"],
+    data = [
+        ":candor",
+        ":libtickets.so",
+    ],
+    local = True,
+    deps = ["//test/support:java"],
+)

@@ -9,6 +9,7 @@
  .subject = "queue",
  .weight_heading = "tickets",
  .sites_title = "Tickets, by site",
+ .meter = "the tickets that were drawn",
  .pprof_count = "ticket_samples",
  .pprof_weight = "tickets",
  .pprof_route = "tickets"},
