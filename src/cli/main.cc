@@ -10,7 +10,7 @@ int main(int count, char** words) {
     candor::CommandLine line;
     for (candor::Subcommand* const add : candor::kSubcommands) add(line);
     if (const std::optional<int> code = line.Parse(count, words)) return *code;
-    for (const std::string& sentence : candor::OptionsOf(line.Shared()).unheeded)
+    for (const std::string& sentence : candor::Sentences(candor::OptionsOf(line.Shared()).unheeded))
       candor::Say(sentence);
     const int code = line.Run();
     candor::FlushOutput();

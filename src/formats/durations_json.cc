@@ -6,8 +6,10 @@
 namespace candor {
 namespace {
 
+constexpr const char* kDamaged = "the saved ledger's durations are damaged";
+
 void RequireSound(bool holds) {
-  if (!holds) throw std::runtime_error("the saved ledger's durations are damaged");
+  if (!holds) throw std::runtime_error(kDamaged);
 }
 
 Histogram ParseHistogram(const nlohmann::json& json) {
@@ -42,6 +44,18 @@ nlohmann::ordered_json DurationsJson(const Durations& durations) {
   }
   return {
       {"weight", durations.weight}, {"are_stated", durations.are_stated}, {"subjects", subjects}};
+}
+
+std::string DurationsText(const Durations& durations) {
+  return DurationsJson(durations).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+Durations ParseDurationsText(std::string_view text, int64_t sampled_total) {
+  try {
+    return ParseDurations(nlohmann::json::parse(text), sampled_total);
+  } catch (const nlohmann::json::exception&) {
+    throw std::runtime_error(kDamaged);
+  }
 }
 
 Durations ParseDurations(const nlohmann::json& json, int64_t sampled_total) {

@@ -39,7 +39,7 @@ TEST_F(NewEventInAJvm, IsCountedInCollapsedStacksAndTheLedger) {
 
 TEST_F(NewEventInAJvm, IsReportedFromEachSavedFormat) {
   for (const std::string file : {"a.jfr", "a.pb.gz", "a.tickets.collapsed"}) {
-    ASSERT_THAT(java_.Ask("dump file=" + file), testing::StartsWith("ok"));
+    ASSERT_EQ(java_.Ask("dump file=" + file), "");
     EXPECT_THAT(Candor({"report", file}),
                 AllOf(HasSubstr("Tickets: 150"), HasSubstr("80.0% 120 north gate 20.0% 30 south")))
         << file;

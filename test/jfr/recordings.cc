@@ -50,7 +50,7 @@ Profile Period(int second, const std::set<Event>& events) {
     builder.AddSample(
         {Event::kLive, thread, push(step, {"java.lang.String[]"}, kClass), 3, 9'000'000, 70.25});
   }
-  Ledger ledger{{}, kSecondNs, 3'000'000, 4 << 20, {"a \"warning\"\nof two lines"}};
+  Ledger ledger{{}, kSecondNs, 3'000'000, 4 << 20, {{"", "a \"warning\"\nof two lines"}}};
   for (const Event event : events) {
     ledger.events.push_back({event,
                              "perf",

@@ -1,8 +1,11 @@
 #include "src/formats/jfr/exact.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 #include <vector>
+
+#include "src/formats/durations_json.h"
 
 namespace candor::jfr {
 namespace {
@@ -111,6 +114,14 @@ void PutOtherSpans(const std::vector<Span>& spans, Bytes& out) {
   out.Put(Section::kOtherSpans, Raw{section.View()});
 }
 
+void PutDurations(const std::vector<EventLedger>& events, Bytes& out) {
+  if (std::ranges::all_of(events, [](const auto& entry) { return entry.durations == Durations(); }))
+    return;
+  Bytes section;
+  for (const EventLedger& entry : events) section.Put(Raw{DurationsText(entry.durations)});
+  out.Put(Section::kDurations, Raw{section.View()});
+}
+
 }  // namespace
 
 Bytes ExactProfile(const Profile& profile, const Ledger& ledger, bool is_first) {
@@ -126,6 +137,7 @@ Bytes ExactProfile(const Profile& profile, const Ledger& ledger, bool is_first) 
   for (const EventLedger& entry : ledger.events) out.Put(entry.peak_interval, entry.has_counts);
   PutWarningCodes(ledger.warnings, out);
   PutOtherSpans(profile.timeline.SpansOtherThan(SpanKind::kGcPause), out);
+  PutDurations(ledger.events, out);
   return out;
 }
 

@@ -59,6 +59,7 @@ inline constexpr int64_t kExactVersion = 1;
 enum class Section : uint8_t {
   kWarningCodes = 1,  // for each warning (code, subject, (name, number)...)
   kOtherSpans = 2,    // a list of those that are not pauses (time, duration, kind)
+  kDurations = 3,     // for each event of the ledger, a string with its durations in JSON
 };
 
 // One event for each JVM of a chunk. The threads above number them from one, in their order.

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "src/formats/durations_json.h"
 #include "src/formats/read/jfr_cursor.h"
 #include "src/formats/read/limits.h"
 
@@ -174,6 +175,13 @@ class ExactReader {
           warning.code = Text();
           warning.subject = Text();
           Repeat(kRemarkLimit, [&] { warning.numbers.insert({Text(), Signed()}); });
+        }
+        break;
+      case jfr::Section::kDurations:
+        for (EventLedger& entry : ledger_.events) {
+          const std::string_view text = in_.String().bytes;
+          kLineLimit.Check(text.size());
+          entry.durations = ParseDurationsText(text, entry.sampled_total);
         }
         break;
       case jfr::Section::kOtherSpans:

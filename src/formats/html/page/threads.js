@@ -9,12 +9,14 @@ import { threadText } from './tree.js';
  * Threads whose names differ only in their numbers.
  * @param {import('./data.js').Thread[]} threads
  * @param {Float64Array} weights
+ * @param {number | null} jvm the one that is shown, if not all are
  * @returns {ThreadChoice[]}
  */
-function poolsOf(threads, weights) {
+function poolsOf(threads, weights, jvm) {
   /** @type {Map<string, number[]>} */
   const pools = new Map();
   threads.forEach((thread, index) => {
+    if (jvm !== null && thread.jvm !== jvm) return;
     // The 2 of `C2` is part of a name.
     const name = threadText(thread, false).replace(/(?<![A-Z\d])\d+/g, '*');
     if (!pools.get(name)?.push(index)) pools.set(name, [index]);
@@ -51,7 +53,7 @@ export function showThreads(model, choose) {
   const chosen = String(model.choices.only ?? '');
   select.replaceChildren(new Option('All threads', ''));
   for (const [label, entries] of Object.entries({
-    Pools: poolsOf(threads, weights),
+    Pools: poolsOf(threads, weights, model.choices.jvm),
     Threads: singles,
   })) {
     const group = make('optgroup', '');
