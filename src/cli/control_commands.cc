@@ -108,8 +108,9 @@ int Dump(const Arguments& arguments, const std::string& last) {
   const Destinations destinations(arguments, Destinations::kStandardOutput, target.PidOrPort());
   target.AskState();
   const bool needs_times = !arguments.from.empty() || !arguments.to.empty();
-  const Profile profile =
-      Select(needs_times && last.empty() ? target.AskWindow() : target.AskProfile(last), arguments);
+  Profile whole = needs_times && last.empty() ? target.AskWindow() : target.AskProfile(last);
+  if (last.empty()) SayIfWindowIsShort(whole.timeline, arguments);
+  const Profile profile = Select(std::move(whole), arguments);
   destinations.Write(profile, ChosenEvents(arguments, profile), target.Name());
   return 0;
 }

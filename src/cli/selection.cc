@@ -102,7 +102,8 @@ Profile SliceAsAsked(const Profile& profile, const Arguments& arguments) {
   if (!times.IsKnown()) {
     throw std::runtime_error(
         "--from and --to need the samples' times, which this profile lacks; JFR and Candor's pprof "
-        "have them");
+        "have them, unless a recording has outgrown its window, and then `candor dump` takes "
+        "--from and --last");
   }
   const int64_t from_ns =
       arguments.from.empty() ? INT64_MIN : TimeOf("--from", arguments.from, times);
@@ -185,6 +186,13 @@ Profile Select(Profile profile, const Arguments& arguments) {
     if (profile.samples.empty()) Say("no stack is left after --include and --exclude");
   }
   return profile;
+}
+
+void SayIfWindowIsShort(const Timeline& window, const Arguments& arguments) {
+  if (!arguments.from.empty() && window.IsKnown() &&
+      TimeOf("--from", arguments.from, window) < window.start_ns) {
+    Say("the window begins only at " + ClockText(window.start_ns) + ", and so does this profile");
+  }
 }
 
 }  // namespace candor

@@ -5,6 +5,9 @@
 
 namespace candor {
 
+// For a window, which may have forgotten the start of what `--from` asks for.
+void SayIfWindowIsShort(const Timeline& window, const Arguments& arguments);
+
 // --from, --to, --label and --jvm; and --include and --exclude.
 void AddSelectionFlags(const Flags& flags);
 void AddPatternFlags(const Flags& flags);

@@ -16,6 +16,10 @@ constexpr auto kFlagsOfOneWord = std::to_array<std::string_view>(
     {"-Xshare", "-Xverify", "-Xcheck", "-verbose", "-XX:CompilationMode",
      "-XX:NativeMemoryTracking", "-XX:ShenandoahGCMode", "-XX:ShenandoahGCHeuristics"});
 
+// The names of flags that take text end in these.
+constexpr auto kEndsOfTextFlags = std::to_array<std::string_view>(
+    {"File", "Path", "Error", "Dir", "Command", "Options", "Recording", "Flags", "At", "Exit"});
+
 std::string_view UpTo(std::string_view text, char end) { return text.substr(0, text.find(end)); }
 
 std::string WithoutFolders(std::string_view path) {
@@ -33,7 +37,9 @@ bool IsPlainAmount(std::string_view value) {
 bool IsHarmlessValue(std::string_view name, std::string_view value) {
   if (std::ranges::count(kFlagsOfOneWord, name) > 0)
     return value.find_first_not_of(kFlagLetters) == std::string_view::npos;
-  return name.starts_with("-XX:") && IsPlainAmount(value);
+  const auto ends_name = [&](std::string_view end) { return name.ends_with(end); };
+  return name.starts_with("-XX:") && IsPlainAmount(value) &&
+         std::ranges::none_of(kEndsOfTextFlags, ends_name);
 }
 
 }  // namespace

@@ -18,6 +18,7 @@ cc_library(
     ),
     deps = [
         ":query",
+        "//src/base",
         "//src/jvm",
         "//src/native",
         "//src/profile",

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "src/base/refusal.h"
 #include "src/profile/doubts.h"
 #include "src/profile/stretch.h"
 
@@ -135,9 +136,9 @@ void Aggregator::Consume(TapId tap) {
 int64_t Aggregator::StartOfLast(const Tap& whole, int64_t last_ns) const {
   const int64_t from_ns = std::max(now_ns_ - last_ns, whole.start_ns);
   if (from_ns < whole.earlier_until_ns) {
-    throw std::runtime_error("'last' reaches further back than the window, which holds " +
-                             std::to_string((now_ns_ - whole.earlier_until_ns) / Journal::kSecond) +
-                             " s");
+    throw Refusal(ErrorCode::kBadOption,
+                  "'last' reaches further back than the window, which holds " +
+                      std::to_string((now_ns_ - whole.earlier_until_ns) / Journal::kSecond) + " s");
   }
   const int64_t start_ns = whole.recent.StartOfStep(from_ns);
   if (from_ns - std::max(start_ns, whole.start_ns) > std::max(Journal::kSecond, last_ns / 4)) {

@@ -64,6 +64,9 @@ TEST_P(JvmFacts, AreInEveryFormatAndSecretsInNone) {
                         "-Dchild=... -XX:OnOutOfMemoryError=..."));
   for (const char* name : {"a.jfr", "a.pb.gz", "a.html", "a.txt", "a.collapsed", "a.json"})
     EXPECT_EQ(CountOf("hunter2", Unpacked(here, name)), 0) << name;
+  Process print({JdkHome(kUsualJdk) + "/bin/jfr", "print", "a.jfr"}, here.Path());
+  EXPECT_EQ(print.Wait(), 0) << print.Err();
+  EXPECT_THAT(print.Out(), HasSubstr("-Xmx96m"));
 }
 
 TEST(AttachedJvm, IsNamedAndIsOneInAllItsRecordings) {

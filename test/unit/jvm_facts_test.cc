@@ -34,6 +34,7 @@ TEST(FlagWithoutSecrets, KeepsSwitchesAndAmounts) {
 TEST(FlagWithoutSecrets, LeavesOutEveryOtherValue) {
   const std::map<std::string, std::string> flags = {
       {"-Dpin=1234", "-Dpin=..."},
+      {"-XX:ErrorFile=1234", "-XX:ErrorFile=..."},
       {"-Dpassword:secret", "-Dpassword:..."},
       {"-Dpassword secret", "-Dpassword..."},
       {"-XX:OnError=curl -u me:secret", "-XX:OnError=..."},

@@ -60,11 +60,11 @@ void Events::AddAccount(const Ledger& ledger) {
 void Events::AddJvms() {
   for (size_t i = 1; i < profile_.jvms.size(); ++i) {
     const Jvm& jvm = profile_.jvms[i];
-    Bytes flags;
-    for (const std::string& flag : jvm.flags) flags.Put(SafeText(flag));
+    std::string flags;
+    for (const std::string& flag : jvm.flags) flags += (flags.empty() ? "" : "\n") + SafeText(flag);
     records_.PutRecord(Type::kJvm, profile_.timeline.start_ns, SafeText(jvm.main), jvm.pid,
                        SafeText(jvm.host), jvm.start_ns, SafeText(jvm.version),
-                       SafeText(jvm.collector), jvm.flags.size(), flags, jvm.cpu_limit_millicores,
+                       SafeText(jvm.collector), flags, jvm.cpu_limit_millicores,
                        jvm.memory_limit_bytes);
   }
 }

@@ -242,7 +242,8 @@ void DescribeEvents(Description& all) {
                 Amount("jvmStartTime", "JVM Start Time", kTimeInTicks),
                 {"version", kString, "JDK Version"},
                 {"collector", kString, "Garbage Collector"},
-                {"flags", kString, "Flags", Form::kArray},
+                // Not an array: `jfr print` fails on one of strings.
+                {"flags", kString, "Flags, One a Line"},
                 {"cpuLimit", kLong, "Container's CPU Limit in Millicores"},
                 Amount("memoryLimit", "Container's Memory Limit", kInBytes)});
   all.AddEvent(kLedger, "candor.Ledger", "Candor's Ledger", {"Flight Recorder"},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 #include <string>
 
 #include "src/formats/read/limits.h"
@@ -69,7 +70,11 @@ std::vector<uint32_t> ReadOwnJvms(const JfrChunk& chunk, BoundedBuilder& builder
             .collector = event["collector"].Text(),
             .cpu_limit_millicores = AmountOrZero(event["cpuLimit"]),
             .memory_limit_bytes = AmountOrZero(event["memoryLimit"])};
-    for (const JfrValue& flag : event["flags"].Items()) jvm.flags.push_back(flag.Text());
+    std::istringstream flags(event["flags"].Text());
+    for (std::string flag; std::getline(flags, flag);) {
+      kTableLimit.Check(jvm.flags.size());
+      jvm.flags.push_back(flag);
+    }
     kJvmLimit.Check(ids.size());
     ids.push_back(builder.AddJvm(jvm));
   });

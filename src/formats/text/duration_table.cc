@@ -23,7 +23,14 @@ void WriteDurations(const Profile& profile, const EventSums& event, const Report
   int64_t weight = 0;
   for (const Sample& sample : profile.samples)
     weight += sample.event == info.event ? sample.weight : 0;
-  if (!durations.Covers(weight)) return;
+  if (!durations.Covers(weight)) {
+    // Releases that name no JVM kept no durations either.
+    if (info.has_histogram && profile.timeline.step_ns > 0 && profile.jvms.size() > 1)
+      page.Paragraph("There are no percentiles, since this is a part of a recording whose " +
+                         std::string(info.things) + " were added up in steps of time.",
+                     Ink::kFaint);
+    return;
+  }
 
   std::vector<std::pair<double, std::string>> order;
   double total = 0;
@@ -47,8 +54,9 @@ void WriteDurations(const Profile& profile, const EventSums& event, const Report
   page.Line("");
   WriteTable(rows, page);
   if (!event.HasMargins()) return;
-  page.Paragraph("Counts and percentiles are estimates, since " + std::string(info.things) +
-                     " under " + Duration(static_cast<double>(event.entry.LongestInterval())) +
+  page.Paragraph("Counts, percentiles and short maxima are estimates, since " +
+                     std::string(info.things) + " under " +
+                     Duration(static_cast<double>(event.entry.LongestInterval())) +
                      " were sampled.",
                  Ink::kFaint);
 }
