@@ -25,6 +25,7 @@ cc_library(
         "page_cache.h",
         "rule_cache.cc",
         "rule_cache.h",
+        "simple_rule.h",
         "symbol_search.cc",
         "symbol_search.h",
         "symbol_sources.cc",

@@ -18,7 +18,7 @@ constexpr int kMaxReadsToDecode = 1 << 16;
 constexpr int kMaxReadsToApply = 1 << 12;
 
 // libunwind's dwarf_where_t.
-enum Kind : uint8_t { kUndefined, kSame, kInFrame, kInRegister, kExpression };
+enum Kind : uint8_t { kUndefined, kSame, kInFrame, kInRegister, kExpression, kValueExpression };
 constexpr size_t kFrameBase = arch::kDwarfRegisters;
 constexpr int kReturn = arch::kDwarfReturnAddress;
 constexpr bool kCallsPush = arch::kBytesPushedByCall != 0;
@@ -119,6 +119,27 @@ bool UnwindRule::IsUsable() const {
 }
 
 bool UnwindRule::IsOutermost() const { return kinds[kReturn] == kUndefined; }
+
+std::optional<SimpleRule> UnwindRule::Simplified() const {
+  const auto offset = [&](size_t column) { return static_cast<int32_t>(values[column]); };
+  const auto fits = [&](size_t column) {
+    return offset(column) == static_cast<int64_t>(values[column]);
+  };
+  const auto is_saved = [&](size_t column) {
+    return kinds[column] == kInFrame && fits(column) && offset(column) != 0;
+  };
+  const bool is_from_fp = values[kFrameBase] == arch::kDwarfFp;
+  const bool has_expression = std::ranges::any_of(
+      std::span(kinds).first(kFrameBase),
+      [](uint8_t kind) { return kind == kExpression || kind == kValueExpression; });
+  if (has_expression || kinds[kFrameBase] != kInRegister || !fits(kFrameBase + 1) ||
+      (!is_from_fp && values[kFrameBase] != arch::kDwarfSp) || !is_saved(kReturn) ||
+      (kinds[arch::kDwarfFp] != kSame && !is_saved(arch::kDwarfFp))) {
+    return std::nullopt;
+  }
+  return SimpleRule{is_from_fp, offset(kFrameBase + 1), offset(kReturn),
+                    is_saved(arch::kDwarfFp) ? offset(arch::kDwarfFp) : 0};
+}
 
 Dwarf::Dwarf(const LibraryMap& libraries, PageCache& pages)
     : libraries_(libraries), walk_{pages}, cursor_{} {}

@@ -7,6 +7,7 @@
 #include "src/arch/arch.h"
 #include "src/native/native_stack.h"
 #include "src/native/page_cache.h"
+#include "src/native/simple_rule.h"
 
 #include CANDOR_LIBUNWIND_HEADER
 
@@ -26,6 +27,7 @@ struct UnwindRule {
 
   bool IsUsable() const;
   bool IsOutermost() const;
+  std::optional<SimpleRule> Simplified() const;
 };
 
 // The rules of one function, in the order of their addresses.

@@ -32,6 +32,14 @@ Extent LoadedImage::Segment(uint32_t type) const {
   return found == segments_.end() ? Extent{} : Extent{found->p_vaddr, found->p_filesz};
 }
 
+Extent LoadedImage::ReadableAround(uint64_t at) const {
+  const auto found = std::ranges::find_if(segments_, [&](const Elf64_Phdr& segment) {
+    return segment.p_type == PT_LOAD && (segment.p_flags & PF_R) != 0 &&
+           at - segment.p_vaddr < segment.p_filesz;
+  });
+  return found == segments_.end() ? Extent{} : Extent{found->p_vaddr, found->p_filesz};
+}
+
 std::string LoadedImage::BuildId() const {
   for (const Elf64_Phdr& segment : segments_) {
     if (segment.p_type != PT_NOTE) continue;

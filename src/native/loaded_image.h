@@ -23,6 +23,7 @@ class LoadedImage final : public ByteSource {
   // From the first executable byte to the last.
   Extent Code() const;
   Extent Segment(uint32_t type) const;
+  Extent ReadableAround(uint64_t at) const;  // the segment that holds it, if any
   std::string BuildId() const;
   std::optional<SymbolTable> ExportedSymbols() const;
 

@@ -35,6 +35,11 @@ void NameGroup(FrameGroup& group, const std::string& debug_folder, std::vector<N
 }  // namespace
 
 struct NativeUnwinder::Parts {
+  // `apply` moves the cursor by a rule, or returns nothing to give the walk up.
+  template <typename Cursor, typename Apply>
+  std::optional<End> Follow(int64_t time_ns, Cursor& cursor, Apply apply,
+                            std::vector<NativeFrame>& leaf_first);
+
   std::string debug_folder;
   LibraryMap libraries;
   PageCache pages{libraries};
@@ -50,40 +55,69 @@ NativeUnwinder::~NativeUnwinder() = default;
 
 void NativeUnwinder::Refresh() { parts_->libraries.Refresh(); }
 
+void NativeUnwinder::Pin(const void* code) {
+  const LibraryMap::Owner owner =
+      parts_->libraries.Find(reinterpret_cast<uintptr_t>(code), parts_->libraries.RefreshedAtNs());
+  if (owner.kind == LibraryMap::Owner::Kind::kLibrary) parts_->pages.Pin(owner.library, owner.bias);
+}
+
 NativeUnwinder::End NativeUnwinder::Unwind(const NativeStack& stack,
                                            std::vector<NativeFrame>& leaf_first) {
-  using enum End::Why;
-  using Owner = LibraryMap::Owner;
+  if (stack.time_ns > parts_->libraries.RefreshedAtNs()) Refresh();
+  const size_t earlier = leaf_first.size();
+  SimpleCursor cursor(stack);
+  const auto apply = [&](uint32_t, const RuleCache::Rule& rule) {
+    return rule.simple && cursor.Apply(*rule.simple) ? std::optional(Dwarf::Step::kDone)
+                                                     : std::nullopt;
+  };
+  if (const auto end = parts_->Follow(stack.time_ns, cursor, apply, leaf_first)) return *end;
+  leaf_first.resize(earlier);
+  return UnwindFully(stack, leaf_first);
+}
+
+NativeUnwinder::End NativeUnwinder::UnwindFully(const NativeStack& stack,
+                                                std::vector<NativeFrame>& leaf_first) {
   if (stack.time_ns > parts_->libraries.RefreshedAtNs()) Refresh();
   Dwarf& dwarf = parts_->dwarf;
-  if (!dwarf.Begin(stack)) return {kNoUnwindInfo, 0, 0, 0};
+  if (!dwarf.Begin(stack)) return {End::Why::kNoUnwindInfo, 0, 0, 0};
+  const auto apply = [&](uint32_t library, const RuleCache::Rule& rule) {
+    return std::optional(dwarf.Apply(library, *rule.full));
+  };
+  return parts_->Follow(stack.time_ns, dwarf, apply, leaf_first).value();
+}
 
+template <typename Cursor, typename Apply>
+std::optional<NativeUnwinder::End> NativeUnwinder::Parts::Follow(
+    int64_t time_ns, Cursor& cursor, Apply apply, std::vector<NativeFrame>& leaf_first) {
+  using enum End::Why;
+  using Owner = LibraryMap::Owner;
   bool interrupted = true;
   for (size_t depth = 0;; ++depth) {
-    const uintptr_t pc = dwarf.Pc();
-    const uintptr_t sp = dwarf.Sp();
-    const uintptr_t fp = dwarf.Fp();
+    const uintptr_t pc = cursor.Pc();
+    const uintptr_t sp = cursor.Sp();
+    const uintptr_t fp = cursor.Fp();
     // A call that never returns may be the last instruction of its function.
     const uintptr_t address = interrupted ? pc : pc - 1;
-    const Owner owner = parts_->libraries.Find(address, stack.time_ns);
-    if (owner.kind == Owner::Kind::kNone) return {kLeftLibraries, pc, sp, fp};
-    if (owner.kind == Owner::Kind::kUncertain) return {kNoUnwindInfo, pc, sp, fp};
-    if (depth == kMaxFrames) return {kTooDeep, pc, sp, fp};
+    const Owner owner = libraries.Find(address, time_ns);
+    if (owner.kind == Owner::Kind::kNone) return End{kLeftLibraries, pc, sp, fp};
+    if (owner.kind == Owner::Kind::kUncertain) return End{kNoUnwindInfo, pc, sp, fp};
+    if (depth == kMaxFrames) return End{kTooDeep, pc, sp, fp};
 
-    RuleCache::Found found = parts_->rules.Find(owner.library, address - owner.bias);
-    if (found.rule == nullptr && interrupted && IsHotSpot(parts_->libraries[owner.library])) {
-      found.rule = &UnwindRule::Frameless();
+    RuleCache::Found found = rules.Find(owner.library, address - owner.bias);
+    if (found.rule == nullptr && interrupted && IsHotSpot(libraries[owner.library])) {
+      found.rule = &RuleCache::Rule::Frameless();
     }
     leaf_first.push_back(found.frame);
-    if (found.rule == nullptr) return {kNoUnwindInfo, pc, sp, fp};
-    if (found.rule->IsOutermost()) return {kOutermost, pc, sp, fp};
+    if (found.rule == nullptr) return End{kNoUnwindInfo, pc, sp, fp};
+    if (found.rule->is_outermost) return End{kOutermost, pc, sp, fp};
 
-    const Dwarf::Step step = dwarf.Apply(owner.library, *found.rule);
-    if (step == Dwarf::Step::kOutsideCopy) return {kCopyEnded, pc, sp, fp};
+    const std::optional<Dwarf::Step> step = apply(owner.library, *found.rule);
+    if (!step) return std::nullopt;
+    if (step == Dwarf::Step::kOutsideCopy) return End{kCopyEnded, pc, sp, fp};
     // A caller lies higher, but a handler may have its own stack, and vfork pops its return
     // address.
-    const bool rose = found.signal_frame || dwarf.Sp() > sp || (interrupted && dwarf.Sp() == sp);
-    if (step == Dwarf::Step::kFailed || !rose) return {kNoUnwindInfo, pc, sp, fp};
+    const bool rose = found.signal_frame || cursor.Sp() > sp || (interrupted && cursor.Sp() == sp);
+    if (step == Dwarf::Step::kFailed || !rose) return End{kNoUnwindInfo, pc, sp, fp};
     interrupted = found.signal_frame;
   }
 }

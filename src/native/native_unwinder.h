@@ -42,8 +42,13 @@ class NativeUnwinder {
   // sampling starts and before each batch: the rarer the calls, the more is uncertain.
   void Refresh();
 
-  // Appends to `leaf_first`.
+  // The library with this code will never be unloaded, which makes its rules cheaper to read.
+  void Pin(const void* code);
+
+  // Appends to `leaf_first`. Unwind gives the same as UnwindFully, which has libunwind apply every
+  // rule and so takes several times as long.
   End Unwind(const NativeStack& stack, std::vector<NativeFrame>& leaf_first);
+  End UnwindFully(const NativeStack& stack, std::vector<NativeFrame>& leaf_first);
 
   // One name a frame. Reads symbol tables from disk, and keeps nothing of them.
   std::vector<Name> Describe(std::span<const NativeFrame> frames) const {

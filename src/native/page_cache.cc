@@ -4,6 +4,17 @@
 
 namespace candor {
 
+void PageCache::Pin(uint32_t library, uintptr_t bias) {
+  Extent segment{};
+  const auto find_segment = [&](const LoadedImage& image) {
+    segment = image.ReadableAround(libraries_[library].unwind_index);
+  };
+  if (library == pinned_library_ || !libraries_.WithImage(library, find_segment)) return;
+  pinned_library_ = library;
+  pinned_bias_ = bias;
+  pinned_ = segment;
+}
+
 const std::byte* PageCache::Load(uint32_t library, uint64_t offset) {
   std::unique_ptr<Page>& slot = pages_[(offset / kPageSize + library * 13) % pages_.size()];
   if (!slot) slot = std::make_unique<Page>();

@@ -14,7 +14,28 @@ constexpr uint64_t kIndexEntrySize = 8;
 
 }  // namespace
 
+const RuleCache::Rule& RuleCache::Rule::Frameless() {
+  static const Rule kRule(UnwindRule::Frameless());
+  return kRule;
+}
+
 RuleCache::Found RuleCache::Find(uint32_t library, uint64_t offset) {
+  if (answers_.empty()) answers_.resize(size_t{1} << kAnswerBits);
+  Answer& answer = answers_[((offset + library) * 0x9e3779b97f4a7c15) >> (64 - kAnswerBits)];
+  if (answer.offset == offset && answer.library == library)
+    return {{library, answer.size, answer.start}, &rules_[answer.rule]};
+  const Found found = Search(library, offset);
+  if (found.rule == nullptr || found.rule == &Rule::Frameless() || found.signal_frame ||
+      rules_.size() > UINT16_MAX) {
+    return found;
+  }
+  answer = {static_cast<uint32_t>(offset), static_cast<uint16_t>(library),
+            static_cast<uint16_t>(found.rule - rules_.data()),
+            static_cast<uint32_t>(found.frame.offset), found.frame.size};
+  return found;
+}
+
+RuleCache::Found RuleCache::Search(uint32_t library, uint64_t offset) {
   if (offset >= UINT32_MAX) return WithoutRules(library, offset);
   const Function* function = Lookup(library, offset);
   if (function == nullptr) function = Load(library, offset);
@@ -24,7 +45,7 @@ RuleCache::Found RuleCache::Find(uint32_t library, uint64_t offset) {
   const auto row = std::ranges::upper_bound(rows, offset - function->start, {}, &Row::end);
   if (row == rows.end()) return WithoutRules(library, offset);
   return {{library, rows.back().end, function->start},
-          row->rule == kNoRule ? nullptr : rules_[row->rule],
+          row->rule == kNoRule ? nullptr : &rules_[row->rule],
           function->signal_frame != 0};
 }
 
@@ -37,7 +58,7 @@ RuleCache::Found RuleCache::WithoutRules(uint32_t library, uint64_t offset) {
            pages_.Get<uint8_t>(library, start + same) == arch::kSpinPause[same]) {
       ++same;
     }
-    if (same == sizeof arch::kSpinPause) return {{library, 1, start}, &UnwindRule::Frameless()};
+    if (same == sizeof arch::kSpinPause) return {{library, 1, start}, &Rule::Frameless()};
   }
   return {{library, 1, offset}};
 }
@@ -99,7 +120,7 @@ uint32_t RuleCache::Number(const UnwindRule& rule) {
   if (!rule.IsUsable()) return kNoRule;
   if (const auto known = numbers_.find(rule); known != numbers_.end()) return known->second;
   const auto number = static_cast<uint32_t>(rules_.size());
-  rules_.push_back(&numbers_.emplace(rule, number).first->first);
+  rules_.emplace_back(numbers_.emplace(rule, number).first->first);
   return number;
 }
 
@@ -109,13 +130,15 @@ void RuleCache::Clear() {
   rows_ = std::vector<Row>();
   rules_.clear();
   numbers_.clear();
+  std::ranges::fill(answers_, Answer());
 }
 
 size_t RuleCache::MemorySize() const {
   constexpr size_t kNodeOverhead = 56;
   return functions_.capacity() * sizeof(std::vector<Function>) +
          function_capacity_ * sizeof(Function) + rows_.capacity() * sizeof(Row) +
-         rules_.size() * (sizeof(UnwindRule) + kNodeOverhead);
+         rules_.size() * (sizeof(UnwindRule) + sizeof(Rule) + kNodeOverhead) +
+         answers_.size() * sizeof(Answer);
 }
 
 }  // namespace candor

@@ -13,9 +13,18 @@ class RuleCache {
  public:
   static constexpr size_t kMaxSize = 4 << 20;
 
+  struct Rule {
+    explicit Rule(const UnwindRule& rule)
+        : full(&rule), simple(rule.Simplified()), is_outermost(rule.IsOutermost()) {}
+    static const Rule& Frameless();
+
+    const UnwindRule* full;
+    std::optional<SimpleRule> simple;
+    bool is_outermost;
+  };
   struct Found {
     NativeFrame frame;
-    const UnwindRule* rule = nullptr;  // if there is a usable one; good until the next call
+    const Rule* rule = nullptr;  // if there is a usable one; good until the next call
     bool signal_frame = false;
   };
 
@@ -45,6 +54,17 @@ class RuleCache {
     uint32_t next;
   };
 
+  // An earlier answer. Nearly all questions are about return addresses, which are few.
+  struct Answer {
+    uint32_t offset = 0;
+    uint16_t library = UINT16_MAX;
+    uint16_t rule = 0;
+    uint32_t start = 0;
+    uint32_t size = 0;
+  };
+  static constexpr int kAnswerBits = 13;
+
+  Found Search(uint32_t library, uint64_t offset);
   Found WithoutRules(uint32_t library, uint64_t offset);
   const Function* Lookup(uint32_t library, uint32_t offset) const;
   const Function* Load(uint32_t library, uint32_t offset);
@@ -59,7 +79,8 @@ class RuleCache {
   size_t function_capacity_ = 0;
   std::vector<Row> rows_;
   std::map<UnwindRule, uint32_t> numbers_;
-  std::vector<const UnwindRule*> rules_;
+  std::vector<Rule> rules_;
+  std::vector<Answer> answers_;
 };
 
 }  // namespace candor

@@ -1,11 +1,13 @@
 #include "test/native/snapshot.h"
 
+#include <gtest/gtest.h>
 #include <pthread.h>
 #include <ucontext.h>
 
 #include <algorithm>
 #include <ctime>
 #include <thread>
+#include <tuple>
 
 namespace candor {
 namespace {
@@ -49,7 +51,18 @@ std::vector<std::string> Trace::In(const std::string& library) const {
   return found;
 }
 
+void ExpectSameAsLibunwind(NativeUnwinder& unwinder, const Snapshot& snapshot) {
+  std::vector<NativeFrame> quick_frames;
+  std::vector<NativeFrame> full_frames;
+  const NativeUnwinder::End quick = unwinder.Unwind(snapshot.Stack(), quick_frames);
+  const NativeUnwinder::End full = unwinder.UnwindFully(snapshot.Stack(), full_frames);
+  EXPECT_EQ(quick_frames, full_frames);
+  EXPECT_EQ(std::tie(quick.why, quick.pc, quick.sp, quick.fp),
+            std::tie(full.why, full.pc, full.sp, full.fp));
+}
+
 Trace TraceOf(NativeUnwinder& unwinder, const Snapshot& snapshot) {
+  ExpectSameAsLibunwind(unwinder, snapshot);
   Trace trace{};
   trace.end = unwinder.Unwind(snapshot.Stack(), trace.frames);
   for (const NativeUnwinder::Name& name : unwinder.Describe(trace.frames)) {

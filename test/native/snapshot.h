@@ -35,6 +35,9 @@ struct Trace {
   std::vector<std::string> In(const std::string& library) const;
 };
 
+// Whatever the tests unwind is also unwound by libunwind alone.
+void ExpectSameAsLibunwind(NativeUnwinder& unwinder, const Snapshot& snapshot);
+
 Trace TraceOf(NativeUnwinder& unwinder, const Snapshot& snapshot);
 
 // Runs `work` on a new thread, whose stack is short and has a known end.

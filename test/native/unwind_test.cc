@@ -65,6 +65,14 @@ TEST_F(Unwind, FollowsCallsWithoutFramePointersToTheStartOfTheProgram) {
   EXPECT_EQ(trace.libraries.back(), "native_test");
 }
 
+TEST_F(Unwind, ReadsAPinnedLibraryInPlaceToTheSameEffect) {
+  const Trace copied = Through(chains::Outer);
+  NativeUnwinder pinning;
+  pinning.Refresh();
+  pinning.Pin(reinterpret_cast<const void*>(chains::Outer));
+  EXPECT_EQ(TraceOf(pinning, snapshot_).functions, copied.functions);
+}
+
 TEST_F(Unwind, PassesThroughTheCLibrary) {
   const Trace trace = Through(chains::Sort);
   EXPECT_THAT(trace.In("libc.so.6"), Contains("qsort_r"));
@@ -91,6 +99,7 @@ TEST_F(Unwind, IsWholeAtEveryInstructionOfProloguesStubsTheLoaderAndTheVdso) {
   for (const Snapshot& snapshot : snapshots) {
     std::vector<NativeFrame> frames;
     ASSERT_EQ(unwinder_.Unwind(snapshot.Stack(), frames).why, Why::kOutermost);
+    ExpectSameAsLibunwind(unwinder_, snapshot);
     if (leaves.insert(frames[0].offset).second) {
       leaf_libraries.insert(unwinder_.Describe({frames.data(), 1})[0].library);
     }
