@@ -1,6 +1,7 @@
 #include "src/processor/journal.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -69,7 +70,7 @@ void Journal::Add(const Span& span) {
 void Journal::Settle() {
   if (settled_ == Size()) return;
   const auto fresh = entries_.begin() + static_cast<ptrdiff_t>(settled_);
-  std::sort(fresh, entries_.end(), Precedes);
+  if (!std::is_sorted(fresh, entries_.end(), Precedes)) std::sort(fresh, entries_.end(), Precedes);
   // Unless the journal is timeless, new entries reach only a little way back.
   auto last = std::lower_bound(entries_.begin(), fresh, *fresh, Precedes);
   std::inplace_merge(last, fresh, entries_.end(), Precedes);
@@ -134,12 +135,18 @@ bool Journal::Coarsen() {
   return true;
 }
 
+// Of many entries, an estimate from those whose hash ends in zeros: equal ones are taken alike.
 size_t Journal::SizeAtStep(size_t older_entries, int64_t step_ns) const {
-  std::vector<uint64_t> hashes(older_entries);
-  for (size_t i = 0; i < older_entries; ++i)
-    hashes[i] = entries_[i].key.Hash() + TimeAtStep(entries_[i], step_ns);
+  constexpr size_t kEnoughEntries = 16384;
+  const size_t one_in = std::bit_floor(std::max<size_t>(older_entries / kEnoughEntries, 1));
+  std::vector<uint64_t> hashes;
+  std::for_each_n(entries_.begin(), older_entries, [&](const Entry& entry) {
+    const uint64_t hash = MixBits()(entry.key.Hash() + TimeAtStep(entry, step_ns));
+    if ((hash & (one_in - 1)) == 0) hashes.push_back(hash);
+  });
   std::ranges::sort(hashes);
-  return Size() - (hashes.end() - std::unique(hashes.begin(), hashes.end()));
+  return Size() - older_entries +
+         one_in * (std::unique(hashes.begin(), hashes.end()) - hashes.begin());
 }
 
 void Journal::Rekey(const std::function<void(SampleKey&)>& change) {

@@ -158,6 +158,7 @@ void Processor::Begin(ProfileId id, const Settings& settings, Intake::Rules inta
     running_.push_back(&held);
     ShareOutMemory();
     native_.Refresh();
+    native_.Pin(reinterpret_cast<const void*>(jvmti_->functions->GetVersionNumber));
   });
 }
 

@@ -3,6 +3,49 @@
 #include <utility>
 
 namespace candor {
+namespace {
+
+KnownStacks::RawWords WordsOf(const RawFrame& frame) {
+  return {frame.method,
+          uint64_t{static_cast<uint32_t>(frame.bci)} << 8 | static_cast<uint8_t>(frame.kind)};
+}
+
+KnownStacks::RawWords WordsOf(const NativeFrame& frame) {
+  constexpr uint8_t kNoRawKind = 0xff;
+  return {frame.offset ^ uint64_t{frame.library} << 48, uint64_t{frame.size} << 8 | kNoRawKind};
+}
+
+FrameId IdOf(FrameTable& table, const RawFrame& frame) { return table.Java(frame); }
+FrameId IdOf(FrameTable& table, const NativeFrame& frame) { return table.Native(frame); }
+
+bool IsStub(const RawFrame& frame) { return frame.kind == RawKind::kStub; }
+bool IsStub(const NativeFrame&) { return false; }
+
+}  // namespace
+
+template <typename RawFrameType>
+void StackTable::PushAll(Built& built, std::span<const RawFrameType> leaf_first) {
+  const size_t size = leaf_first.size();
+  const auto from_root = leaf_first.rbegin();
+  hashes_.resize(size);
+  uint64_t hash = KnownStacks::HashOf(built.stack);
+  for (size_t i = 0; i < size; ++i)
+    hashes_[i] = hash = KnownStacks::Extend(hash, WordsOf(from_root[i]));
+  const size_t known = known_.FindLongest(hashes_, built.stack);
+
+  // Apart from the pushes, so that these lookups need not wait for each other.
+  new_frames_.clear();
+  for (size_t i = known; i < size; ++i) new_frames_.push_back(IdOf(*frames_, from_root[i]));
+  bool remembers = true;
+  for (size_t i = known; i < size; ++i) {
+    const bool is_unknown = new_frames_[i - known] == FrameTable::kUnknownMethod;
+    if (is_unknown && built.reason == Reason::kNone) built.reason = Reason::kUnknownMethod;
+    Push(built, new_frames_[i - known]);
+    // The names of unknown methods and of stubs can change.
+    remembers &= !is_unknown && !IsStub(from_root[i]);
+    if (remembers) known_.Add(hashes_[i], built.stack);
+  }
+}
 
 StackTable::StackTable(const Symbols& symbols)
     : symbols_(symbols), frames_(std::make_unique<FrameTable>(symbols)) {}
@@ -21,8 +64,7 @@ StackTable::Built StackTable::Build(Event event, const SampleView& sample) {
   if (native == NativeEnd::kUnknown) Mark(built, Reason::kUnknownNative);
   if (sample.header.native_left_out) Mark(built, Reason::kNativeLeftOut);
   if (copy) {
-    for (auto frame = native_frames_.rbegin(); frame != native_frames_.rend(); ++frame)
-      Push(built, frames_->Native(*frame));
+    PushAll<NativeFrame>(built, native_frames_);
     if (copy->stub != 0) Push(built, frames_->Java({-1, RawKind::kStub, copy->stub}));
   }
   if (info.HasSubject()) Push(built, frames_->Subject(info.leaf, sample.Subject()));
@@ -41,32 +83,12 @@ void StackTable::PushJava(Built& built, const SampleView& sample) {
   if (outcome == Outcome::kFrozen) Push(built, frames_->VirtualThreadRoot());
   if (outcome != Outcome::kWhole && outcome != Outcome::kNoJavaFrames)
     Mark(built, ReasonFor(outcome));
-  if (sample.frames.empty()) return;
-
-  auto frame = sample.frames.rbegin();
-  std::vector<RecentStacks::Step>& last = recent_.For(sample.header.tid, *frame);
-  bool remembers = built.stack == StackTree::kEmpty;
-  if (remembers) {
-    auto step = last.begin();
-    for (; step != last.end() && frame != sample.frames.rend() && step->Is(*frame); ++step, ++frame)
-      built.stack = step->stack;
-    last.erase(step, last.end());
-  }
-  for (; frame != sample.frames.rend(); ++frame) {
-    const FrameId id = frames_->Java(*frame);
-    if (id == FrameTable::kUnknownMethod && built.reason == Reason::kNone)
-      built.reason = Reason::kUnknownMethod;
-    Push(built, id);
-    // The names of unknown methods and of stubs can change.
-    remembers &= id != FrameTable::kUnknownMethod && frame->kind != RawKind::kStub &&
-                 last.size() < RecentStacks::kMostSteps;
-    if (remembers) last.push_back({*frame, built.stack});
-  }
+  PushAll(built, sample.frames);
 }
 
 void StackTable::ForgetMethodIds() {
   frames_->ForgetIds();
-  recent_ = {};
+  known_ = {};
 }
 
 StackTable::NativeEnd StackTable::UnwindNative(const SampleView& sample, const NativeHeader& copy) {
@@ -126,7 +148,7 @@ std::vector<StackTable::Built> StackTable::Prune(std::span<const double> worth, 
   }
   frames_ = std::move(frames);
   tree_ = std::move(tree);
-  recent_ = {};
+  known_ = {};
   return moved;
 }
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "src/processor/frame_table.h"
+#include "src/processor/known_stacks.h"
 #include "src/processor/reason.h"
-#include "src/processor/recent_stacks.h"
 
 namespace candor {
 
@@ -39,12 +39,14 @@ class StackTable {
   const StackTree& Tree() const { return tree_; }
   FrameTable& Frames() { return *frames_; }
   size_t MemorySize() const {
-    return frames_->MemorySize() + tree_.MemorySize() + recent_.MemorySize();
+    return frames_->MemorySize() + tree_.MemorySize() + known_.MemorySize();
   }
 
  private:
   enum class NativeEnd : uint8_t { kNone, kOutermost, kAtJava, kElsewhere, kUnknown };
 
+  template <typename RawFrameType>
+  void PushAll(Built& built, std::span<const RawFrameType> leaf_first);
   void PushJava(Built& built, const SampleView& sample);
   NativeEnd UnwindNative(const SampleView& sample, const NativeHeader& copy);
   void Push(Built& built, FrameId frame) { built.stack = tree_.Push(built.stack, frame); }
@@ -53,8 +55,12 @@ class StackTable {
   const Symbols symbols_;
   std::unique_ptr<FrameTable> frames_;
   StackTree tree_;
-  RecentStacks recent_;
-  std::vector<NativeFrame> native_frames_;  // of the sample at hand
+  KnownStacks known_;
+
+  // Of the sample at hand.
+  std::vector<NativeFrame> native_frames_;
+  std::vector<uint64_t> hashes_;
+  std::vector<FrameId> new_frames_;
 };
 
 }  // namespace candor
