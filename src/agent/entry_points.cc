@@ -38,14 +38,14 @@ void SetCallbacks(jvmtiEnv* jvmti) {
   on.VMInit = [](jvmtiEnv*, JNIEnv* jni, jthread) { agent->OnVmInit(jni); };
   on.VMDeath = [](jvmtiEnv*, JNIEnv* jni) { agent->OnVmDeath(jni); };
   on.ThreadStart = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
-    TheRecorder().Own().Run([&] {
+    TheRecorder().Own().RunBriefly([&] {
       TheRecorder().Sources().ForEach([](EventSource& source) { source.OnThreadStart(); });
       TheRecorder().Threads().OnStart(jni, thread);
     });
   };
   on.ThreadEnd = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
     bool must_stop = false;
-    TheRecorder().Own().Run([&] {
+    TheRecorder().Own().RunBriefly([&] {
       TheRecorder().Threads().OnEnd(jni, thread);
       must_stop = TheRecorder().Traits().MustStopAtEndOf(jni, thread);
     });

@@ -7,7 +7,6 @@
 #include "src/base/clock.h"
 #include "src/signal/task_list.h"
 #include "src/signal/thread_signals.h"
-#include "src/signal/timers.h"
 
 namespace candor {
 namespace {
@@ -81,6 +80,13 @@ void ClockAudit::Close(ThreadSlot& slot, Account& account, bool had_ticks, bool 
   } else {
     WriteOff(slot, slot.carried_ns, Outcome::kUnsampled);
   }
+}
+
+void ClockAudit::CloseUnarmed(ThreadSlot& slot, const Draw& draw) {
+  const int64_t past_ns =
+      ReadClockNs(ThreadCpuClock(slot.tid)) - draw.cpu_ns - draw.FirstPeriodNs();
+  if (past_ns >= 0)
+    WriteOff(slot, (1 + past_ns / interval_ns_) * interval_ns_, Outcome::kUnsampled);
 }
 
 // As so many samples as were missed, since the ledger counts those.

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "src/signal/handler.h"
+#include "src/signal/timers.h"
 
 namespace candor {
 
@@ -30,6 +31,9 @@ class ClockAudit {
 
   // Once its timer is disarmed.
   void Close(ThreadSlot& slot, Account& account, bool had_ticks, bool signal_is_taken);
+
+  // For a thread that never got its perf event, in case it has run past its first sample.
+  void CloseUnarmed(ThreadSlot& slot, const Draw& draw);
 
   // For a wall sample that was asked for, and that the thread will not take.
   void WriteOffWall(ThreadSlot& slot, Outcome reason);

@@ -27,7 +27,8 @@ CpuSampler::CpuSampler(const Walker& walker, SignalHandler::Outlet cpu, SignalHa
                cpu, wall),
       engines_([this](const Warning& warning) { QueueWarning(warning); }),
       audit_(handler_, cpu, wall),
-      watcher_(walker, slots_, handler_) {}
+      watcher_(walker, slots_, handler_),
+      storm_([this] { ArmPostponed(); }) {}
 
 // Warnings go out after the lock, which threads need to start: the log may block.
 template <typename Action>
@@ -66,6 +67,7 @@ void CpuSampler::Stop() {
       thread.slot->jni = nullptr;
       thread.name_settled = false;
     }
+    storm_.Stop();
     // Children inherit that a signal is ignored, but not a handler.
     if (handler_.WasIgnored()) handler_.Release();
     run_.reset();
@@ -109,8 +111,30 @@ void CpuSampler::AddJavaThread(pid_t tid, JNIEnv* jni, bool is_chosen) {
       thread.identity = walker_.Identify(jni);
     thread.slot->jni = jni;
     thread.slot->is_chosen = is_chosen;
-    Arm(thread, blocks_signal);
+    thread.added_ns = NowNs();
+    if (blocks_signal || !Postpone(thread)) Arm(thread, blocks_signal);
   });
+}
+
+bool CpuSampler::Postpone(Thread& thread) {
+  if (!storm_.Rages(thread.added_ns) || !thread.slot->will_be_removed || !thread.slot->is_chosen ||
+      run_->signal_is_taken) {
+    return false;
+  }
+  // It keeps this draw either way: a second one would favour late samples.
+  thread.draw = {engines_.DrawPeriods(), ReadClockNs(CLOCK_THREAD_CPUTIME_ID)};
+  return storm_.Postpone(thread.slot->tid, thread.EarliestSampleNs(), thread.added_ns);
+}
+
+void CpuSampler::ArmPostponed() {
+  WhileStarted([&] {
+    for (const pid_t tid : storm_.TakeDue(NowNs())) Arm(threads_.at(tid), false);
+  });
+}
+
+std::optional<Draw> CpuSampler::TakeDraw(Thread& thread) {
+  if (thread.draw) storm_.Cancel(thread.slot->tid, thread.EarliestSampleNs());
+  return std::exchange(thread.draw, std::nullopt);
 }
 
 void CpuSampler::ChooseJavaThread(pid_t tid, bool is_chosen) {
@@ -241,6 +265,9 @@ CpuSampler::Thread& CpuSampler::Track(pid_t tid) {
 void CpuSampler::Forget(pid_t tid) {
   const auto thread = threads_.extract(tid);
   if (thread.empty()) return;
+  // A timer is cheap to make.
+  if (const int64_t now_ns = NowNs(); engines_.Used(TimerKind::kPerf))
+    storm_.NoteEnd(now_ns - thread.mapped().added_ns, now_ns);
   audit_.WriteOffWall(*thread.mapped().slot, Outcome::kUnsampled);
   Disarm(thread.mapped());
   ThreadSlots::Release(*thread.mapped().slot);
@@ -248,17 +275,21 @@ void CpuSampler::Forget(pid_t tid) {
 
 void CpuSampler::Arm(Thread& thread, bool blocks_signal) {
   ThreadSlot& slot = *thread.slot;
+  const std::optional<Draw> draw = TakeDraw(thread);
   if (!run_->settings.times_cpu || !slot.is_chosen) return;
   if (run_->signal_is_taken) {
     if (!thread.account.is_open) thread.account = ClockAudit::Open(slot);
     return;
   }
   engines_.Arm(slot, {handler_.Number(), handler_.Cookie(), blocks_signal,
-                      watcher_.IsRunning() && slot.will_be_removed});
+                      watcher_.IsRunning() && slot.will_be_removed, draw});
   if (slot.timer != TimerKind::kNone) thread.account = ClockAudit::Open(slot);
 }
 
 void CpuSampler::Disarm(Thread& thread) {
+  const std::optional<Draw> draw = TakeDraw(thread);
+  if (draw && NowNs() - thread.added_ns >= draw->FirstPeriodNs())
+    audit_.CloseUnarmed(*thread.slot, *draw);
   const bool had_ticks = thread.slot->timer == TimerKind::kTick;
   engines_.Disarm(*thread.slot);
   if (run_) audit_.Close(*thread.slot, thread.account, had_ticks, run_->signal_is_taken);

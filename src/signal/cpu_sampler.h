@@ -13,6 +13,7 @@
 #include "src/signal/handler.h"
 #include "src/signal/task_list.h"
 #include "src/signal/thread_filter.h"
+#include "src/signal/thread_storm.h"
 #include "src/signal/tick_watcher.h"
 
 namespace candor {
@@ -69,15 +70,21 @@ class CpuSampler {
   // Since the last Start.
   bool Used(TimerKind kind) const;
 
-  int64_t HandlerTimeNs() const { return handler_.TimeSpentNs() + watcher_.CpuTimeNs(); }
+  int64_t HandlerTimeNs() const {
+    return handler_.TimeSpentNs() + watcher_.CpuTimeNs() + storm_.CpuTimeNs();
+  }
   size_t MemorySize() const;
 
  private:
   struct Thread {
+    int64_t EarliestSampleNs() const { return added_ns + draw->FirstPeriodNs(); }
+
     ThreadSlot* slot;
     bool name_settled = false;
     uintptr_t identity = 0;  // of a Java thread that another one added
     ClockAudit::Account account{};
+    int64_t added_ns = 0;
+    std::optional<Draw> draw{};  // while its perf event is postponed
   };
 
   template <typename Action>
@@ -90,6 +97,9 @@ class CpuSampler {
   void Discover(pid_t tid);
   Thread& Track(pid_t tid);
   void Forget(pid_t tid);
+  bool Postpone(Thread& thread);
+  void ArmPostponed();
+  std::optional<Draw> TakeDraw(Thread& thread);
   void Arm(Thread& thread, bool blocks_signal);
   void Disarm(Thread& thread);
   void QueueWarning(const Warning& warning);
@@ -104,6 +114,7 @@ class CpuSampler {
   Engines engines_;
   ClockAudit audit_;
   TickWatcher watcher_;
+  ThreadStorm storm_;
   std::unordered_map<pid_t, Thread> threads_;
   std::vector<Warning> unsent_warnings_;
   bool has_yielded_sigprof_ = false;

@@ -65,7 +65,7 @@ void Engines::Arm(ThreadSlot& slot, const Arming& arming) {
 }
 
 std::error_code Engines::TryArm(TimerKind kind, ThreadSlot& slot, const Arming& arming) {
-  const RandomPeriods periods(periods_, seeds_.Below(INT64_MAX));
+  const RandomPeriods periods = DrawPeriods();
   if (kind == TimerKind::kTick) {
     const std::error_code error = ArmTickTimer(slot, periods, arming);
     used_tick_ |= !error;

@@ -27,6 +27,8 @@ class Engines {
   void Arm(ThreadSlot& slot, const Arming& arming);
   void Disarm(ThreadSlot& slot);
 
+  RandomPeriods DrawPeriods() { return {periods_, static_cast<uint64_t>(seeds_.Below(INT64_MAX))}; }
+
   // Since the last Begin.
   bool Used(TimerKind kind) const { return kind == TimerKind::kPerf ? used_perf_ : used_tick_; }
 

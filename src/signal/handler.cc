@@ -108,20 +108,25 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     slot->in_handler = true;
     slot->blocked_since_ns = 0;
     SampleHeader sample{.time_ns = now_ns, .tid = tid};
+    int64_t done_ns = now_ns;
+    // Returns its cost, as a Budget counts it.
+    const auto take = [&](const Outlet& outlet, bool is_late) {
+      const int frames = self.TakeSample(outlet, *slot, sample, context, is_late);
+      const int64_t start_ns = std::exchange(done_ns, NowNs());
+      return Budget::CostOf(done_ns - start_ns, frames);
+    };
     int64_t cost_ns = 0;
     const bool rests = now_ns < slot->rests_until_ns;
     sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns), rests);
     if (sample.weight > 0 && slot->is_chosen) {
-      const bool is_late_nudge = info->si_code == SI_QUEUE && !self.RunsJava(*slot);
-      cost_ns = self.TakeSample(self.cpu_, *slot, sample, context, is_late_nudge);
+      cost_ns = take(self.cpu_, info->si_code == SI_QUEUE && !self.RunsJava(*slot));
       slot->budget.Spend(cost_ns);
     }
     // At any signal of ours, since one that is pending absorbs the next.
-    sample.weight = rests ? 0 : slot->wall_ns.exchange(0);
-    const int64_t wall_cost_ns =
-        sample.weight > 0 ? self.TakeSample(self.wall_, *slot, sample, context, false) : 0;
+    sample.weight = rests || slot->wall_ns == 0 ? 0 : slot->wall_ns.exchange(0);
+    const int64_t wall_cost_ns = sample.weight > 0 ? take(self.wall_, false) : 0;
     if (wall_cost_ns > 0) self.wall_cost_ns_ += wall_cost_ns;
-    const int64_t took_ns = NowNs() - now_ns;
+    const int64_t took_ns = (done_ns == now_ns ? NowNs() : done_ns) - now_ns;
     if (!rests && took_ns - cost_ns - wall_cost_ns > kLongestWithoutRestNs)
       slot->rests_until_ns = now_ns + took_ns + std::min(took_ns, kLongestHandlerNs);
     slot->in_handler.store(false, std::memory_order_release);
@@ -151,9 +156,8 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
   info->si_errno = earlier_errno;
 }
 
-int64_t SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
-                                  void* context, bool is_late) {
-  const int64_t start_ns = NowNs();
+int SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
+                              void* context, bool is_late) {
   sample.labels = TheLabelReader().NumberFor(slot.jni);
   const auto scratch =
       !HasRoomToWalk(context) ? scratch_.end() : std::ranges::find_if(scratch_, [](Scratch& each) {
@@ -175,7 +179,7 @@ int64_t SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, Sample
     outlet.losses.Add(sample);
   }
   scratch->taken.store(false, std::memory_order_release);
-  return Budget::CostOf(NowNs() - start_ns, walk.frame_count);
+  return walk.frame_count;
 }
 
 bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk& walk,

@@ -68,9 +68,9 @@ class SignalHandler {
   int64_t KeepToBudget(ThreadSlot& slot, int64_t weight_ns, bool rests);
   bool RunsJava(const ThreadSlot& slot) const;
 
-  // Returns its cost, as a Budget counts it.
-  int64_t TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context,
-                     bool is_late);
+  // Returns how many Java frames it has.
+  int TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context,
+                 bool is_late);
   bool Write(const Outlet& outlet, SampleHeader sample, const Walk& walk, Ring::Bytes frames,
              const void* context, bool wants_native_frames);
 

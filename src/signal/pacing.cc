@@ -4,12 +4,6 @@
 #include <utility>
 
 namespace candor {
-namespace {
-
-// Shorter than this, a thread would do little but take the interrupts.
-constexpr int64_t kShortestPeriodNs = 50'000;
-
-}  // namespace
 
 PeriodRange PeriodRange::Between(int64_t min_ns, int64_t max_ns) {
   const int64_t spread = min_ns == max_ns ? min_ns / 4 : 0;

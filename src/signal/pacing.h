@@ -41,6 +41,9 @@ class RandomPeriods {
 // difference, such as time that the hypervisor stole, is spread over the next samples.
 class PerfPacer {
  public:
+  // Shorter than this, a thread would do little but take the interrupts.
+  static constexpr int64_t kShortestPeriodNs = 50'000;
+
   struct Step {
     int64_t weight_ns;      // zero: take no sample
     int64_t new_period_ns;  // zero: keep the period

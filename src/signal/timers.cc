@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <chrono>
 #include <csignal>
@@ -67,14 +68,19 @@ std::error_code CheckPerfEvents() {
 std::error_code ArmPerfEvent(ThreadSlot& slot, RandomPeriods periods, const Arming& arming) {
   const pid_t tid = slot.tid;
   // The period is needed to open the event, but the clock must be read after that slow call.
-  const int fd = OpenPerfEvent(tid, slot.perf_pacer.Start(periods, 0, arming.blocks_signal));
+  const std::optional<Draw>& draw = arming.draw;
+  if (draw) periods = draw->periods;
+  const int64_t first_ns = slot.perf_pacer.Start(periods, 0, arming.blocks_signal);
+  const int64_t used_ns = draw ? ReadClockNs(ThreadCpuClock(tid)) - draw->cpu_ns : 0;
+  const int fd = OpenPerfEvent(tid, std::max(first_ns - used_ns, PerfPacer::kShortestPeriodNs));
   if (fd < 0) return LastError();
 
   const f_owner_ex owner{F_OWNER_TID, tid};
   // The thread may have ended and left its id to another process, which the signal would kill.
   if (fcntl(fd, F_SETOWN_EX, &owner) == 0 && syscall(SYS_tgkill, getpid(), tid, 0) == 0 &&
       fcntl(fd, F_SETSIG, arming.signal) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0) {
-    slot.perf_pacer.Start(periods, ReadClockNs(ThreadCpuClock(tid)), arming.blocks_signal);
+    slot.perf_pacer.Start(periods, draw ? draw->cpu_ns : ReadClockNs(ThreadCpuClock(tid)),
+                          arming.blocks_signal);
     ClearAccounts(slot);
     slot.earlier_perf_fd = slot.perf_fd.exchange(fd);
     slot.timer = TimerKind::kPerf;

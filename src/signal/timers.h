@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <system_error>
 
 #include "src/signal/thread_slots.h"
@@ -9,11 +10,20 @@
 // calls for one slot apart.
 namespace candor {
 
+// A thread's periods, drawn ahead of its perf event. They count from `cpu_ns` on its clock.
+struct Draw {
+  int64_t FirstPeriodNs() const { return PerfPacer().Start(periods, 0, false); }
+
+  RandomPeriods periods;
+  int64_t cpu_ns = 0;
+};
+
 struct Arming {
   int signal;
   void* cookie;
   bool blocks_signal;
   bool expects_nudges;
+  std::optional<Draw> draw;
 };
 
 // Counts kernel time too or fails: counting user time alone would give a wrong picture.

@@ -59,6 +59,13 @@ TEST_P(CpuProfile, GivesThreadsShorterThanTheIntervalTheirShare) {
   ExpectNearTruth(java.Profile(), java.Truth(), 0.06, 0.12);
 }
 
+TEST(CpuProfileOnAnyJdk, MissesNothingOfTheThreadsThatOutliveAStorm) {
+  if (!PerfEventsAllowed()) GTEST_SKIP() << "needs perf events";
+  Java java(kUsualJdk, {"Storm"}, {.agent = "interval=4ms,total"});
+  java.Finish();
+  ExpectNearTruth(java.Profile(), java.Truth(), 0.06, 0.1);
+}
+
 TEST_P(CpuProfile, ShowsInlinedMethodsAndTheirLines) {
   Java java(GetParam(), {"Inlined"},
             {.agent = "interval=1ms,lines,sig",
