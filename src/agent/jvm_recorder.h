@@ -43,7 +43,6 @@ class JvmRecorder : public Recorder, public SourceHost {
   void DumpHeap(const std::string& path) override;
 
   // For the sources.
-  jvmtiEnv* Jvmti() const override { return jvmti_; }
   JvmTraits& Traits() override { return traits_; }
   OwnTime& Own() override { return own_time_; }
   EventSource& SourceOf(Event event) override { return sources_.Of(event); }

@@ -24,6 +24,7 @@ class JvmTraits {
   void Learn(JNIEnv* jni, JavaThreads& threads, bool is_attach);
   void OnStub(const char* name, uintptr_t start, jint size);
 
+  jvmtiEnv* Jvmti() const { return jvmti_; }
   int Jdk() const { return jdk_version_; }
   bool IsAttached() const { return is_attached_; }
   DebugInfo TheDebugInfo() const { return debug_info_; }
@@ -45,6 +46,7 @@ class JvmTraits {
   Heap& TheHeap() { return heap_; }
   const StubNames& Stubs() const { return stubs_; }
   Walker& TheWalker() { return walker_; }
+  const Walker& TheWalker() const { return walker_; }
   size_t MemorySize() const { return decode_cache_.ResidentSize(); }
 
  private:

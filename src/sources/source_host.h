@@ -20,7 +20,6 @@ class SourceHost {
  public:
   virtual ~SourceHost() = default;
 
-  virtual jvmtiEnv* Jvmti() const = 0;
   virtual JvmTraits& Traits() = 0;
   virtual OwnTime& Own() = 0;
 

@@ -1,42 +1,42 @@
 #include "src/sources/stack_sample.h"
 
-#include <memory>
 #include <utility>
 
 #include "src/base/clock.h"
-#include "src/jvm/method_names.h"
 #include "src/labels/label_reader.h"
+#include "src/record/budget.h"
 
 namespace candor {
+namespace {
 
-StackSample::StackSample(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int depth,
-                         std::string subject)
-    : header{.time_ns = NowNs(), .tid = CurrentTid(), .labels = TheLabelReader().NumberFor(jni)},
-      text_(std::move(subject)),
-      signature_(jvmti) {
-  // On the heap, as the thread may be close to overflowing its stack.
-  const auto stack = std::make_unique_for_overwrite<jvmtiFrameInfo[]>(depth + 1);
-  jint count = 0;
-  if (current == nullptr ||
-      jvmti->GetStackTrace(current, 0, depth + 1, stack.get(), &count) != JVMTI_ERROR_NONE) {
-    count = 0;
-    header.outcome = Outcome::kUnknownState;
-  } else if (count > depth) {
-    count = depth;
-    header.outcome = Outcome::kTruncated;
-  }
-  header.frame_count = static_cast<uint16_t>(count);
-  frames_.reserve(count);
-  for (const jvmtiFrameInfo& frame : std::span(stack.get(), count)) {
-    FeedNamesOf(jvmti, jni, frame.method);
-    frames_.push_back({.bci = static_cast<int32_t>(frame.location),
-                       .method = reinterpret_cast<uintptr_t>(frame.method)});
-  }
+// Of a carrier, for a virtual thread.
+pid_t OwnTid() {
+  thread_local pid_t tid = 0;
+  return tid != 0 ? tid : tid = CurrentTid();
 }
 
-StackSample::StackSample(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int depth, jclass subject)
-    : StackSample(jvmti, jni, current, depth) {
-  jvmti->GetClassSignature(subject, signature_.Out(), nullptr);
+}  // namespace
+
+StackSample::StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth,
+                         std::string subject)
+    : header{.time_ns = NowNs(), .tid = OwnTid(), .labels = TheLabelReader().NumberFor(jni)},
+      stack_(jvm.Jvmti(), jvm.TheWalker(), jni, current, depth),
+      text_(std::move(subject)),
+      signature_(jvm.Jvmti()) {
+  header.frame_count = static_cast<uint16_t>(stack_.Frames().size());
+  header.outcome = stack_.TheOutcome();
+}
+
+StackSample::StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth,
+                         jclass subject)
+    : StackSample(jvm, jni, current, depth) {
+  jvm.Jvmti()->GetClassSignature(subject, signature_.Out(), nullptr);
+}
+
+int64_t StackSample::CostNs() const {
+  constexpr size_t kSurelyFreeFrames = 64;
+  if (stack_.WasWalked() && header.frame_count <= kSurelyFreeFrames) return 0;
+  return Budget::CostOf(NowNs() - header.time_ns, header.frame_count);
 }
 
 bool StackSample::WriteTo(Ring& ring) const {
@@ -48,7 +48,7 @@ bool StackSample::WriteTo(Ring& ring) const {
   const Ring::Bytes subject = std::as_bytes(std::span(text));
   const Ring::Bytes number = bytes_of(survivor_number);
   const Ring::Bytes duration = bytes_of(duration_ns);
-  return ring.Write({BytesOf(header), std::as_bytes(std::span(frames_)),
+  return ring.Write({BytesOf(header), std::as_bytes(stack_.Frames()),
                      if_any({Section::kSubject, subject.size()}), subject,
                      if_any({Section::kSurvivorNumber, number.size()}), number,
                      if_any({Section::kDuration, duration.size()}), duration});

@@ -4,26 +4,30 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "src/jvm/owners.h"
 #include "src/record/sample.h"
 #include "src/ringbuffer/ring.h"
+#include "src/sources/jvm_traits.h"
+#include "src/sources/own_stack.h"
 
 namespace candor {
 
 // A sample of the calling thread's stack now, for a source that runs in a callback of the JVM's:
 //
-//   StackSample sample(jvmti, jni, thread, depth, path);
+//   StackSample sample(jvm, jni, thread, depth, path);
 //   sample.header.weight = blocked_ns;
 //   sample.header.objects = 1;
 //   if (!sample.WriteTo(ring)) losses.Add(sample.header);
 class StackSample {
  public:
-  // `current` is never null: JDK 21 would then halt the mounting of all virtual threads meanwhile,
-  // and can deadlock. The subject is text in UTF-8 or a class, as the event's leaf says.
-  StackSample(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int depth, std::string subject = "");
-  StackSample(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int depth, jclass subject);
+  // `current` is never null. The subject is text in UTF-8 or a class, as the event's leaf says.
+  StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth,
+              std::string subject = "");
+  StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth, jclass subject);
+
+  // What taking it has cost, as a Budget counts it.
+  int64_t CostNs() const;
 
   bool WriteTo(Ring& ring) const;
 
@@ -32,7 +36,7 @@ class StackSample {
   std::optional<int64_t> duration_ns;
 
  private:
-  std::vector<RawFrame> frames_;
+  const OwnStack stack_;
   std::string text_;
   JvmtiString signature_;
 };

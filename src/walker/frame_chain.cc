@@ -132,7 +132,7 @@ FrameChain::End FrameChain::StepStub(arch::Frame& frame, bool is_first) {
   if (!stub || stub.is_nmethod) return Outcome::kBroken;
   if (called_java_) return StepUpcall(stub, frame);
   if (stub.frame_size == 0) return Outcome::kBroken;
-  if (is_first) AddStub(frame.pc);
+  if (is_first && shows_stubs_) AddStub(frame.pc);
   frame = arch::CallerAbove(stack_, arch::ReturnSlotOfSize(frame.sp, stub.frame_size));
   if (is_first && DeoptimizedFrames() != 0 && layout_.interpreter.Contains(frame.pc)) {
     return StepSkeletons(DeoptimizedFrames(), frame);

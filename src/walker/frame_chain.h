@@ -47,6 +47,8 @@ class FrameChain {
   }
   void AddStub(uintptr_t pc) { Add({.bci = -1, .kind = RawKind::kStub, .method = pc}); }
 
+  void HideStubs() { shows_stubs_ = false; }
+
   // Counts those that found no room too.
   size_t Count() const { return count_; }
   void RewindTo(size_t count) { count_ = count; }
@@ -80,6 +82,7 @@ class FrameChain {
   const std::span<RawFrame> frames_;
   size_t count_ = 0;
   bool called_java_ = false;
+  bool shows_stubs_ = true;
 
   // Over all attempts, so that garbage cannot hold the handler for long.
   int steps_left_ = 2 * kMaxDepth;

@@ -23,6 +23,11 @@ arch::Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
   return arch::Stack({lowest, base});
 }
 
+Walk WalkOf(const FrameChain& chain, Outcome outcome, size_t depth) {
+  return {chain.Count() > depth ? Outcome::kTruncated : outcome,
+          static_cast<uint16_t>(std::min(chain.Count(), depth))};
+}
+
 }  // namespace
 
 Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, const void* context,
@@ -30,6 +35,20 @@ Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, con
   const uintptr_t thread = ThreadOf(layout, jni);
   const arch::Stack stack = StackOf(layout, thread, arch::Registers(context).Top().sp);
   return TableWalk(layout, cache, thread, stack, context, frames).Run();
+}
+
+Walk WalkFromOwnAnchor(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
+                       std::span<RawFrame> frames) {
+  const uintptr_t thread = ThreadOf(layout, jni);
+  const uintptr_t anchor = thread + layout.thread.anchor;
+  const auto sp = Peek<uintptr_t>(anchor + layout.anchor.sp);
+  if (sp == 0) return {Outcome::kNoJavaFrames};
+  FrameChain chain(layout, cache, thread, StackOf(layout, thread, sp), frames);
+  if (chain.DeoptimizedFrames() != 0) return {Outcome::kDeoptimizing};
+  chain.HideStubs();
+  const Outcome outcome = chain.Follow(chain.FrameOfAnchor(anchor), false);
+  if (outcome == Outcome::kBroken) return {outcome};
+  return WalkOf(chain, outcome, frames.size() - 1);
 }
 
 Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
@@ -54,12 +73,7 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
   const bool is_suspect =
       outcome == Outcome::kBroken && Peek<int32_t>(thread + layout.thread.state) != state;
   if (now.sp != sp || top.sp != sp || now.pc != top.pc || is_suspect) return {Look::Result::kMoved};
-  const size_t depth = frames.size() - 1;
-  return {Look::Result::kSeen,
-          {chain.Count() > depth ? Outcome::kTruncated : outcome,
-           static_cast<uint16_t>(std::min(chain.Count(), depth))},
-          shown,
-          is_in_native};
+  return {Look::Result::kSeen, WalkOf(chain, outcome, frames.size() - 1), shown, is_in_native};
 }
 
 uintptr_t IdentifyWithTables(const VmLayout& layout, JNIEnv* jni) {

@@ -16,6 +16,10 @@ namespace candor {
 Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, const void* context,
                     std::span<RawFrame> frames);
 
+// For the thread itself, outside a handler, while it is in a callback or a native method.
+Walk WalkFromOwnAnchor(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
+                       std::span<RawFrame> frames);
+
 // From any other thread, while this one is kept from ending.
 Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                     std::span<RawFrame> frames);

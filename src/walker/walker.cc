@@ -53,6 +53,10 @@ Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFram
   return RunTables(jni, context, history, frames);
 }
 
+Walk Walker::FromOwnAnchor(JNIEnv* jni, std::span<RawFrame> frames) const {
+  return WalkFromOwnAnchor(layout_, *cache_, jni, frames);
+}
+
 Look Walker::LookAt(JNIEnv* jni, std::span<RawFrame> frames) const {
   return LookWithTables(layout_, *cache_, jni, frames);
 }

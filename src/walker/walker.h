@@ -43,6 +43,9 @@ class Walker {
   // The rest is async-signal-safe. `jni` is the interrupted thread's own, or null if it has none.
   Walk Run(JNIEnv* jni, void* context, History& history, std::span<RawFrame> frames) const;
 
+  // For a thread that is in a callback or a native method, and not in a handler. Needs tables.
+  Walk FromOwnAnchor(JNIEnv* jni, std::span<RawFrame> frames) const;
+
   // From another thread, which keeps this one from ending. These need tables.
   Look LookAt(JNIEnv* jni, std::span<RawFrame> frames) const;
   bool RunsJava(JNIEnv* jni) const;

@@ -147,6 +147,7 @@ TEST(Commands, DumpCutsAWindowThatHasMovedOn) {
             java.Profile().Under("Puppet.second"));
   EXPECT_GT(early.Under("Puppet.first"), 0);
   EXPECT_GT(late.Under("Puppet.second"), 0);
+  EXPECT_THAT(Candor(here, {"dump", pid, "--from=-1m"}).err, HasSubstr("the window begins only"));
 }
 
 TEST(Commands, LeaveTheSettingsOfALaunchedAgentAloneByPortOrByPid) {

@@ -25,11 +25,12 @@ class TicketSource : public EventSource {
     depth_ = options.depth;
     jvmtiCapabilities capabilities{};
     capabilities.can_generate_monitor_events = 1;
-    Check(Host().Jvmti()->AddCapabilities(&capabilities), "report waits");
-    SetEvent(Host().Jvmti(), JVMTI_EVENT_MONITOR_WAIT, true);
+    Check(Host().Traits().Jvmti()->AddCapabilities(&capabilities), "report waits");
+    SetEvent(Host().Traits().Jvmti(), JVMTI_EVENT_MONITOR_WAIT, true);
   }
   void Stop(JNIEnv*, bool) override {
-    Host().Jvmti()->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_MONITOR_WAIT, nullptr);
+    Host().Traits().Jvmti()->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_MONITOR_WAIT,
+                                                      nullptr);
   }
 
   Meter MeterKind() const override { return Meter::kClock; }
@@ -38,7 +39,7 @@ class TicketSource : public EventSource {
  private:
   void Draw(JNIEnv* jni, jthread thread, jlong timeout) {
     ++drawn_;
-    StackSample sample(Host().Jvmti(), jni, thread, depth_, timeout == 1 ? "north gate" : "south");
+    StackSample sample(Host().Traits(), jni, thread, depth_, timeout == 1 ? "north gate" : "south");
     sample.header.weight = 1;
     sample.header.objects = 1;
     if (!sample.WriteTo(Host().RingOf(TheEvent()))) Host().LossesOf(TheEvent()).Add(sample.header);

@@ -34,6 +34,13 @@ cc_library(
 ]
 
 cc_binary(
+    name = "libown_stack.so",
+    srcs = ["own_stack/own_stack.cc"],
+    linkshared = True,
+    deps = ["//src/sources"],
+)
+
+cc_binary(
     name = "libdisguise.so",
     srcs = ["disguise/disguise.cc"],
     linkopts = ["-ldl"],
@@ -50,6 +57,7 @@ candor_test(
         ":libcompare.so",
         ":libdisguise.so",
         ":libgarbage.so",
+        ":libown_stack.so",
         "//test/programs:newer/Foreign.java",
     ],
     # The sandbox's user namespace would deny perf events.

@@ -11,7 +11,7 @@ class AllocSource : public EventSource {
   explicit AllocSource(SourceHost& host)
       : EventSource(Event::kAlloc, host),
         live_(static_cast<LiveSource&>(host.SourceOf(Event::kLive)).Objects()),
-        sampler_(host.Jvmti(), host.RingOf(Event::kAlloc), host.LossesOf(Event::kAlloc),
+        sampler_(host.Traits(), host.RingOf(Event::kAlloc), host.LossesOf(Event::kAlloc),
                  host.RingOf(Event::kLive)) {}
 
   void SetCallbacks(jvmtiEventCallbacks& callbacks) override {
@@ -55,9 +55,8 @@ class AllocSource : public EventSource {
   void Start(JNIEnv* jni, const SamplingOptions& options) override {
     if (!sampler_.Acquire())
       throw std::runtime_error("another agent has taken the JVM's allocation sampler");
-    sampler_.Start(jni, Host().Traits().Threads(),
-                   {options.IntervalOf(Event::kAlloc), options.depth, options.Has(Event::kAlloc),
-                    options.Has(Event::kLive) ? &live_ : nullptr});
+    sampler_.Start(jni, {options.IntervalOf(Event::kAlloc), options.depth,
+                         options.Has(Event::kAlloc), options.Has(Event::kLive) ? &live_ : nullptr});
   }
   void Stop(JNIEnv*, bool) override { sampler_.Stop(); }
 

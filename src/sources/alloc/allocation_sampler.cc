@@ -50,10 +50,9 @@ bool AllocationSampler::Acquire() {
   return acquired_;
 }
 
-void AllocationSampler::Start(JNIEnv* jni, const JavaThreads& threads, const Settings& settings) {
+void AllocationSampler::Start(JNIEnv* jni, const Settings& settings) {
   const int64_t interval = std::min(settings.interval, kJvmDefaultInterval);
   least_weight_ = settings.interval > interval ? settings.interval : 0;
-  threads_ = &threads;
   interval_ = interval;
   latest_debt_ns_ = 0;
   depth_ = settings.depth;
@@ -109,10 +108,10 @@ void AllocationSampler::OnAllocation(JNIEnv* jni, jthread thread, jobject object
 }
 
 AllocationWeight AllocationSampler::Weigh(JNIEnv* jni, jlong size, int64_t interval) const {
-  if (jdk_version_ != 11 || !threads_->CanList()) return WeighAllocation(size, interval);
+  if (jvm_.Jdk() != 11 || !jvm_.Threads().CanList()) return WeighAllocation(size, interval);
   thread_local int64_t earlier_size = 0;
   thread_local int64_t earlier_end = 0;
-  const int64_t end = threads_->AllocatedByCurrent(jni);
+  const int64_t end = jvm_.Threads().AllocatedByCurrent(jni);
   const int64_t distance = end - size - std::exchange(earlier_end, end);
   return WeighAllocationOnJdk11(size, interval, std::exchange(earlier_size, size), distance);
 }
@@ -135,9 +134,8 @@ void AllocationSampler::Record(JNIEnv* jni, jthread thread, jobject object, jcla
   LiveObjects* const live = live_;
   const uint32_t number = live == nullptr ? 0 : live->Watch(jni, object, weight);
   if (number == 0 && !records_all_) return;
-  StackSample sample(jvmti_, jni, thread, depth_, type);
-  if (interval != 0)
-    Charge(Budget::CostOf(NowNs() - sample.header.time_ns, sample.header.frame_count));
+  StackSample sample(jvm_, jni, thread, depth_, type);
+  if (interval != 0) Charge(sample.CostNs());
   sample.header.weight = weight.bytes;
   sample.header.objects = weight.objects;
   if (records_all_ && !Write(sample, ring_)) losses_.Add(sample.header);

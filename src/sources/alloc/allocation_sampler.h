@@ -5,7 +5,6 @@
 #include <atomic>
 #include <cstdint>
 
-#include "src/jvm/java_threads.h"
 #include "src/jvm/owners.h"
 #include "src/record/losses.h"
 #include "src/ringbuffer/ring.h"
@@ -30,17 +29,13 @@ class AllocationSampler {
     LiveObjects* live;  // null unless survivors are wanted
   };
 
-  AllocationSampler(jvmtiEnv* jvmti, Ring& ring, Losses& losses, Ring& live_ring)
-      : jvmti_(jvmti),
-        jdk_version_(JdkVersion(jvmti)),
-        ring_(ring),
-        losses_(losses),
-        live_ring_(live_ring) {}
+  AllocationSampler(const JvmTraits& jvm, Ring& ring, Losses& losses, Ring& live_ring)
+      : jvm_(jvm), jvmti_(jvm.Jvmti()), ring_(ring), losses_(losses), live_ring_(live_ring) {}
 
   // One thread at a time, in this order. Acquire fails if another agent holds the JVM's one
   // sampler. Stop gives it back, if we have it, and waits briefly for callbacks under way.
   bool Acquire();
-  void Start(JNIEnv* jni, const JavaThreads& threads, const Settings& settings);
+  void Start(JNIEnv* jni, const Settings& settings);
   void Stop();
 
   // On each thread that starts during a recording, with or without allocations.
@@ -63,14 +58,13 @@ class AllocationSampler {
   void Charge(int64_t cost_ns);
   bool Write(const StackSample& sample, Ring& ring);
 
+  const JvmTraits& jvm_;
   jvmtiEnv* const jvmti_;
-  const int jdk_version_;
   Ring& ring_;
   Losses& losses_;
   Ring& live_ring_;
   std::atomic<LiveObjects*> live_{nullptr};
   std::atomic<bool> records_all_{false};
-  const JavaThreads* threads_ = nullptr;
   bool acquired_ = false;
   std::atomic<int64_t> interval_{kJvmDefaultInterval};  // the one that the JVM has
   std::atomic<int64_t> least_weight_{0};

@@ -81,7 +81,7 @@ bool CpuSource::MustRestart(const Change& change) const {
 
 bool CpuSource::Prepare(const SamplingOptions& options) {
   hears_class_loads_ = true;
-  SetEvent(Host().Jvmti(), JVMTI_EVENT_CLASS_LOAD, true);
+  SetEvent(Host().Traits().Jvmti(), JVMTI_EVENT_CLASS_LOAD, true);
   Host().Traits().TheWalker().Choose(WalkerFor(options));
   sampler_.Start({PeriodRange::Between(options.interval_min.count(), options.interval_max.count()),
                   options.depth,
@@ -97,7 +97,7 @@ void CpuSource::Stop(JNIEnv*, bool will_restart) {
   if (will_restart) return;
   if (JfrWantsSigprof()) sampler_.ReleaseSignal();
   if (std::exchange(hears_class_loads_, false))
-    SetEvent(Host().Jvmti(), JVMTI_EVENT_CLASS_LOAD, false);
+    SetEvent(Host().Traits().Jvmti(), JVMTI_EVENT_CLASS_LOAD, false);
 }
 
 EventSource::Description CpuSource::Describe() const {

@@ -43,8 +43,7 @@ std::string MethodAtDepth(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int dep
 
 }  // namespace
 
-std::string LockSampler::Start(JNIEnv* jni, const VmTables& tables, ParkFunction park,
-                               int64_t threshold_ns, int depth) {
+std::string LockSampler::Start(JNIEnv* jni, ParkFunction park, int64_t threshold_ns, int depth) {
   if (park_blocker_ == nullptr) FindLockClasses(jni);
   thinner_.Start(threshold_ns);
   depth_ = depth;
@@ -55,8 +54,8 @@ std::string LockSampler::Start(JNIEnv* jni, const VmTables& tables, ParkFunction
   SetEvent(jvmti_, JVMTI_EVENT_MONITOR_CONTENDED_ENTER, true);
   try {
     if (!hook_) {
-      const int jdk = JdkVersion(jvmti_);
-      hook_.emplace(jni, tables, jdk,
+      const int jdk = jvm_.Jdk();
+      hook_.emplace(jni, jvm_.Tables(), jdk,
                     NativeHook::Method{jdk == 8 ? "sun/misc/Unsafe" : "jdk/internal/misc/Unsafe",
                                        "park", "(ZJ)V"});
     }
@@ -77,7 +76,7 @@ void LockSampler::FindLockClasses(JNIEnv* jni) {
   };
   synchronizer_ = find("java/util/concurrent/locks/AbstractOwnableSynchronizer");
   stamped_lock_ = find("java/util/concurrent/locks/StampedLock");
-  if (JdkVersion(jvmti_) >= 21) virtual_thread_ = find("java/lang/BaseVirtualThread");
+  if (jvm_.Jdk() >= 21) virtual_thread_ = find("java/lang/BaseVirtualThread");
   park_blocker_ = jni->GetFieldID(find("java/lang/Thread"), "parkBlocker", "Ljava/lang/Object;");
   CheckNoException(jni, kWhat);
 }
@@ -136,7 +135,7 @@ void LockSampler::Record(JNIEnv* jni, jthread thread, jobject lock, int64_t star
   const int64_t waited_ns = now_ns - std::max(start_ns, started_ns);
   const int64_t weight_ns = thinner_.Weigh(waited_ns, now_ns);
   if (weight_ns == 0) return;
-  StackSample sample(jvmti_, jni, thread, depth_, jni->GetObjectClass(lock));
+  StackSample sample(jvm_, jni, thread, depth_, jni->GetObjectClass(lock));
   sample.header.time_ns = now_ns;
   sample.header.weight = weight_ns;
   sample.header.objects =

@@ -9,6 +9,7 @@
 #include "src/jvm/native_hook.h"
 #include "src/record/losses.h"
 #include "src/ringbuffer/ring.h"
+#include "src/sources/jvm_traits.h"
 #include "src/sources/lock/wait_thinner.h"
 
 namespace candor {
@@ -21,13 +22,12 @@ class LockSampler {
   // Unsafe.park, where every lock of java.util.concurrent waits.
   using ParkFunction = void (*)(JNIEnv*, jobject unsafe, jboolean is_absolute, jlong time);
 
-  LockSampler(jvmtiEnv* jvmti, Ring& ring, Losses& losses)
-      : jvmti_(jvmti), ring_(ring), losses_(losses) {}
+  LockSampler(const JvmTraits& jvm, Ring& ring, Losses& losses)
+      : jvm_(jvm), jvmti_(jvm.Jvmti()), ring_(ring), losses_(losses) {}
 
   // One thread at a time. `park` must call Park and then OnUnparked. Start returns why only
   // monitors are seen, if so; it may come again without a Stop, and then loses no wait under way.
-  std::string Start(JNIEnv* jni, const VmTables& tables, ParkFunction park, int64_t threshold_ns,
-                    int depth);
+  std::string Start(JNIEnv* jni, ParkFunction park, int64_t threshold_ns, int depth);
   void Stop(JNIEnv* jni);
 
   int64_t PeakThresholdNs() const { return thinner_.PeakThresholdNs(); }
@@ -44,6 +44,7 @@ class LockSampler {
   bool IsLock(JNIEnv* jni, jthread thread, jobject blocker) const;
   void Record(JNIEnv* jni, jthread thread, jobject lock, int64_t start_ns);
 
+  const JvmTraits& jvm_;
   jvmtiEnv* const jvmti_;
   Ring& ring_;
   Losses& losses_;

@@ -7,7 +7,7 @@ class LockSource : public EventSource {
  public:
   explicit LockSource(SourceHost& host)
       : EventSource(Event::kLock, host),
-        sampler_(host.Jvmti(), host.RingOf(Event::kLock), host.LossesOf(Event::kLock)) {}
+        sampler_(host.Traits(), host.RingOf(Event::kLock), host.LossesOf(Event::kLock)) {}
 
   void SetCallbacks(jvmtiEventCallbacks& callbacks) override {
     self = this;
@@ -24,8 +24,8 @@ class LockSource : public EventSource {
   void Adapt(JNIEnv* jni, const SamplingOptions& options) override { Start(jni, options); }
 
   void Start(JNIEnv* jni, const SamplingOptions& options) override {
-    const std::string why = sampler_.Start(jni, Host().Traits().Tables(), Park,
-                                           options.IntervalOf(Event::kLock), options.depth);
+    const std::string why =
+        sampler_.Start(jni, Park, options.IntervalOf(Event::kLock), options.depth);
     if (why.empty()) return;
     Host().Warn(
         Event::kLock,
