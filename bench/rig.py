@@ -18,12 +18,11 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Profiler:
-    """How to have it record CPU time from launch, and CPU time and allocation between two commands."""
+    """How to have it record CPU time from launch, and to start on CPU time and allocation in a running JVM."""
 
     name: str
     flags: Callable[[str], list[str]]
     start: Callable[[int], list[str]]
-    stop: Callable[[int], list[str]]
     thread_prefix: str = ""
 
 
@@ -53,14 +52,15 @@ class Jvm:
 
 
 class Rig:
-    def __init__(self, jdk: Path, peer: Path | None, folder: Path, repeats: int) -> None:
-        self.jdk, self.folder, self.repeats = jdk, folder, repeats
+    def __init__(self, jdk: Path, peer: Path | None, folder: Path, repeats: int, seconds: int) -> None:
+        self.jdk, self.folder, self.repeats, self.seconds = jdk, folder, repeats, seconds
+        self.libraries = {"Candor": ROOT / "dist/lib/libcandor.so"}
+        self.jars = [*JARS, str(ROOT / "dist/lib/candor.jar")]
         self.command = str(ROOT / "dist/bin/candor")
         self.candor = Profiler(
             "Candor",
             lambda options: [f"-agentpath:{ROOT}/dist/lib/libcandor.so=loglevel=off,file=out.collapsed,{options}"],
             lambda pid: [self.command, "start", str(pid), "-e", "cpu+alloc", "-o", f"{folder}/out.pb.gz"],
-            lambda pid: [self.command, "stop", str(pid)],
             "candor-",
         )
         jcmd = str(jdk / "bin/jcmd")
@@ -68,21 +68,23 @@ class Rig:
             "JFR",
             lambda _: ["-XX:StartFlightRecording=settings=profile,filename=out.jfr"],
             lambda pid: [jcmd, str(pid), "JFR.start", "name=bench", "settings=profile"],
-            lambda pid: [jcmd, str(pid), "JFR.stop", "name=bench", f"filename={folder}/out.jfr"],
         )
         self.samplers = [self.candor]
         if peer:
+            self.libraries["async-profiler"] = peer
+            self.jars.append(str(peer.parent.parent / "jar/async-profiler.jar"))
             asprof = str(peer.parent.parent / "bin/asprof")
             self.samplers.append(Profiler(
                 "async-profiler",
                 lambda _: [f"-agentpath:{peer}=start,event=cpu,quiet,collapsed,file=out.collapsed"],
                 lambda pid: [asprof, "start", "-e", "cpu", "--alloc", "512k", "-f", f"{folder}/out.jfr", str(pid)],
-                lambda pid: [asprof, "stop", str(pid)],
                 "Async-prof",
             ))
         sources = [*map(str, (ROOT / "bench/programs").glob("*.java")), str(ROOT / "examples/Shop.java")]
         self.run([str(jdk / "bin/javac"), "-cp", ":".join(JARS), "-d", ".", *sources])
         self.run(["g++", "-O2", "-shared", "-fPIC", str(ROOT / "bench/handler_timer.cc"), "-o", "timer.so"])
+        self.run(["g++", "-std=c++20", "-O2", "-shared", "-fPIC", f"-I{jdk}/include", f"-I{jdk}/include/linux",
+                  str(ROOT / "bench/floor_agent.cc"), "-o", "floor.so"])
 
     def run(self, command: list[str]) -> str:
         done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, timeout=LONGEST_RUN_SECONDS)
@@ -96,7 +98,7 @@ class Rig:
         return time.perf_counter() - start
 
     def java(self, *arguments: str) -> list[str]:
-        return [str(self.jdk / "bin/java"), "-cp", ":".join([".", *JARS]), *arguments]
+        return [str(self.jdk / "bin/java"), "-cp", ":".join([".", *self.jars]), *arguments]
 
     @contextmanager
     def started(self, command: list[str]) -> Iterator[Jvm]:
@@ -123,8 +125,22 @@ def spread(values: Sequence[float], decimals: int = 1) -> str:
     return f"{middle:.{decimals}f} ({low:.{decimals}f} to {high:.{decimals}f})"
 
 
+def print_row(*cells: str) -> None:
+    print("| " + " | ".join(cells) + " |", flush=True)
+
+
+def print_heading(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def begin_table() -> None:
+    print_heading("Median (quartiles)", "Candor", "async-profiler", "JFR", "Candor over async-profiler")
+
+
 def row(measure: str, results: dict[str, list[float]], decimals: int = 1) -> None:
     cells = [spread(results[name], decimals) if name in results else "" for name in ("Candor", "async-profiler", "JFR")]
     peers = results.get("async-profiler", [])
     ratios = [ours / theirs for ours, theirs in zip(results["Candor"], peers)] if peers and min(peers) > 0 else []
-    print("| " + " | ".join([measure, *cells, spread(ratios, 2) if ratios else ""]) + " |", flush=True)
+    print_row(measure, *cells, spread(ratios, 2) if ratios else "")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from statistics import median
 
-from rig import Rig, in_turns, spread
+from rig import Rig, in_turns, print_heading, print_row, spread
 
 Cost = tuple[float, float]
 
@@ -42,7 +42,7 @@ def stacks(rig: Rig, count: int) -> Cost:
 
 
 def scaling(rig: Rig) -> None:
-    print("\n| Input | Time is | Time | At ten times | Factor | MiB | At ten times | Factor |\n" + "|---" * 8 + "|")
+    print_heading("Input", "Time is", "Time", "At ten times", "Factor", "MiB", "At ten times", "Factor")
     cases: list[tuple[str, str, Callable[[Rig, int], Cost], int]] = [
         ("idle threads, `wall`", "% of a core, own threads", threads, 200),
         ("classes, each of its own loader", "ms to attach", classes, 10_000),
@@ -54,4 +54,4 @@ def scaling(rig: Rig) -> None:
         for index, unit in enumerate((1, 1 << 20)):
             small, large = ([cost[index] / unit for cost in runs] for runs in costs.values())
             cells += [spread(small), spread(large), f"{median(large) / median(small):.1f}"]
-        print("| " + " | ".join(cells) + " |", flush=True)
+        print_row(*cells)

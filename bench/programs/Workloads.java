@@ -1,6 +1,10 @@
 import java.io.File;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.net.URL;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -21,6 +25,8 @@ final class Workloads {
             case "h2": return h2();
             case "warm-h2": return resting(h2(), 300);
             case "javac": return javac();
+            case "shop": return shop();
+            case "storm": return Workloads::startAndJoin;
             case "deep": return () -> descend(size);
             case "threads": return threads(size);
             case "classes": return classes(size);
@@ -67,6 +73,27 @@ final class Workloads {
             out.println("}");
         }
         return () -> ToolProvider.getSystemJavaCompiler().run(null, null, null, "-proc:none", source.getPath());
+    }
+
+    static Work.Round shop() throws Exception {
+        int port;
+        try (ServerSocket probe = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = probe.getLocalPort();
+        }
+        Work.repeat("shop", () -> Shop.main(new String[] {String.valueOf(port)}));
+        Thread.sleep(3000);
+        URL page = URI.create("http://127.0.0.1:" + port + "/").toURL();
+        return () -> {
+            try (InputStream reply = page.openStream()) {
+                sink = reply.readAllBytes().length;
+            }
+        };
+    }
+
+    static void startAndJoin() throws Exception {
+        Thread thread = new Thread(() -> sink++);
+        thread.start();
+        thread.join();
     }
 
     static long descend(int depth) {
