@@ -19,6 +19,7 @@ $(OUT)/options: $(OPTIONS)
 $(OUT)/launch: $(OPTIONS) $(call objects,src/jvm/launch.cc src/agent/container_limits.cc)
 $(OUT)/commands: $(OPTIONS) $(call objects,src/server/command.cc src/server/http.cc src/output/pieces.cc)
 $(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr $(OUT)/hpl: $(PROFILES)
+$(OUT)/classfile: $(call objects,test/fuzz/require.cc src/classfile/*.cc)
 $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
   $(filter-out %/loader.cc,$(wildcard src/native/*.cc)))
 
@@ -26,7 +27,7 @@ $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
 $(OUT)/objects/src/options/text.o: CXXFLAGS += -fno-sanitize-coverage=trace-cmp
 
 # ASan needs the shared libstdc++; the static one supplies only the demangler.
-$(addprefix $(OUT)/,options launch commands collapsed pprof jfr hpl elf): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
+$(addprefix $(OUT)/,options launch commands collapsed pprof jfr hpl elf classfile): $(OUT)/%: $(OUT)/objects/test/fuzz/%/target.o
 	clang++ -fsanitize=fuzzer,$(SANITIZERS) $^ -o $@ -lstdc++ -l:libstdc++.a -lz \
 	  $(LIBUNWIND)/lib/libunwind-$(MACHINE).a
 
