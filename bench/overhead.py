@@ -42,7 +42,9 @@ def overhead(rig: Rig) -> None:
         for what, times in TIMES_THE_DEFAULT_RATE.items():
             extra = [percent_of([cpu - 1 for cpu, _ in ratios(rig, workload, what, name)]) for name in profilers]
             print_row(f"{title}, `{what}` at {times} times the rate", *map(str, extra))
-            at_defaults.append(Percent(extra[0].median / times, extra[0].error / times))
+            # The CPU clock counts the profiler's time too, so a slowed program takes more samples for the same work.
+            slowing = 1 + extra[0].median / 100 if what == "cpu" else 1
+            at_defaults.append(Percent(extra[0].median / times / slowing, extra[0].error / times / slowing**2))
         total, error = sum(part.median for part in at_defaults), math.hypot(*(part.error for part in at_defaults))
         print_row(f"{title}, `cpu+alloc` at the defaults, derived", f"{total:.2f} ± {error:.2f}")
 
