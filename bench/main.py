@@ -10,7 +10,7 @@ from rig import Rig
 from scaling import scaling
 
 MEASURES = {f.__name__: f for f in (overhead, storm, measures.samples, measures.hello, measures.virtual,
-                                    measures.attach, scaling)}
+                                    measures.attach, measures.calls, scaling)}
 
 
 def main() -> None:

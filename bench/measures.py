@@ -73,6 +73,23 @@ def virtual(rig: Rig) -> None:
         row(f"the same, {name} in Candor's place", {"Candor": ratios[name]}, 2)
 
 
+def calls(rig: Rig) -> None:
+    def nanoseconds(flags: list[str], threads: int) -> float:
+        return float(rig.run(rig.java(*flags, "Calls", str(threads))).split()[0])
+
+    flags = {"Candor": rig.candor.flags("event=trace,trace=Calls.step:1s"), "none": [],
+             "others": rig.candor.flags("event=trace,trace=Calls.main:1s")}
+    if peer := rig.libraries.get("async-profiler"):
+        flags["async-profiler"] = [f"-agentpath:{peer}=start,quiet,trace=Calls.step:1s,collapsed,file=out.collapsed"]
+    begin_table()
+    for threads in (1, 2):
+        results = in_turns({name: partial(nanoseconds, chosen, threads) for name, chosen in flags.items()}, rig.repeats)
+        row(f"ns a traced call, on {threads} thread{'s' * (threads - 1)}", results)
+        if threads == 1:
+            row("times as long for a call that is not traced",
+                {"Candor": [beside / plain for beside, plain in zip(results["others"], results["none"])]}, 2)
+
+
 def attach(rig: Rig) -> None:
     def milliseconds(profiler: Profiler) -> tuple[float, float]:
         with rig.started(rig.java("-Dpulse=true", "Work", "warm-h2")) as jvm:

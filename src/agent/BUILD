@@ -53,6 +53,7 @@ cc_library(
     srcs = [
         "agent.cc",
         "agent.h",
+        "call_book.h",
         "connection.h",
         "entry_points.cc",
         "entry_points.h",

@@ -150,6 +150,7 @@ void Agent::OnProcessExit() {
 
 // The JVM's exit would wait 300 ms for any thread that is still in native code.
 void Agent::EndThreads(std::chrono::seconds patience) {
+  recorder_.OnExit();
   if (exiting_.exchange(true)) return;
   Wake();
   if (!control_thread_) {

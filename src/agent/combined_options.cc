@@ -42,6 +42,7 @@ SamplingOptions CombinedOptions(const std::vector<const Options*>& recordings) {
     if (Walks(*more) && all.walker == WalkerChoice::kAuto)
       all.walker = more->view.kinds ? WalkerChoice::kTables : more->walker;
     all.native_frames |= more->Has(Event::kCpu) && more->native_frames;
+    if (more->Traces()) all.traces = more->traces;
     all.depth = std::max(all.depth, more->depth);
     all.memory = std::max(all.memory, more->memory);
     wants_all_threads |= more->only_threads.empty();

@@ -46,6 +46,7 @@ Intake::Rules IntakeOf(const SamplingOptions& own, const SamplingOptions& sampli
 }  // namespace
 
 int64_t JvmRecorder::Join(JvmCapture& capture, const Processor::Settings& settings) {
+  ShareOutCalls();
   std::vector<JvmCapture*> all = captures_;
   all.push_back(&capture);
   SamplingOptions wanted = WantedBy(all);
@@ -66,6 +67,7 @@ void JvmRecorder::Leave(JvmCapture& capture, const std::function<void()>& at_end
   std::erase(others, &capture);
   SamplingOptions wanted = WantedBy(others);
   StopSources(wanted, capture);
+  log_.Guard([&] { ShareOutCalls(); });
   at_end();
   {
     const std::lock_guard lock(captures_mutex_);
@@ -74,6 +76,16 @@ void JvmRecorder::Leave(JvmCapture& capture, const std::function<void()>& at_end
   if (others.empty()) StopWatchingJvm(CurrentJni());
   log_.Guard([&] { processor_.End(capture.Id()); });
   log_.Guard([&] { StartSources(std::move(wanted)); });
+}
+
+void JvmRecorder::ShareOutCalls() {
+  for (const Event event : sampling_.events) {
+    if (!InfoOf(event).has_calls) continue;
+    const Calls calls = SourceOf(event).TakeCalls();
+    for (JvmCapture* const capture : captures_) {
+      if (capture->Granted().Has(event)) capture->TheCalls().Add(calls);
+    }
+  }
 }
 
 void JvmRecorder::StopSources(const SamplingOptions& wanted, const JvmCapture& cause) {

@@ -11,6 +11,7 @@ namespace {
 
 Processor::Settings ProcessorSettings(const Options& options) {
   Processor::Settings settings{static_cast<size_t>(options.memory), {}, {}};
+  settings.keeps_calls = options.Traces();
   if (options.window) settings.window_ns = options.window->count();
   if (options.WritesInPieces()) {
     const bool needs_times =
@@ -46,6 +47,7 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
     }
     for (const Warning& warning : options_.unheeded) warnings_.Add(warning);
     for (const Warning& caveat : recorder_.Caveats(options_)) warnings_.Add(caveat);
+    if (options_.WritesInPieces()) calls_.Open(kPeriodTap);
     started_ns_ = recorder_.Join(*this, ProcessorSettings(options_));
     for (const Warning& warning : OverruledChoices(options_, recorder_.Sampling()))
       warnings_.Add(warning);
@@ -61,6 +63,10 @@ void JvmCapture::Stop() {
   if (!std::exchange(is_running_, false)) return;
   recorder_.Leave(*this, [&] {
     log_.Guard([&] { survivors_at_stop_ = OwnSurvivors(); });
+    log_.Guard([&] {
+      verdicts_at_stop_ = Verdicts();
+      for (const Warning& verdict : verdicts_at_stop_) logged_.Add(verdict);
+    });
     log_.Guard([&] { meters_.Stop(recorder_.ReadMeters(options_)); });
   });
 }
@@ -73,6 +79,14 @@ std::vector<Survivor> JvmCapture::OwnSurvivors() {
   }
   std::erase_if(survivors, [&](const Survivor& one) { return one.born_ns < started_ns_; });
   return survivors;
+}
+
+std::vector<Warning> JvmCapture::Verdicts() {
+  std::vector<Warning> all;
+  for (const Event event : options_.events)
+    std::ranges::move(recorder_.SourceOf(event).Verdicts(recorder_.CurrentJni()),
+                      std::back_inserter(all));
+  return all;
 }
 
 void JvmCapture::HearSources() {
@@ -90,6 +104,7 @@ void JvmCapture::HearSources() {
 void JvmCapture::ConsumePeriod() {
   recorder_.TheProcessor().Consume(id_, kPeriodTap);
   meters_.ConsumePeriod();
+  calls_.ConsumePeriod();
 }
 
 TapId JvmCapture::OpenTap() {
@@ -97,12 +112,15 @@ TapId JvmCapture::OpenTap() {
   const Meters elapsed = Elapsed();
   recorder_.TheProcessor().Open(id_, tap);
   meters_.Open(tap, elapsed);
+  recorder_.ShareOutCalls();
+  calls_.Open(tap);
   return tap;
 }
 
 void JvmCapture::CloseTap(TapId tap) {
   recorder_.TheProcessor().Close(id_, tap);
   meters_.Close(tap);
+  calls_.Close(tap);
 }
 
 Meters JvmCapture::Elapsed() {

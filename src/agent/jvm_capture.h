@@ -3,6 +3,7 @@
 #include <map>
 #include <vector>
 
+#include "src/agent/call_book.h"
 #include "src/agent/jvm_recorder.h"
 #include "src/agent/meter_book.h"
 #include "src/agent/warnings.h"
@@ -30,6 +31,7 @@ class JvmCapture : public Capture {
   Processor::ProfileId Id() const { return id_; }
   const Options& Granted() const { return options_; }  // with only the events that the JVM gave
   MeterBook& TheMeters() { return meters_; }
+  CallBook& TheCalls() { return calls_; }
 
   // Keeps what the sources have to say of themselves, which they forget when they start again.
   void HearSources();
@@ -37,8 +39,10 @@ class JvmCapture : public Capture {
  private:
   Meters Elapsed();
   std::vector<Survivor> OwnSurvivors();
+  std::vector<Warning> Verdicts();
 
   // In snapshots.cc.
+  std::vector<Warning> VerdictsFor(const Query& query);
   void Account(Profile& profile, const Query& query, const Meters& elapsed, int64_t start_ns);
   void DateTimeline(Timeline& timeline);
 
@@ -48,9 +52,11 @@ class JvmCapture : public Capture {
   Options options_;
   Warnings warnings_;
   MeterBook meters_;
+  CallBook calls_;
   std::map<Event, EventSource::Description> descriptions_;
-  Warnings logged_stretches_{log_};
+  Warnings logged_{log_};  // of those that each snapshot works out anew
   std::vector<Survivor> survivors_at_stop_;
+  std::vector<Warning> verdicts_at_stop_;
   bool is_running_ = false;
   int64_t started_ns_ = 0;
   int64_t epoch_offset_ns_ = 0;

@@ -50,18 +50,24 @@ class JvmRecorder : public Recorder, public SourceHost {
   Losses& LossesOf(Event event) override { return processor_.ChannelOf(event).losses; }
   void Post(ThreadNotice notice) override { processor_.Post(std::move(notice)); }
   void Post(ForgottenObjects notice) override { processor_.Post(std::move(notice)); }
+  void Post(Span span) override { processor_.Post(std::move(span)); }
+  void RenewNames() override { processor_.RenewNames(); }
+  JNIEnv* CurrentJni() const override;
+  bool IsJvmEnding() const override { return is_jvm_ending_; }
   void Warn(Event event, const Warning& warning) override { sources_.Warn(event, warning); }
   bool IsCurrentChosen() const override { return thread_watch_->IsCurrentChosen(); }
 
   // For captures.
   SourceSet& Sources() { return sources_; }
   const JvmFacts& Facts() const { return facts_; }
-  JNIEnv* CurrentJni() const;
   std::vector<Warning> Caveats(const SamplingOptions& options) const;
 
   // Join returns the time from which the capture gets samples. `at_end` runs after its last one.
   int64_t Join(JvmCapture& capture, const Processor::Settings& settings);
   void Leave(JvmCapture& capture, const std::function<void()>& at_end);
+
+  // Hands the calls that have ended to the captures that trace.
+  void ShareOutCalls();
 
   // All that the captures want, together.
   const SamplingOptions& Sampling() const { return sampling_; }
@@ -75,6 +81,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   ClassPrimer& Classes() { return *primer_; }
   LabelKeeper& Labels() { return labels_; }
   void OnVmDeath(JNIEnv* jni);
+  void OnExit() { is_jvm_ending_ = true; }
   void OnGcStart();
   void OnGcFinish();
 
@@ -109,6 +116,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   std::optional<ClassPrimer> primer_;
   std::optional<AgentThread> processor_thread_;
   std::atomic<int64_t> gc_start_ns_{0};
+  std::atomic<bool> is_jvm_ending_{false};
   std::atomic<bool> will_dump_heap_{false};
   std::atomic<bool> is_past_heap_dumps_{false};
   std::atomic<bool> is_dumping_heap_{false};

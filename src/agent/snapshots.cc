@@ -41,12 +41,18 @@ Profile JvmCapture::Snapshot(const Query& query) {
   if (std::ranges::any_of(options_.events, is_wanted_gauge))
     survivors = is_running_ ? OwnSurvivors() : survivors_at_stop_;
   if (is_running_) HearSources();
+  recorder_.ShareOutCalls();
   const Meters elapsed = Elapsed();
   auto [profile, start_ns] = recorder_.TheProcessor().Snapshot(id_, query, std::move(survivors));
   Account(profile, query, elapsed, start_ns);
   DateTimeline(profile.timeline);
   recorder_.Facts().Claim(profile);
   return std::move(profile);
+}
+
+std::vector<Warning> JvmCapture::VerdictsFor(const Query& query) {
+  if (!is_running_) return verdicts_at_stop_;
+  return query.tap == kPeriodTap ? std::vector<Warning>() : Verdicts();
 }
 
 void JvmCapture::Account(Profile& profile, const Query& query, const Meters& elapsed,
@@ -62,6 +68,7 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
   std::vector<Warning> warnings = warnings_.All();
   warnings.insert(warnings.end(), ledger.warnings.begin(), ledger.warnings.end());
   std::ranges::move(recorder_.Labels().Warnings(), std::back_inserter(warnings));
+  std::ranges::move(VerdictsFor(query), std::back_inserter(warnings));
   std::vector<EventLedger> recorded;
   for (const Event event : options_.events) {
     if (!query.Wants(event)) continue;
@@ -70,6 +77,7 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
     entry.interval = options_.IntervalOf(event);
     if (const int64_t peak = descriptions_.at(event).peak_interval; peak > entry.interval)
       entry.peak_interval = peak;
+    if (InfoOf(event).has_calls) entry.calls = calls_.Read(query);
     // The meters are those of all threads.
     const EventSource::Meter meter = recorder_.SourceOf(event).MeterKind();
     if (meters && options_.only_threads.empty() &&
@@ -80,7 +88,7 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
     const double meter_error = query.last ? MeterBook::ErrorOfLast(ledger.duration_ns) : 0;
     std::ranges::move(Doubts(entry, meter_error), std::back_inserter(warnings));
     if (descriptions_.at(event).stretched_at_ns > start_ns)
-      logged_stretches_.Add(warnings.emplace_back(StretchWarning(event)));
+      logged_.Add(warnings.emplace_back(StretchWarning(event)));
   }
   ledger.events = std::move(recorded);
   ledger.warnings = std::move(warnings);

@@ -42,8 +42,10 @@ void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
     if (name == "event") meaning = "which events to show, or which one collapsed stacks are of";
     if (FindEvent(name) != nullptr) meaning = "the same as -e " + name;
   }
-  flags.Grouped("Agent options", names, spec.value.starts_with('=') ? spec.value.substr(1) : "",
-                meaning, [&given = flags.Shared().agent_options, name](const std::string& value) {
+  const bool takes_value =
+      spec.value.starts_with('=') && (purpose != Purpose::kShow || FindEvent(name) == nullptr);
+  flags.Grouped("Agent options", names, takes_value ? spec.value.substr(1) : "", meaning,
+                [&given = flags.Shared().agent_options, name](const std::string& value) {
                   given.emplace_back(name, value);
                 });
 }
@@ -88,7 +90,8 @@ std::string AllOptions(const Arguments& arguments) {
 std::string OptionText(const std::string& name, const std::string& value) {
   if (value.find_first_of(",\r\n") != std::string::npos) {
     throw std::invalid_argument("the agent cannot take " + Quoted(value) +
-                                ", with its comma or line break");
+                                ", with its comma or line break" +
+                                (name == "trace" ? "; give --trace for each pattern" : ""));
   }
   return name + (value.empty() ? "" : "=") + value + ",";
 }

@@ -26,6 +26,7 @@ struct Arguments {
   // selection.h
   std::string from;
   std::string to;
+  std::string slower_than;
   std::vector<std::string> labels;
   std::vector<std::string> jvms;
   std::vector<std::string> include;

@@ -107,7 +107,8 @@ int Dump(const Arguments& arguments, const std::string& last) {
   NeedAgent(target);
   const Destinations destinations(arguments, Destinations::kStandardOutput, target.PidOrPort());
   target.AskState();
-  const bool needs_times = !arguments.from.empty() || !arguments.to.empty();
+  const bool needs_times =
+      !arguments.from.empty() || !arguments.to.empty() || !arguments.slower_than.empty();
   Profile whole = needs_times && last.empty() ? target.AskWindow() : target.AskProfile(last);
   if (last.empty()) SayIfWindowIsShort(whole.timeline, arguments);
   const Profile profile = Select(std::move(whole), arguments);

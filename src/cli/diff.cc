@@ -10,6 +10,7 @@
 #include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
 #include "src/formats/html/html.h"
+#include "src/formats/text/call_table.h"
 #include "src/formats/text/diff_text.h"
 #include "src/options/text.h"
 #include "src/output/files.h"
@@ -75,8 +76,14 @@ int ShowDiff(const Arguments& arguments, const DiffFlags& own) {
     Say("comparing " + Quoted(InfoOf(events.front()).name) + "; choose another event with -e");
   const Diff diff = Compare(before, after, events.front(), options);
 
+  const auto write = [&](bool colour, const Sink& out) {
+    const std::optional<Calls>& earlier = before.ledger.Find(events.front())->calls;
+    const std::optional<Calls>& later = after.ledger.Find(events.front())->calls;
+    if (earlier && later) WriteCallsDiff(*earlier, *later, {out, colour});
+    WriteDiff(diff, colour, out);
+  };
   std::string text;
-  WriteDiff(diff, false, [&](std::string_view part) { text += part; });
+  write(false, [&](std::string_view part) { text += part; });
   DiffPage page{before, after, events.front(), diff.scale, {}, text};
   if (diff.operations) page.operations = diff.operations->second;
   for (const auto& change : diff.changes) page.changed.push_back(change.method);
@@ -87,7 +94,7 @@ int ShowDiff(const Arguments& arguments, const DiffFlags& own) {
                    [&](const Sink& out) { is_page ? WriteDiffHtml(page, title, out) : out(text); });
     Say("wrote " + output);
   }
-  WriteDiff(diff, ReportFor(stdout).colour, Print);
+  write(ReportFor(stdout).colour, Print);
   return !own.fail_above.empty() && diff.Exceeds(limit) ? kExitChanged : 0;
 }
 

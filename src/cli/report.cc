@@ -64,10 +64,15 @@ int Report(const Arguments& arguments, const ReportFlags& own) {
   report.signatures = view.signatures;
   Inputs inputs(arguments, report.by == By::kSite);
   Profile profile = inputs.ReadAndMerge();
+  // Only the account of `trace` tells which calls were kept.
+  Arguments slow;
+  Arguments rest = arguments;
+  slow.slower_than = std::exchange(rest.slower_than, "");
+  profile = Select(std::move(profile), slow);
   const std::vector<Event> events = ChosenEvents(arguments, profile);
   // The report is to say nothing of the others, but a site's row has both a gauge and its origin.
   if (report.by != By::kSite) KeepOnly(profile, events);
-  profile = Select(std::move(profile), arguments);
+  profile = Select(std::move(profile), rest);
   inputs.RefuseToOverwrite(Destinations::kStandardOutput);
   std::string_view gap;
   for (const Event event : events) {

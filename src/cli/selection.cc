@@ -11,6 +11,7 @@
 #include <stdexcept>
 
 #include "src/analysis/edit/edit.h"
+#include "src/analysis/edit/slow_calls.h"
 #include "src/cli/terminal.h"
 #include "src/options/quantities.h"
 #include "src/options/text.h"
@@ -118,6 +119,14 @@ Profile SliceAsAsked(const Profile& profile, const Arguments& arguments) {
   return Slice(profile, from_ns, to_ns);
 }
 
+int64_t LeastLengthNs(const std::string& typed) {
+  try {
+    return ParseThreshold(Trim(typed)).count();
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument("--slower-than " + Quoted(typed) + ": " + error.what());
+  }
+}
+
 // Each key must have one of the values given for it.
 Profile WithLabels(const Profile& profile, const std::vector<std::string>& flags) {
   std::map<std::string, std::vector<std::string>> wanted;
@@ -165,6 +174,8 @@ void AddSelectionFlags(const Flags& flags) {
   flags.Value("--from", given.from, "TIME",
               "Leave out what came before: 90s from the start, -2m from the end, or 14:03:10");
   flags.Value("--to", given.to, "TIME", "Leave out what came after");
+  flags.Value("--slower-than", given.slower_than, "TIME",
+              "Keep only samples taken within traced calls of that length or longer");
   flags.List("--label", given.labels, "KEY=VALUE",
              "Keep only samples with this label; * is a wildcard");
   flags.List("--jvm", given.jvms, "PID|PATTERN",
@@ -178,6 +189,8 @@ void AddPatternFlags(const Flags& flags) {
 }
 
 Profile Select(Profile profile, const Arguments& arguments) {
+  if (!arguments.slower_than.empty())
+    profile = WithinCalls(profile, LeastLengthNs(arguments.slower_than));
   if (!arguments.from.empty() || !arguments.to.empty()) profile = SliceAsAsked(profile, arguments);
   if (!arguments.jvms.empty()) profile = OfJvms(profile, arguments.jvms);
   if (!arguments.labels.empty()) profile = WithLabels(profile, arguments.labels);

@@ -11,6 +11,7 @@ package(default_visibility = [
 cc_library(
     name = "formats",
     srcs = [
+        "calls_json.cc",
         "collapsed.cc",
         "durations_json.cc",
         "jvm_text.cc",
@@ -19,9 +20,11 @@ cc_library(
         "ledger_text.cc",
         "numbers.cc",
         "safe_text.cc",
+        "trace_events.cc",
         "view.cc",
     ],
     hdrs = [
+        "calls_json.h",
         "collapsed.h",
         "durations_json.h",
         "format.h",
@@ -32,10 +35,12 @@ cc_library(
         "numbers.h",
         "safe_text.h",
         "sink.h",
+        "trace_events.h",
         "view.h",
     ],
     deps = [
         "//src/profile",
+        "//src/profile:stretch",
         "//third_party:fmt",
         "//third_party:json",
         "//third_party:utfcpp",

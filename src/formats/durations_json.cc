@@ -6,11 +6,11 @@
 namespace candor {
 namespace {
 
-constexpr const char* kDamaged = "the saved ledger's durations are damaged";
-
 void RequireSound(bool holds) {
-  if (!holds) throw std::runtime_error(kDamaged);
+  if (!holds) throw std::runtime_error("the saved ledger's durations are damaged");
 }
+
+}  // namespace
 
 Histogram ParseHistogram(const nlohmann::json& json) {
   // Sums of any number of these stay finite.
@@ -30,32 +30,20 @@ Histogram ParseHistogram(const nlohmann::json& json) {
   return histogram;
 }
 
-}  // namespace
+nlohmann::ordered_json HistogramJson(const Histogram& histogram) {
+  nlohmann::ordered_json buckets = nlohmann::ordered_json::array();
+  for (const auto& [least, count] : histogram.Buckets()) buckets.push_back({least, count});
+  // As a string they take one line of an indented ledger, and not a thousand.
+  return {{"max_ns", histogram.Max()}, {"buckets", buckets.dump()}};
+}
 
 nlohmann::ordered_json DurationsJson(const Durations& durations) {
   using Json = nlohmann::ordered_json;
   Json subjects = Json::array();
-  for (const auto& [subject, histogram] : durations.by_subject) {
-    Json buckets = Json::array();
-    for (const auto& [least, count] : histogram.Buckets()) buckets.push_back({least, count});
-    // As a string they take one line of an indented ledger, and not a thousand.
-    subjects.push_back(
-        {{"subject", subject}, {"max_ns", histogram.Max()}, {"buckets", buckets.dump()}});
-  }
+  for (const auto& [subject, histogram] : durations.by_subject)
+    subjects.emplace_back(Json{{"subject", subject}}).update(HistogramJson(histogram));
   return {
       {"weight", durations.weight}, {"are_stated", durations.are_stated}, {"subjects", subjects}};
-}
-
-std::string DurationsText(const Durations& durations) {
-  return DurationsJson(durations).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
-}
-
-Durations ParseDurationsText(std::string_view text, int64_t sampled_total) {
-  try {
-    return ParseDurations(nlohmann::json::parse(text), sampled_total);
-  } catch (const nlohmann::json::exception&) {
-    throw std::runtime_error(kDamaged);
-  }
 }
 
 Durations ParseDurations(const nlohmann::json& json, int64_t sampled_total) {

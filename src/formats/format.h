@@ -6,7 +6,7 @@
 
 namespace candor {
 
-enum class Format : uint8_t { kCollapsed, kHtml, kPprof, kText, kJfr };
+enum class Format : uint8_t { kCollapsed, kHtml, kPprof, kText, kJfr, kTraceEvents };
 
 struct FormatInfo {
   Format format;
@@ -20,6 +20,7 @@ inline constexpr std::array kFormats = {
     FormatInfo{Format::kPprof, {".pb.gz", ".pprof"}, true},
     FormatInfo{Format::kText, {".txt", ".text"}, false},
     FormatInfo{Format::kJfr, {".jfr", ".jfr"}, false},
+    FormatInfo{Format::kTraceEvents, {".trace.json", ".trace.json"}, false},
 };
 
 constexpr const FormatInfo& InfoOf(Format format) {

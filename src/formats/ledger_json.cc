@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "src/formats/calls_json.h"
 #include "src/formats/durations_json.h"
 
 namespace candor {
@@ -24,6 +25,7 @@ std::string LedgerJson(const Ledger& ledger) {
     };
     if (entry.peak_interval > 0) fields["peak_interval"] = entry.peak_interval;
     if (entry.durations != Durations()) fields["durations"] = DurationsJson(entry.durations);
+    if (entry.calls) fields["calls"] = CallsJson(*entry.calls);
     if (!entry.has_counts) fields["has_counts"] = false;
     if (entry.is_event_unknown) fields["is_event_unknown"] = true;
     if (!entry.own_type.empty()) {

@@ -65,10 +65,11 @@ bool MethodDirectory::MayAskAbout(uintptr_t key) const {
 }
 
 // Going by age too lets go of classes that are gone, and renews the lines of redefined ones.
-bool MethodDirectory::TurnOverIfDue(int64_t now_ns) {
+bool MethodDirectory::TurnOverIfDue(int64_t now_ns, bool is_forced) {
   constexpr int64_t kMinuteNs = 60'000'000'000;
   if (current_.by_key.empty()) turned_over_ns_ = now_ns;
-  if (current_.size < generation_limit_ && now_ns - turned_over_ns_ < kMinuteNs) return false;
+  if (!is_forced && current_.size < generation_limit_ && now_ns - turned_over_ns_ < kMinuteNs)
+    return false;
   turned_over_ns_ = now_ns;
   previous_ = std::exchange(current_, {});
   TheNameFeed().BeginGeneration();

@@ -41,7 +41,7 @@ class MethodDirectory {
 
   // Once a generation is full or a minute old, forgets the one before it and returns true. Call it
   // between batches of samples.
-  bool TurnOverIfDue(int64_t now_ns);
+  bool TurnOverIfDue(int64_t now_ns, bool is_forced = false);
 
   size_t MemorySize() const;
 

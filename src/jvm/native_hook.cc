@@ -59,6 +59,17 @@ jclass DefineRegistrar(JNIEnv* jni) {
 
 }  // namespace
 
+void RegisterBootNative(JNIEnv* jni, jclass holder, const char* name, const char* signature,
+                        void* function) {
+  // A class can be defined only once.
+  static auto* const registrar = DefineRegistrar(jni);
+  jmethodID run = jni->GetStaticMethodID(registrar, "run", kSignature);
+  CheckNoException(jni, kReplacing);
+  const JNINativeMethod method = Native(name, signature, function);
+  jni->CallStaticVoidMethod(registrar, run, holder, reinterpret_cast<jlong>(&method));
+  CheckNoException(jni, kReplacing);
+}
+
 NativeHook::NativeHook(JNIEnv* jni, const VmTables& tables, int jdk_version, const Method& method)
     : method_(method) {
   // A native method's function follows its Method.
@@ -82,13 +93,7 @@ void* NativeHook::Current() const {
 }
 
 void NativeHook::Register(JNIEnv* jni, void* function) const {
-  // A class can be defined only once.
-  static auto* const registrar = DefineRegistrar(jni);
-  jmethodID run = jni->GetStaticMethodID(registrar, "run", kSignature);
-  CheckNoException(jni, kReplacing);
-  const JNINativeMethod method = Native(method_.name, method_.signature, function);
-  jni->CallStaticVoidMethod(registrar, run, holder_, reinterpret_cast<jlong>(&method));
-  CheckNoException(jni, kReplacing);
+  RegisterBootNative(jni, holder_, method_.name, method_.signature, function);
 }
 
 void NativeHook::Install(JNIEnv* jni, void* replacement) {

@@ -10,6 +10,11 @@
 
 namespace candor {
 
+// RegisterNatives for a class of the boot loader, without the JVM's warning on standard output.
+// Throws std::runtime_error.
+void RegisterBootNative(JNIEnv* jni, jclass holder, const char* name, const char* signature,
+                        void* function);
+
 // Puts a function of ours in the place of one of the JDK's native methods, for which JVMTI has no
 // event. Original is for any thread, and the rest for one Java thread at a time.
 class NativeHook {

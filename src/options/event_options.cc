@@ -1,5 +1,6 @@
 #include "src/options/event_options.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -35,15 +36,27 @@ void ChooseEvents(OptionDraft& draft, std::string_view value) {
 
 // The default event's interval has options of its own, and a gauge has its origin's.
 std::string_view ValueOf(const EventInfo& info) {
-  if (info.event == kDefaultEvent) return "[=samples]";
+  if (info.event == kDefaultEvent) return "[=samples|times]";
+  if (info.has_calls) return "=METHODS[:TIME]";
   if (info.kind == EventKind::kGauge) return "[=force]";
   return info.unit == Unit::kTime ? "[=TIME]" : info.unit == Unit::kBytes ? "[=SIZE]" : "[=N]";
 }
 
 void AddEvent(const EventInfo& info, OptionDraft& draft, std::string_view value) {
-  if (info.event == kDefaultEvent) {
+  constexpr size_t kMostPatterns = 100;
+  if (draft.traces.size() >= kMostPatterns)
+    throw std::invalid_argument("give at most 100 patterns");
+  if (info.event == kDefaultEvent && Lower(value) == "times") {
+    std::erase(draft.options.events, kDefaultEvent);
+    draft.traces.push_back(TracePattern::Times(TracingEvent().usual_interval));
+    return draft.added_events.push_back(TracingEvent().event);
+  }
+  if (info.has_calls) {
+    if (!value.empty()) draft.traces.push_back(TracePattern::Parse(value, info.usual_interval));
+  } else if (info.event == kDefaultEvent) {
     if (!value.empty() && Lower(value) != "samples")
-      throw std::invalid_argument(std::string("give ").append(info.name).append("=samples"));
+      throw std::invalid_argument(
+          std::string("give ").append(info.name).append("=samples, or times"));
   } else if (info.kind == EventKind::kGauge) {
     const bool is_forced = Lower(value) == "force";
     draft.options.forced.set(static_cast<size_t>(info.event), is_forced);
@@ -73,5 +86,7 @@ int64_t ParseIntervalOf(const EventInfo& info, std::string_view text) {
   if (info.unit == Unit::kCount) return ParseInteger(text, 1, kLongestAmount);
   return (info.kind == EventKind::kPeriodic ? ParseInterval(text) : ParseThreshold(text)).count();
 }
+
+const EventInfo& TracingEvent() { return *std::ranges::find(kEvents, true, &EventInfo::has_calls); }
 
 }  // namespace candor

@@ -13,4 +13,7 @@ std::vector<OptionSpec> EventOptions();
 // In the event's unit. Throws std::invalid_argument.
 int64_t ParseIntervalOf(const EventInfo& info, std::string_view text);
 
+// The one that `has_calls`.
+const EventInfo& TracingEvent();
+
 }  // namespace candor

@@ -25,6 +25,7 @@ struct OptionDraft {
   std::optional<std::chrono::nanoseconds> interval_min{};
   std::optional<std::chrono::nanoseconds> interval_max{};
   std::vector<std::string> only_threads{};  // replace the list
+  std::vector<TracePattern> traces{};       // so do these
   bool is_interval_used = true;
   bool wants_binary_dump = false;
 };

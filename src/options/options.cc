@@ -119,6 +119,19 @@ void SettleInterval(OptionDraft& draft) {
   }
 }
 
+void SettleTraces(OptionDraft& draft, Scope scope) {
+  Options& options = draft.options;
+  if (draft.traces.empty()) return;
+  options.traces = draft.traces;
+  options.SetInterval(TracingEvent().event,
+                      std::ranges::min(draft.traces, {}, &TracePattern::threshold_ns).threshold_ns);
+  // Collapsed stacks have no room for hprof's table.
+  if (scope == Scope::kLaunch && std::ranges::any_of(draft.traces, &TracePattern::is_times) &&
+      !options.format && options.file == Options().file) {
+    options.format = Format::kText;
+  }
+}
+
 void SettleFiles(OptionDraft& draft) {
   Options& options = draft.options;
   // With hprof, the name is the heap dump's.
@@ -155,7 +168,12 @@ void SettleFiles(OptionDraft& draft) {
 Options Settle(OptionDraft draft, Scope scope) {
   SettleEvents(draft);
   SettleInterval(draft);
+  SettleTraces(draft, scope);
   SettleFiles(draft);
+  if (const Options& all = draft.options;
+      scope != Scope::kDump && all.window && !all.loop && all.FileFormat() == Format::kTraceEvents)
+    throw std::invalid_argument(
+        "a timeline cannot hold more than the window; name another file, and dump with 'last'");
   if (!draft.only_threads.empty()) draft.options.only_threads = draft.only_threads;
   if (std::ranges::count(draft.only_threads, "*") > 0) draft.options.only_threads.clear();
   if (draft.options.view.kinds && draft.options.walker == WalkerChoice::kAsgct) {
@@ -180,6 +198,10 @@ bool SamplingOptions::Has(Event event) const { return std::ranges::count(events,
 
 bool SamplingOptions::HasKind(EventKind kind) const {
   return std::ranges::any_of(events, [&](Event event) { return InfoOf(event).kind == kind; });
+}
+
+bool SamplingOptions::Traces() const {
+  return std::ranges::any_of(events, [](Event event) { return InfoOf(event).has_calls; });
 }
 
 int64_t SamplingOptions::IntervalOf(Event event) const {

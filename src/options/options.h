@@ -11,6 +11,7 @@
 
 #include "src/formats/format.h"
 #include "src/formats/view.h"
+#include "src/options/trace_pattern.h"
 #include "src/profile/event.h"
 #include "src/profile/warning.h"
 
@@ -30,6 +31,7 @@ enum class Scope : uint8_t { kLaunch, kStart, kDump };
 struct SamplingOptions {
   bool Has(Event event) const;
   bool HasKind(EventKind kind) const;
+  bool Traces() const;
   bool IsForced(Event event) const { return forced.test(static_cast<size_t>(event)); }
   std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
 
@@ -44,6 +46,7 @@ struct SamplingOptions {
   std::chrono::nanoseconds interval_max = interval_min;
   std::map<Event, int64_t> unusual_intervals;  // of the other events
   std::bitset<kMostEvents> forced;             // in spite of a known harm
+  std::vector<TracePattern> traces;
   bool idle_workers = true;
   std::vector<std::string> only_threads;  // globs; empty for all
   int64_t memory = 64 << 20;

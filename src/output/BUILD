@@ -9,6 +9,7 @@ cc_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     deps = [
+        "//src/analysis/edit",
         "//src/base",
         "//src/base:seccomp",
         "//src/formats",

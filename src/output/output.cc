@@ -4,12 +4,14 @@
 #include <optional>
 #include <stdexcept>
 
+#include "src/analysis/edit/slow_calls.h"
 #include "src/formats/collapsed.h"
 #include "src/formats/html/html.h"
 #include "src/formats/jfr/write_jfr.h"
 #include "src/formats/ledger_json.h"
 #include "src/formats/pprof/write_pprof.h"
 #include "src/formats/text/report.h"
+#include "src/formats/trace_events.h"
 #include "src/output/files.h"
 
 namespace candor {
@@ -48,7 +50,11 @@ void WriteProfile(const Profile& profile, const Output& output, const Sink& out)
       return WriteCollapsed(profile, output.events.front(), output.view, out);
     case Format::kPprof:
       return WritePprof(profile, output.events.front(), out);
+    case Format::kTraceEvents:
+      return WriteTraceEvents(part ? *part : profile, out);
     case Format::kHtml:
+      if (std::ranges::any_of(profile.timeline.spans, &Span::IsCall))
+        part = LabelledByCalls(part ? *part : profile);
       return WriteHtml(part ? *part : profile, output.view, output.title, out);
     case Format::kText:
       return WriteText(part ? *part : profile, output.view, out);

@@ -32,7 +32,7 @@ void Aggregator::SetIntake(Intake::Rules rules) {
 
 void Aggregator::SetWindow(std::optional<int64_t> window_ns) {
   window_ns_ = window_ns;
-  if (!window_ns) return;
+  if (!window_ns || keeps_calls_) return;
   Journal& recent = taps_.at(kWholeTap).recent;
   Journal by_second(Journal::kSecond);
   recent.MoveTo(by_second, INT64_MAX);
@@ -104,6 +104,7 @@ void Aggregator::Add(const Journal::Entry& entry, std::optional<int64_t> duratio
 }
 
 void Aggregator::Add(const Span& span) {
+  if (span.IsCall() && !keeps_calls_) return;
   now_ns_ = std::max(now_ns_, span.time_ns + span.duration_ns);
   for (auto& [id, tap] : taps_) tap.recent.Add(span);
 }

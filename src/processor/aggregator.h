@@ -32,6 +32,8 @@ class Aggregator {
   void SetIntake(Intake::Rules rules);
 
   // With a window, times are kept by the second and only that far back.
+  // Slow calls are set beside samples by their times, which then stay exact while there is room.
+  void KeepCalls(bool keeps) { keeps_calls_ = keeps; }
   void SetWindow(std::optional<int64_t> window_ns);
 
   void Add(Event event, const SampleView& sample);
@@ -90,6 +92,7 @@ class Aggregator {
   ThreadTable& threads_;
   const std::vector<Labels>& labels_;
   Intake intake_;
+  bool keeps_calls_ = false;
   bool has_passed_over_threads_ = false;
   StackTable stacks_;
   std::map<TapId, Tap> taps_;

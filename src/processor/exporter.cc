@@ -88,7 +88,10 @@ Profile Exporter::Finish(Timeline span, NamelessFrames& nameless) && {
   // another.
   for (Moment& moment : span.moments)
     moment.time_ns = std::clamp(moment.time_ns, span.start_ns, span.end_ns);
-  for (Span& one : span.spans) one.time_ns = std::clamp(one.time_ns, span.start_ns, span.end_ns);
+  // A call can have begun in an earlier period, whose samples it still holds.
+  for (Span& one : span.spans) {
+    if (!one.IsCall()) one.time_ns = std::clamp(one.time_ns, span.start_ns, span.end_ns);
+  }
   profile_.timeline = std::move(span);
   return std::move(profile_);
 }

@@ -24,7 +24,7 @@ void Aggregator::KeepWithinLimit() {
   // Unless a window asks for them, times are not worth much memory.
   constexpr size_t kMostExactTimes = 128 << 10;
   Journal& whole = taps_.at(kWholeTap).recent;
-  if (!window_ns_ && whole.Size() > std::max(kMostExactTimes, coarsen_at_)) {
+  if (!window_ns_ && !keeps_calls_ && whole.Size() > std::max(kMostExactTimes, coarsen_at_)) {
     whole.Coarsen();
     coarsen_at_ = whole.Size() * 3 / 2;
   }

@@ -69,9 +69,11 @@ class Journal {
   int64_t StartOfStep(int64_t time_ns) const;
 
   size_t Size() const { return entries_.size(); }
-  size_t MemorySize() const { return Size() * sizeof(Entry) + spans_.size() * sizeof(Span); }
+  size_t MemorySize() const { return Size() * sizeof(Entry) + spans_.size() * kBytesOfSpan; }
 
  private:
+  static constexpr size_t kBytesOfSpan = sizeof(Span) + 64;  // with a name
+
   void Settle();
   size_t SizeAtStep(size_t older_entries, int64_t step_ns) const;
 

@@ -23,6 +23,7 @@ constexpr auto kAnswerWithin = 20s;
 size_t HeapSizeOf(const Processor::Notice& notice) {
   if (const auto* thread = std::get_if<ThreadNotice>(&notice)) return thread->name.capacity();
   if (const auto* prepared = std::get_if<PreparedClass>(&notice)) return prepared->MemorySize();
+  if (const auto* span = std::get_if<Span>(&notice)) return span->name.size();
   const auto* forgotten = std::get_if<ForgottenObjects>(&notice);
   return forgotten == nullptr ? 0 : std::span(forgotten->numbers).size_bytes();
 }
@@ -60,6 +61,14 @@ void Processor::Post(Notice notice) {
   if (mailbox_.MemorySize() > room / 8) doorbell_.Ring();
 }
 
+void Processor::RenewNames() {
+  mailbox_.Post(Command([this] {
+    renews_names_ = true;
+    doorbell_.Ring();
+  }));
+  doorbell_.Ring();
+}
+
 // The order matters. A notice is posted before the samples that need it, so the samples below these
 // heads have theirs in the mailbox. A command is posted after the samples that it must cover, so it
 // waits for the next pass, whose heads are past them.
@@ -82,7 +91,8 @@ void Processor::Pass() {
   if (!drained) return;
 
   threads_.ForgetEndedBy(pass_start_ns_);
-  const bool has_turned_over = methods_.TurnOverIfDue(pass_start_ns_);
+  const bool has_turned_over =
+      methods_.TurnOverIfDue(pass_start_ns_, std::exchange(renews_names_, false));
   for (auto& [id, held] : held_) {
     held.threads.ForgetEndedBy(pass_start_ns_);
     if (has_turned_over) held.aggregator.ForgetMethodIds();
@@ -149,6 +159,7 @@ void Processor::Begin(ProfileId id, const Settings& settings, Intake::Rules inta
   Ask<void>([this, id, settings, intake = std::move(intake)] {
     Held& held = held_.try_emplace(id, *this).first->second;
     held.aggregator.SetIntake(intake);
+    held.aggregator.KeepCalls(settings.keeps_calls);
     held.aggregator.SetWindow(settings.window_ns);
     held.aggregator.ForgetAllObjects();
     held.aggregator.Close(kPeriodTap);

@@ -45,6 +45,7 @@ class Processor {
     size_t memory_limit;  // for this profile and what all share
     std::optional<int64_t> window_ns;
     std::optional<int64_t> period_step_ns;  // opens kPeriodTap, with that Journal's step
+    bool keeps_calls = false;
   };
 
   Processor(jvmtiEnv* jvmti, const StubNames& stubs, Host host);
@@ -58,6 +59,7 @@ class Processor {
 
   // If the processor has fallen far behind, the notice is lost, and snapshots say so.
   void Post(Notice notice);
+  void RenewNames();  // has the samplers send all names and lines again
 
   // Each of the rest comes after every sample written before the call, and throws if the processor
   // does not answer. A profile takes samples from Begin to End, and again after another Begin.
@@ -125,6 +127,7 @@ class Processor {
   const Symbols symbols_;
   ThreadTable threads_;                   // with no samples, for a new profile to copy
   std::vector<Labels> labels_{Labels()};  // by number
+  bool renews_names_ = false;
   size_t labels_size_ = 0;
   std::map<ProfileId, Held> held_;
   std::vector<Held*> running_;

@@ -6,6 +6,7 @@ exports_files(
 cc_library(
     name = "profile",
     srcs = [
+        "calls.cc",
         "doubts.cc",
         "durations.cc",
         "event_table.cc",
@@ -16,6 +17,7 @@ cc_library(
         "warning.cc",
     ],
     hdrs = [
+        "calls.h",
         "checked.h",
         "doubts.h",
         "durations.h",

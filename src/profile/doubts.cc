@@ -26,7 +26,7 @@ struct Counted {
 constexpr Counted kDroppedSamples{
     "dropped", kSamples,
     "{0} {1} samples came faster than they could be kept; they are under [dropped]. A longer "
-    "interval or a smaller depth helps"};
+    "interval or threshold, or a smaller depth, helps"};
 constexpr Counted kLostSignals{
     "lost_signal", kSamples,
     "{0} {1} samples were lost, as their threads block the sampling signal or something else in "
@@ -140,6 +140,10 @@ Warning ThinnedSpans(SpanKind kind) {
   switch (kind) {
     case SpanKind::kGcPause:
       return {"thinned_spans", "the timeline has only the collector's longer pauses", "gc_pause"};
+    case SpanKind::kCall:
+    case SpanKind::kThrownCall:
+      return {"thinned_spans",
+              "the timeline, and so --slower-than, has only the longer of the slow calls", "call"};
   }
   return {"thinned_spans", "the timeline has only the longer spans"};
 }

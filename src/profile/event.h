@@ -9,7 +9,7 @@ namespace candor {
 
 // A row of kEvents, by its place. Only sources, and the readers of other tools' files, need an
 // event's own name: all else asks the row.
-enum class Event : uint8_t { kCpu, kAlloc, kWall, kLock, kLive };
+enum class Event : uint8_t { kCpu, kAlloc, kWall, kLock, kLive, kTrace };
 
 // For arrays that are indexed by event.
 inline constexpr size_t kMostEvents = 16;
@@ -55,8 +55,10 @@ struct EventInfo {
   Unit unit;
   EventKind kind;
   Leaf leaf = Leaf::kNone;
-  bool is_elapsed = false;        // the weight is the stretch of time that ends with the sample
-  bool has_histogram = false;     // of how long its things took
+  bool is_elapsed = false;     // the weight is the stretch of time that ends with the sample
+  bool has_histogram = false;  // of how long its things took
+  bool has_calls =
+      false;  // its things are traced calls: all are counted, and slow ones are samples
   std::optional<Event> origin{};  // of a gauge: whose samples it follows, at whose interval
   int64_t usual_interval = 0;
 

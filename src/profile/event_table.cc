@@ -16,7 +16,7 @@ constexpr auto kRows = [] {
        .unit = Unit::kTime,
        .kind = EventKind::kPeriodic,
        .usual_interval = 10 * kMillisecond,
-       .help = "add CPU time",
+       .help = "add CPU time; hprof's cpu=times traces every method outside the JDK instead",
        .weight_heading = "time",
        .sites_title = "CPU samples, by site",
        .meter = "the process's CPU time",
@@ -91,6 +91,21 @@ constexpr auto kRows = [] {
        .pprof_weight = "inuse_space",
        .pprof_route = "heap",
        .jfr_type = "jdk.OldObjectSample"},
+      {.name = "trace",
+       .title = "Slow calls",
+       .unit = Unit::kTime,
+       .kind = EventKind::kDuration,
+       .is_elapsed = true,
+       .has_calls = true,
+       .usual_interval = 10 * kMillisecond,
+       .help = "count and time each call of these methods, and keep those of TIME (10ms) or "
+               "longer; may be repeated",
+       .things = "calls",
+       .weight_heading = "time",
+       .sites_title = "Slow calls, by site",
+       .pprof_count = "slow_calls",
+       .pprof_weight = "slow_call_time",
+       .pprof_route = "calls"},
       // A new event's row goes here.
   });
   for (size_t place = 0; place < rows.size(); ++place)

@@ -38,6 +38,7 @@ void Histogram::Add(const Histogram& other) {
 
 int64_t Histogram::Quantile(double share) const {
   const double wanted = share * Count();
+  if (wanted > Count() - 1) return max_;
   double seen = 0;
   for (const Bucket& bucket : buckets_) {
     seen += bucket.count;

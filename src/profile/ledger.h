@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "src/profile/calls.h"
 #include "src/profile/durations.h"
 #include "src/profile/event.h"
 #include "src/profile/reason.h"
@@ -57,6 +58,9 @@ struct EventLedger {
 
   // Of an event that `has_histogram`; empty where they are not known.
   Durations durations{};
+
+  // Of an event that `has_calls`, unless the profile is a part that was cut or filtered out.
+  std::optional<Calls> calls{};
 };
 
 // The account of the same event, recorded in the same way, with nothing in it.

@@ -38,6 +38,11 @@ void AddAccount(EventLedger& sum, const EventLedger& part) {
   } else {
     sum.durations = {};
   }
+  if (sum.calls && part.calls) {
+    sum.calls->Add(*part.calls);
+  } else {
+    sum.calls.reset();
+  }
   sum.whole += part.whole;
   sum.dropped += part.dropped;
   for (const auto& [reason, samples] : part.incomplete) sum.incomplete[reason] += samples;

@@ -35,7 +35,8 @@ Stretch Clipped(Stretch whole, int64_t from_ns, int64_t to_ns) {
   return part;
 }
 
-// The parts of the spans from one time until just before another.
+// The parts of the spans from one time until just before another. Calls stay whole, as they are
+// chosen by their length.
 inline std::vector<Span> SpansBetween(const std::vector<Span>& spans, int64_t from_ns,
                                       int64_t to_ns) {
   std::vector<Span> parts;
@@ -43,9 +44,11 @@ inline std::vector<Span> SpansBetween(const std::vector<Span>& spans, int64_t fr
     const int64_t start_ns = std::max(span.time_ns, from_ns);
     const int64_t end_ns = span.time_ns + span.duration_ns;
     if (start_ns >= to_ns || (span.time_ns < from_ns && end_ns <= from_ns)) continue;
-    span.time_ns = start_ns;
-    span.duration_ns = std::min(end_ns, to_ns) - start_ns;
-    parts.push_back(span);
+    if (!span.IsCall()) {
+      span.time_ns = start_ns;
+      span.duration_ns = std::min(end_ns, to_ns) - start_ns;
+    }
+    parts.push_back(std::move(span));
   }
   return parts;
 }

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 // When things happened. Times are nanoseconds since 1970.
@@ -19,14 +20,21 @@ struct Moment {
 // Files hold these numbers, so a new one goes at the end. A later release's are kept, and whoever
 // reads spans asks for the kind that it means.
 enum class SpanKind : uint8_t {
-  kGcPause,  // the collector had the program stopped
+  kGcPause,     // the collector had the program stopped
+  kCall,        // of a traced method, which was slow
+  kThrownCall,  // the same, and it ended by an exception
 };
 
 // Something that lasted.
 struct Span {
+  bool IsCall() const { return kind == SpanKind::kCall || kind == SpanKind::kThrownCall; }
+
   int64_t time_ns;
   int64_t duration_ns;
   SpanKind kind{};
+  int64_t thread = 0;   // a tid, or minus a virtual thread's id; zero for the whole JVM
+  int64_t cpu_ns = -1;  // of that thread, if it is known
+  std::string name{};
 
   auto operator<=>(const Span&) const = default;  // NOLINT(modernize-use-nullptr)
 };

@@ -12,6 +12,9 @@ cc_library(
         "//test:__subpackages__",
     ],
     deps = [
+        "//src/arch",
+        "//src/base:seccomp",
+        "//src/classfile",
         "//src/jvm",
         "//src/jvm:names",
         "//src/labels:reader",
@@ -20,8 +23,10 @@ cc_library(
         "//src/profile:locks",
         "//src/record",
         "//src/record:mailbox",
+        "//src/record:memory",
         "//src/ringbuffer",
         "//src/signal",
         "//src/walker",
+        "//third_party:robin_map",
     ],
 )

@@ -92,6 +92,12 @@ class EventSource {
   // Of a gauge: now, or at the last Stop.
   virtual std::vector<Survivor> Survivors(JNIEnv* /*jni*/) { return {}; }
 
+  // Of an event that `has_calls`: those that have ended since it was last asked.
+  virtual Calls TakeCalls() { return {}; }
+
+  // What may yet change, and so is said of a whole recording but not of its parts.
+  virtual std::vector<Warning> Verdicts(JNIEnv* /*jni*/) const { return {}; }
+
   // The last word on a snapshot that begins at that time by NowNs, such as a warning.
   virtual void Amend(Profile& /*profile*/, const SamplingOptions& /*options*/,
                      int64_t /*start_ns*/) const {}

@@ -26,6 +26,7 @@ class JvmTraits {
 
   jvmtiEnv* Jvmti() const { return jvmti_; }
   int Jdk() const { return jdk_version_; }
+  bool IsLive() const { return threads_ != nullptr; }
   bool IsAttached() const { return is_attached_; }
   DebugInfo TheDebugInfo() const { return debug_info_; }
 

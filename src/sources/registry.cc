@@ -11,6 +11,7 @@ constexpr auto kRegistry = std::to_array<SourceMaker>({
     MakeSource<class LiveSource>,
     MakeSource<class AllocSource>,
     MakeSource<class LockSource>,
+    MakeSource<class TraceSource>,
     // A new event's line goes here.
 });
 // clang-format on

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "src/profile/event.h"
+#include "src/profile/timeline.h"
 #include "src/record/losses.h"
 #include "src/record/notices.h"
 #include "src/ringbuffer/ring.h"
@@ -22,6 +23,8 @@ class SourceHost {
 
   virtual JvmTraits& Traits() = 0;
   virtual OwnTime& Own() = 0;
+  virtual JNIEnv* CurrentJni() const = 0;  // null on a thread that the JVM does not know
+  virtual bool IsJvmEnding() const = 0;
 
   // One that comes earlier in the registry.
   virtual EventSource& SourceOf(Event event) = 0;
@@ -32,6 +35,10 @@ class SourceHost {
 
   virtual void Post(ThreadNotice notice) = 0;
   virtual void Post(ForgottenObjects notice) = 0;
+  virtual void Post(Span span) = 0;
+
+  // After the code of some methods has been replaced, which moves their lines.
+  virtual void RenewNames() = 0;
 
   // For every recording that the event's source serves, until that source stops.
   virtual void Warn(Event event, const Warning& warning) = 0;

@@ -36,7 +36,10 @@ StackSample::StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int
 int64_t StackSample::CostNs() const {
   constexpr size_t kSurelyFreeFrames = 64;
   if (stack_.WasWalked() && header.frame_count <= kSurelyFreeFrames) return 0;
-  return Budget::CostOf(NowNs() - header.time_ns, header.frame_count);
+  // Recursion is walked faster than the processor can take it, and its ring would overflow.
+  constexpr int64_t kProcessingOfFrameNs = 40;
+  return Budget::CostOf(NowNs() - header.time_ns + header.frame_count * kProcessingOfFrameNs,
+                        header.frame_count);
 }
 
 bool StackSample::WriteTo(Ring& ring) const {
@@ -48,7 +51,7 @@ bool StackSample::WriteTo(Ring& ring) const {
   const Ring::Bytes subject = std::as_bytes(std::span(text));
   const Ring::Bytes number = bytes_of(survivor_number);
   const Ring::Bytes duration = bytes_of(duration_ns);
-  return ring.Write({BytesOf(header), std::as_bytes(stack_.Frames()),
+  return ring.Write({BytesOf(header), std::as_bytes(stack_.Frames().last(header.frame_count)),
                      if_any({Section::kSubject, subject.size()}), subject,
                      if_any({Section::kSurvivorNumber, number.size()}), number,
                      if_any({Section::kDuration, duration.size()}), duration});

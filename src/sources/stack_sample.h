@@ -26,6 +26,9 @@ class StackSample {
               std::string subject = "");
   StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth, jclass subject);
 
+  // For a native method of Candor's own.
+  void DropLeaf() { header.frame_count -= header.frame_count > 0 ? 1 : 0; }
+
   // What taking it has cost, as a Budget counts it.
   int64_t CostNs() const;
 

@@ -1,12 +1,19 @@
-load("//test:rules.bzl", "candor_test")
+load("//test:rules.bzl", "TEST_COPTS", "candor_test")
+
+cc_library(
+    name = "command",
+    testonly = True,
+    srcs = ["candor_command.cc"],
+    hdrs = ["candor_command.h"],
+    copts = TEST_COPTS,
+    visibility = ["//test/trace:__pkg__"],
+    deps = ["//test/support:java"],
+)
 
 candor_test(
     name = "cli_test",
     size = "medium",
-    srcs = glob([
-        "*.cc",
-        "*.h",
-    ]),
+    srcs = glob(["*_test.cc"]),
     data = [
         "//:VERSION",
         "//:docs/candor.1",
@@ -15,7 +22,10 @@ candor_test(
     ],
     # The sandbox's user namespace would deny perf events.
     local = True,
-    deps = ["//test/support:java"],
+    deps = [
+        ":command",
+        "//test/support:java",
+    ],
 )
 
 sh_test(

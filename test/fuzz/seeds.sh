@@ -59,7 +59,7 @@ pprof() {
   printf 'a;b 0.5\n' | $candor convert - --pprof | gzip -dc >"$folder/bare.pb"
   # Its ledger has histograms.
   [[ ! -f $folder/waits.pb ]] || return 0
-  "$(scripts/jdk 17)/bin/java" "-agentpath:dist/lib/libcandor.so=event=lock,file=$folder/waits.pb.gz" \
+  "$(scripts/jdk 17)/bin/java" "-agentpath:dist/lib/libcandor.so=event=lock,trace=Busy.*:1ms,file=$folder/waits.pb.gz" \
     test/jfr/Busy.java >/dev/null
   gzip -d "$folder/waits.pb.gz"
 }
@@ -101,6 +101,8 @@ elf() {
   objcopy --redefine-sym "_ZL6HiddenPFvPvES_=$doubling" "$folder/plugin.so" "$folder/mangled.so"
   objcopy --strip-all --add-gnu-debuglink="$folder/plugin.so" "$folder/plugin.so" "$folder/linked.so"
 }
+
+classfile() { "$(scripts/jdk 17)/bin/javac" -g -d "$folder" test/programs/*.java; }
 
 mkdir -p "$folder"
 "$1"

@@ -12,6 +12,7 @@ cc_binary(
     ],
     copts = TEST_COPTS,
     deps = [
+        "//src/analysis/edit",
         "//src/analysis/edit:builder",
         "//src/formats/html",
         "//src/profile",

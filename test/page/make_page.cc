@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "src/analysis/edit/slow_calls.h"
 #include "src/formats/html/html.h"
 #include "test/events/made_up.h"
 #include "test/page/timed_examples.h"
@@ -177,6 +178,30 @@ Profile TwoJvms() {
   return profile;
 }
 
+// Of three methods, one runs outside slow calls, one in a call of 40 ms and one in a call of 80 ms.
+Profile SlowCalls() {
+  constexpr int64_t kStart = 1'800'000'000'000 * kMs;
+  const std::string name = "Shop.<b>pay</b>()V";
+  Profile profile = WithMethods(3);
+  profile.threads = {{"main", 7}};
+  profile.timeline = {kStart, kStart + 1000 * kMs};
+  MethodCalls calls{100, 1, 316 * kMs, 316 * kMs};
+  calls.lengths.Add(2 * kMs, 98);
+  for (uint32_t i = 0; i < 3; ++i) {
+    const int64_t at_ns = kStart + (i + 1) * 200 * kMs;
+    const int64_t length_ns = i == 0 ? 196 * kMs : 40 * kMs * i;
+    profile.samples.push_back(
+        {Event::kCpu, 0, profile.stacks.Push(StackTree::kEmpty, i), 1, length_ns});
+    profile.timeline.moments.push_back({at_ns + kMs, i, 1, length_ns});
+    if (i == 0) continue;
+    profile.timeline.spans.push_back({at_ns, length_ns, SpanKind::kCall, 7, -1, name});
+    calls.lengths.Add(length_ns, 1);
+  }
+  profile.ledger.events = {{Event::kCpu},
+                           {.event = Event::kTrace, .calls = Calls{{{name, calls}}, {}}}};
+  return LabelledByCalls(profile);
+}
+
 // 100,000 distinct stacks of 30 to 50 frames. Each takes all but its last `own` frames or fewer
 // from an earlier stack.
 Profile Wide(size_t own) {
@@ -233,6 +258,7 @@ void PrintPage(const std::string& name) {
       {"empty", [&] { page({}); }},
       {"bare", [&] { page(Bare(), {.threads = true}); }},
       {"jvms", [&] { page(TwoJvms()); }},
+      {"calls", [&] { page(SlowCalls()); }},
       {"tiers", [&] { page(MostTiersUnknown()); }},
       {"foreign", [&] { page(Foreign()); }},
       {"made-up", [&] { page(MadeUp()); }},

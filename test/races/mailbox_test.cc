@@ -14,6 +14,7 @@ TEST(MailboxRaces, EachMessageOfManyThreadsComesOnceAndInOrder) {
   constexpr int kEach = 5000;
   Mailbox<std::pair<int, std::string>> mailbox;
   std::vector<std::jthread> senders;
+  senders.reserve(kSenders);
   for (int sender = 0; sender < kSenders; ++sender) {
     senders.emplace_back([&, sender] {
       for (int i = 0; i < kEach; ++i) {

@@ -73,8 +73,11 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     if jdk >= 11:
         options.append("alloc=64k,live=force")
     options += dice.choice([[], [], [], ["engine=timer"], ["engine=timer"], ["memory=8m,window=2s"], ["onlythreads=round-*"], ["depth=16384"]])
-    return Run(number, scenario, jdk, collector, walker, dice.choice(("launch", "attach", "dumps", "guests", "cycles")),
-               dice.choice(list(EXIT_CODES)), tuple(flags), ",".join(options), dice.choice(("out.pb.gz", "out.jfr", "out.collapsed")))
+    control, ending = dice.choice(("launch", "attach", "dumps", "guests", "cycles")), dice.choice(list(EXIT_CODES))
+    file = dice.choice(("out.pb.gz", "out.jfr", "out.collapsed"))
+    options += dice.choice([[], [], [f"trace={scenario.method.split('.')[0]}*:1ms,trace=java.util.ArrayList.*,trace=java.lang.Thread.*"],
+                            ["trace=Torture*:0,trace=Classes$Guest.*,trace=java.lang.ClassLoader.*,trace=java.util.concurrent.locks.*"]])
+    return Run(number, scenario, jdk, collector, walker, control, ending, tuple(flags), ",".join(options), file)
 
 
 def collector_flags(collector: str) -> list[str]:

@@ -1,4 +1,4 @@
-#include "src/sources/lock/wait_thinner.h"
+#include "src/sources/wait_thinner.h"
 
 #include <gtest/gtest.h>
 

@@ -2,6 +2,7 @@ package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/cli:__subpackages__",
     "//src/formats:__subpackages__",
+    "//src/output:__pkg__",
     "//test:__subpackages__",
 ])
 
@@ -18,15 +19,19 @@ cc_library(
         "edit.cc",
         "merge.cc",
         "period_merger.cc",
+        "recount.cc",
+        "recount.h",
         "retime.cc",
         "retime.h",
         "sample_copier.cc",
         "sample_copier.h",
         "slice.cc",
+        "slow_calls.cc",
     ],
     hdrs = [
         "edit.h",
         "period_merger.h",
+        "slow_calls.h",
     ],
     deps = [
         ":builder",

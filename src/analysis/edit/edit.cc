@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <string>
 
 #include "src/analysis/edit/retime.h"
@@ -45,6 +46,20 @@ Warning LeftOutWarning(const EventLedger& entry, int64_t left_out, int64_t kept)
           {{"left_out", left_out}, {"kept", kept}}};
 }
 
+// A slow call's span ends at the moment of its sample.
+void DropCallsLeftOut(const Profile& profile, const std::vector<uint32_t>& rows,
+                      std::vector<Span>& spans) {
+  std::set<int64_t> ends;
+  for (const Moment& moment : profile.timeline.moments) {
+    if (rows[moment.sample] == SampleCopier::kLeftOut &&
+        InfoOf(profile.samples[moment.sample].event).has_calls)
+      ends.insert(moment.time_ns);
+  }
+  std::erase_if(spans, [&](const Span& span) {
+    return span.IsCall() && ends.contains(span.time_ns + span.duration_ns);
+  });
+}
+
 }  // namespace
 
 Profile Filter(const Profile& profile, const std::function<bool(std::string_view)>& include,
@@ -68,8 +83,10 @@ Profile Filter(const Profile& profile, const std::function<bool(size_t)>& keeps)
     }
   }
   copier.CopyTimeline(rows);
+  DropCallsLeftOut(profile, rows, builder.Times().spans);
   Ledger ledger = profile.ledger;
   for (EventLedger& entry : ledger.events) {
+    entry.calls.reset();
     if (left_out[entry.event] == 0) continue;
     const int64_t kept = builder.TotalWeight(entry.event);
     ledger.warnings.push_back(LeftOutWarning(entry, left_out[entry.event], kept));

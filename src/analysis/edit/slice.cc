@@ -1,12 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <stdexcept>
 #include <string>
 
 #include "src/analysis/edit/edit.h"
-#include "src/analysis/edit/retime.h"
+#include "src/analysis/edit/recount.h"
 #include "src/analysis/edit/sample_copier.h"
 #include "src/profile/stretch.h"
 
@@ -15,44 +14,6 @@ namespace {
 
 // The timeline begins while the samplers start, and the duration after that.
 constexpr int64_t kUsualStartUpNs = 500'000'000;
-
-// Counts the samples of an event as the agent would have: the outermost marker of each says why it
-// is not whole.
-void Recount(const Profile& slice, const EventLedger& original, EventLedger& entry) {
-  // A later release's reasons have no code here, so their markers are found by name.
-  std::map<std::string, std::string> uncoded;
-  for (const auto& [name, samples] : original.incomplete) {
-    if (FindReason(name) == Reason::kNone) uncoded[MarkerName(name)] = name;
-  }
-  for (const Sample& sample : slice.samples) {
-    if (sample.event != entry.event) continue;
-    std::string reason(sample.stack == StackTree::kEmpty ? NameOf(Reason::kNoJavaFrames) : "");
-    for (StackId at = sample.stack; at != StackTree::kEmpty; at = slice.stacks.Caller(at)) {
-      const Frame& frame = slice.frames[slice.stacks.Leaf(at)];
-      if (frame.kind != FrameKind::kMarker) continue;
-      const auto other = uncoded.find(slice.functions[frame.function].name);
-      const std::string marked(other == uncoded.end() ? NameOf(frame.reason) : other->second);
-      if (frame.reason == Reason::kDropped || original.incomplete.contains(marked)) reason = marked;
-    }
-    entry.sampled_total += sample.weight;
-    (FindReason(reason) == Reason::kDropped ? entry.dropped
-     : original.incomplete.contains(reason) ? entry.incomplete[reason]
-                                            : entry.whole) += sample.count;
-  }
-}
-
-void Recount(const Ledger& original, Profile& slice) {
-  for (const EventLedger& before : original.events) {
-    if (InfoOf(before.event).IsGauge()) {
-      slice.ledger.events.push_back(before);
-      continue;
-    }
-    EventLedger entry{before.event, before.engine, before.interval};
-    entry.Resemble(before);
-    Recount(slice, before, entry);
-    slice.ledger.events.push_back(std::move(entry));
-  }
-}
 
 std::vector<Warning> SliceWarnings(const Profile& profile) {
   std::vector<Warning> warnings = profile.ledger.warnings;
@@ -120,8 +81,7 @@ Profile Slice(const Profile& profile, int64_t from_ns, int64_t to_ns) {
                                  .duration_ns = std::min(end_ns - start_ns, recorded_ns),
                                  .own_memory_bytes = profile.ledger.own_memory_bytes,
                                  .warnings = SliceWarnings(profile)});
-  Recount(profile.ledger, slice);
-  Retime(profile.ledger, slice);
+  Recount(profile.ledger, slice, true);
   return slice;
 }
 

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it is for #include
 #define CANDOR_LIBUNWIND_HEADER <libunwind-x86_64.h>
 
 namespace candor::arch {
@@ -30,6 +31,10 @@ inline constexpr size_t kBytesPushedByCall = 8;
 inline uintptr_t ThreadDescriptor() {
   return reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
 }
+
+// A counter of time that needs no system call, and the kernel's name for it as a clock source.
+inline uint64_t ReadCounter() { return __builtin_ia32_rdtsc(); }
+inline constexpr const char* kCounterName = "tsc";
 
 // The registers from which native frames are unwound.
 inline constexpr size_t kSavedRegisters = 17;

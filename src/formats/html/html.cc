@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "src/analysis/methods/tally.h"
@@ -55,6 +56,34 @@ void WriteAccount(const Profile& profile, const EventLedger& entry, PageStream& 
   page.Raw("}");
 }
 
+// Each method has its calls by doubling of their length.
+void WriteCalls(const Ledger& ledger, PageStream& page) {
+  constexpr size_t kMostMethods = 2000;
+  std::vector<const std::pair<const std::string, MethodCalls>*> rows;
+  for (const EventLedger& entry : ledger.events) {
+    if (!entry.calls) continue;
+    for (const auto& row : entry.calls->by_method) rows.push_back(&row);
+  }
+  std::ranges::stable_sort(rows, {}, [](const auto* row) { return -row->second.total_ns; });
+  rows.resize(std::min(rows.size(), kMostMethods));
+  page.Array(rows, [&](const auto* row) {
+    const auto& [name, calls] = *row;
+    const Histogram& lengths = calls.lengths;
+    std::map<uint64_t, double> doublings;
+    for (const auto& [least, count] : lengths.Buckets())
+      doublings[std::bit_width(static_cast<uint64_t>(least) | 1) - 1] += count;
+    page.Raw(R"({"name":)");
+    page.String(name);
+    page.Raw(fmt::format(
+        R"(,"count":{},"thrown":{},"total":{},"self":{},"percentiles":[{},{},{},{},{}],"bars":)",
+        calls.count, calls.thrown, calls.total_ns, calls.self_ns, lengths.Quantile(0.5),
+        lengths.Quantile(0.9), lengths.Quantile(0.99), lengths.Quantile(0.999), lengths.Max()));
+    page.Array(doublings,
+               [&](const auto& bar) { page.Raw(fmt::format("[{},{}]", bar.first, bar.second)); });
+    page.Raw("}");
+  });
+}
+
 void WriteLedger(const Profile& profile, PageStream& page) {
   const Ledger& ledger = profile.ledger;
   page.Raw(fmt::format(R"({{"duration":{},"ownCpu":{},"ownMemory":{},"accounts":)",
@@ -97,6 +126,8 @@ void WriteNames(const Profile& profile, PageStream& page) {
   });
   page.Raw(R"(,"labelSets":)");
   page.Array(profile.labels, [&](const Labels& labels) { WritePairs(labels, page); });
+  page.Raw(R"(,"calls":)");
+  WriteCalls(profile.ledger, page);
   page.Raw(R"(,"ledger":)");
   WriteLedger(profile, page);
   page.Raw("}");

@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "src/formats/durations_json.h"
+#include "src/formats/ledger_json.h"
 
 namespace candor::jfr {
 namespace {
@@ -110,16 +110,18 @@ void PutOtherSpans(const std::vector<Span>& spans, Bytes& out) {
   if (spans.empty()) return;
   Bytes section;
   section.Put(spans.size());
-  for (const Span& span : spans) section.Put(span.time_ns, span.duration_ns, span.kind);
+  for (const Span& span : spans)
+    section.Put(span.time_ns, span.duration_ns, span.kind, span.thread, span.cpu_ns,
+                Raw{span.name});
   out.Put(Section::kOtherSpans, Raw{section.View()});
 }
 
-void PutDurations(const std::vector<EventLedger>& events, Bytes& out) {
-  if (std::ranges::all_of(events, [](const auto& entry) { return entry.durations == Durations(); }))
-    return;
-  Bytes section;
-  for (const EventLedger& entry : events) section.Put(Raw{DurationsText(entry.durations)});
-  out.Put(Section::kDurations, Raw{section.View()});
+void PutHistograms(const Ledger& ledger, Bytes& out) {
+  const auto has_any = [](const EventLedger& entry) {
+    return entry.calls || entry.durations != Durations();
+  };
+  if (std::ranges::any_of(ledger.events, has_any))
+    out.Put(Section::kHistograms, Raw{LedgerJson(ledger)});
 }
 
 }  // namespace
@@ -137,7 +139,7 @@ Bytes ExactProfile(const Profile& profile, const Ledger& ledger, bool is_first) 
   for (const EventLedger& entry : ledger.events) out.Put(entry.peak_interval, entry.has_counts);
   PutWarningCodes(ledger.warnings, out);
   PutOtherSpans(profile.timeline.SpansOtherThan(SpanKind::kGcPause), out);
-  PutDurations(ledger.events, out);
+  PutHistograms(ledger, out);
   return out;
 }
 

@@ -58,8 +58,9 @@ inline constexpr int64_t kExactVersion = 1;
 // One that would be empty is left out, and a reader passes over those that it does not know.
 enum class Section : uint8_t {
   kWarningCodes = 1,  // for each warning (code, subject, (name, number)...)
-  kOtherSpans = 2,    // a list of those that are not pauses (time, duration, kind)
-  kDurations = 3,     // for each event of the ledger, a string with its durations in JSON
+  kOtherSpans =
+      2,  // a list of those that are not pauses (time, duration, kind, thread, CPU time, name)
+  kHistograms = 3,  // the ledger in JSON, for its durations and calls
 };
 
 // One event for each JVM of a chunk. The threads above number them from one, in their order.

@@ -67,6 +67,11 @@ struct TimelineField {
     kSpanGaps = 6,
     kSpanDurations = 7,
     kSpanKinds = 8,
+    // These are absent if no span has a thread or a name.
+    kSpanThreads = 9,    // twice the tid, or one less than twice a virtual thread's id
+    kSpanCpuTimes = 10,  // plus one
+    kSpanNames = 11,     // places among the next
+    kNames = 12,         // repeated
   };
 };
 

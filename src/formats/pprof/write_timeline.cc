@@ -27,6 +27,20 @@ auto GapsFrom(int64_t time_ns) {
   };
 }
 
+void WriteSpanDetails(protozero::pbf_writer& message, const std::vector<Span>& spans) {
+  WriteColumn(message, TimelineField::kSpanThreads, spans, [](const Span& span) {
+    return span.thread < 0 ? -2 * span.thread - 1 : 2 * span.thread;
+  });
+  WriteColumn(message, TimelineField::kSpanCpuTimes, spans, [](const Span& span) {
+    return std::clamp<int64_t>(span.cpu_ns, -1, INT64_MAX - 1) + 1;
+  });
+  Interner<std::string_view> names;
+  WriteColumn(message, TimelineField::kSpanNames, spans,
+              [&](const Span& span) { return names.Intern(span.name); });
+  for (const std::string_view name : names.Values())
+    message.add_bytes(TimelineField::kNames, name.data(), name.size());
+}
+
 std::string TimelineFields(const Timeline& timeline) {
   std::string bytes;
   protozero::pbf_writer top(bytes);
@@ -45,6 +59,9 @@ std::string TimelineFields(const Timeline& timeline) {
     WriteColumn(message, TimelineField::kSpanDurations, others, duration);
     WriteColumn(message, TimelineField::kSpanKinds, others,
                 [](const Span& span) { return static_cast<int64_t>(span.kind); });
+    if (std::ranges::any_of(
+            others, [](const Span& span) { return span.thread != 0 || !span.name.empty(); }))
+      WriteSpanDetails(message, others);
   }
   return bytes;
 }

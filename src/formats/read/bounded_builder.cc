@@ -38,7 +38,7 @@ StackId BoundedBuilder::Push(StackId caller, FrameId frame) {
 
 uint32_t BoundedBuilder::AddJvm(const Jvm& jvm) {
   size_t size = jvm.host.size() + jvm.main.size() + jvm.version.size() + jvm.collector.size();
-  for (const std::string& flag : jvm.flags) size += sizeof(flag) + flag.size();
+  for (const std::string& flag : jvm.flags) size += sizeof(std::string) + flag.size();
   const uint32_t id = Count(builder_.AddJvm(jvm), jvms_, size);
   kJvmLimit.Check(id);
   return id;

@@ -1,14 +1,15 @@
 #include "src/formats/read/jfr_exact.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "src/formats/durations_json.h"
 #include "src/formats/read/jfr_cursor.h"
 #include "src/formats/read/limits.h"
+#include "src/formats/read/parse_ledger.h"
 
 namespace candor {
 namespace {
@@ -177,17 +178,20 @@ class ExactReader {
           Repeat(kRemarkLimit, [&] { warning.numbers.insert({Text(), Signed()}); });
         }
         break;
-      case jfr::Section::kDurations:
-        for (EventLedger& entry : ledger_.events) {
-          const std::string_view text = in_.String().bytes;
-          kLineLimit.Check(text.size());
-          entry.durations = ParseDurationsText(text, entry.sampled_total);
+      case jfr::Section::kHistograms:
+        for (EventLedger& saved : ParseLedger(in_.Rest()).events) {
+          const auto entry = std::ranges::find(ledger_.events, saved.event, &EventLedger::event);
+          if (entry == ledger_.events.end() || entry->sampled_total != saved.sampled_total)
+            RefuseJfr("a chunk's two ledgers differ");
+          entry->durations = std::move(saved.durations);
+          entry->calls = std::move(saved.calls);
         }
         break;
       case jfr::Section::kOtherSpans:
         Repeat(kMomentLimit, [&] {
           builder_.AddSpan({JfrTime(Signed()), JfrTime(Signed()),
-                            static_cast<SpanKind>(in_.Index(UINT8_MAX + 1))});
+                            static_cast<SpanKind>(in_.Index(UINT8_MAX + 1)),
+                            Signed() % kEndOfTimeNs, Signed(), Text()});
         });
         break;
     }

@@ -25,6 +25,8 @@ inline constexpr ReadLimit kPprofLimit{1 << 30, "1 GiB of pprof, once decompress
 inline constexpr ReadLimit kRatioLimit{500, "500 to 1 in compression, past 256 MiB"};
 inline constexpr uint64_t kRatioLimitFrom = 256 << 20;
 inline constexpr ReadLimit kLineLimit{16 << 20, "16 MiB in a line"};
+// Room for as many traced methods as the agent takes.
+inline constexpr ReadLimit kLedgerLimit{128 << 20, "128 MiB in a ledger"};
 inline constexpr ReadLimit kDepthLimit{100'000, "100,000 frames in a stack"};
 inline constexpr ReadLimit kTreeLimit{32'000'000, "32 million nodes in the call tree"};
 inline constexpr ReadLimit kRowLimit{16'000'000, "16 million distinct stacks"};

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 
+#include "src/formats/calls_json.h"
 #include "src/formats/durations_json.h"
 #include "src/formats/read/limits.h"
 #include "src/profile/checked.h"
@@ -46,6 +47,7 @@ EventLedger ParseEvent(const std::string& name, const Json& json) {
   if (metered.is_number_integer()) entry.metered_total = metered.get<int64_t>();
   if (json.contains("durations"))
     entry.durations = ParseDurations(json.at("durations"), entry.sampled_total);
+  if (json.contains("calls")) entry.calls = ParseCalls(json.at("calls"));
   return entry;
 }
 
@@ -60,7 +62,7 @@ void ParseWarningCode(const Json& json, Warning& warning) {
 }  // namespace
 
 Ledger ParseLedger(std::string_view text) {
-  kLineLimit.Check(text.size());
+  kLedgerLimit.Check(text.size());
   try {
     const Json json = Json::parse(text);
     Ledger ledger;

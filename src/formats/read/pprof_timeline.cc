@@ -60,6 +60,27 @@ class PackedColumn {
   std::string_view rest_;
 };
 
+void ReadSpanDetails(std::string_view message, std::span<Span> spans) {
+  PackedColumn threads(message, TimelineField::kSpanThreads);
+  PackedColumn cpu_times(message, TimelineField::kSpanCpuTimes);
+  PackedColumn places(message, TimelineField::kSpanNames);
+  if (threads.IsEmpty()) return;
+  std::vector<std::string_view> names;
+  for (ProtoFields fields(message); fields.Next();) {
+    fields.Tag() == TimelineField::kNames ? names.push_back(fields.Bytes()) : fields.Skip();
+    kTableLimit.Check(names.size());
+  }
+  size_t size = 0;
+  for (Span& span : spans) {
+    const int64_t thread = threads.Number(kEndOfTimeNs);
+    span.thread = thread % 2 == 0 ? thread / 2 : -(thread + 1) / 2;
+    span.cpu_ns = cpu_times.Number() - 1;
+    span.name = names[places.Number(names.size())];
+    kNameLimit.Check(size += span.name.size());
+  }
+  for (const PackedColumn& column : {threads, cpu_times, places}) column.ExpectEnd();
+}
+
 Timeline ReadBoundsAndSpans(std::string_view message) {
   Timeline timeline{NumberIn(message, TimelineField::kStart),
                     NumberIn(message, TimelineField::kEnd),
@@ -83,10 +104,12 @@ Timeline ReadBoundsAndSpans(std::string_view message) {
   };
   read_spans({message, TimelineField::kPauseGaps}, {message, TimelineField::kPauseDurations},
              [] { return SpanKind::kGcPause; });
+  const size_t pauses = timeline.spans.size();
   PackedColumn kinds(message, TimelineField::kSpanKinds);
   read_spans({message, TimelineField::kSpanGaps}, {message, TimelineField::kSpanDurations},
              [&] { return static_cast<SpanKind>(kinds.Number(UINT8_MAX + 1)); });
   kinds.ExpectEnd();
+  ReadSpanDetails(message, std::span(timeline.spans).subspan(pauses));
   std::ranges::sort(timeline.spans);
   return timeline;
 }

@@ -8,6 +8,7 @@
 #include "src/formats/jvm_text.h"
 #include "src/formats/safe_text.h"
 #include "src/formats/text/account.h"
+#include "src/formats/text/call_table.h"
 #include "src/formats/text/callers.h"
 #include "src/formats/text/duration_table.h"
 #include "src/formats/text/figures.h"
@@ -154,6 +155,8 @@ void WriteReport(const Profile& profile, Event event, const ReportOptions& optio
   if (shows_callers) {
     WriteCallers(profile, *entry, options, page);
   } else {
+    if (InfoOf(event).has_calls && !entry->is_bare && options.by == By::kMethod)
+      WriteCalls(*entry, options, page);
     WriteEventTitle(profile, sums, page);
     if (options.names_jvms) WriteJvms(profile, options.by, page);
     WriteTables(profile, sums, options, page);
@@ -184,6 +187,7 @@ void WriteText(const Profile& profile, const View& view, const Sink& out) {
   for (const EventLedger& entry : profile.ledger.events) {
     const EventSums sums(profile, entry);
     has_margins = has_margins || sums.HasMargins();
+    if (sums.Info().has_calls && !entry.is_bare) WriteCalls(entry, methods, page);
     WriteEventTitle(profile, sums, page);
     if (&entry == &profile.ledger.events.front()) WriteJvms(profile, By::kJvm, page);
     WriteTables(profile, sums, methods, page);

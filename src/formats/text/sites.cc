@@ -88,6 +88,8 @@ class SiteTable {
 
   std::string ThresholdNote() const {
     const EventLedger& entry = ranking_.entry;
+    if (Info().has_calls)
+      return "Only slow calls are samples, and past about 1,000 a second one can stand for many.";
     const bool rose = entry.LongestInterval() > entry.interval;
     return fmt::format(
         "The count is of samples, not of {0}s: {1} {0} of {2} or more is one sample, and one "

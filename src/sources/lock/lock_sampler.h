@@ -10,7 +10,7 @@
 #include "src/record/losses.h"
 #include "src/ringbuffer/ring.h"
 #include "src/sources/jvm_traits.h"
-#include "src/sources/lock/wait_thinner.h"
+#include "src/sources/wait_thinner.h"
 
 namespace candor {
 

@@ -1,5 +1,6 @@
 // The view in the page's address, so that it can be reloaded and sent, and Back returns to it.
 // The address goes by names and clock times, as a live page has other data at each load.
+import { callKeyOf } from './calls.js';
 import { threadText } from './tree.js';
 
 /**
@@ -68,12 +69,14 @@ function choicesIn({ data, events, jvms: known, keys, offered }, opening, fields
   const only = threads.flatMap((thread, i) =>
     wanted.size && wanted.has(digestOf(threadText(thread, true))) ? [i] : [],
   );
-  const key = oneOf('label', keys);
+  const key = oneOf('label', [...keys, ...data.profiles[0].calls.map(callKeyOf)]);
   const [fromMs, toMs] = fields.get('span')?.split('-').map(Number) ?? [];
   const choices = {
     ...opening,
     event: events.find((e) => data.events[e].name === fields.get('event')) ?? opening.event,
-    tab: oneOf('view', ['callers', 'methods', 'ledger']) ?? opening.tab,
+    tab:
+      oneOf('view', ['callers', 'methods', 'ledger', ...(offered.calls ? ['calls'] : [])]) ??
+      opening.tab,
     focus: fields.get('method'),
     query: fields.get('search') ?? '',
     widths: oneOf('widths', data.diff ? ['before', 'after'] : []) ?? opening.widths,

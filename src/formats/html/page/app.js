@@ -1,5 +1,6 @@
 // Joins the controls to the model, and shows what it holds.
 import { Address, digestOf } from './address.js';
+import { CallsView, callText, isCallKey } from './calls.js';
 import { hideTooltip } from './details.js';
 import { byId, inputById, make, onChoice, showChoice } from './dom.js';
 import { percent, splitPackage } from './format.js';
@@ -22,6 +23,7 @@ export class App {
     this.graph = new Graph(model, () => this.noteAddress());
     this.address = new Address(model, (choices, zoom) => this.restore(choices, zoom));
     this.table = new Table(model, (name) => this.showTab('callers', name));
+    this.calls = new CallsView(model, (changes) => this.choose(changes));
     const { timeline } = model.data.profiles[0];
     this.strip = timeline && new Strip(model, timeline, (span) => this.choose({ span }));
     followTheme(() => {
@@ -62,6 +64,7 @@ export class App {
     byId('summary').textContent = diff?.summary.join('\n') ?? '';
     byId('summary').hidden = !diff?.summary.length;
     byId('widths').hidden = !diff;
+    byId('calls-tab').hidden = !offered.calls;
     byId('tag').hidden = byId('group').hidden = !this.model.keys.length;
 
     byId('jvm').hidden = this.model.jvms.length < 2;
@@ -89,6 +92,7 @@ export class App {
       'jvm-name': () => this.showTab('ledger'),
       theme: toggleTheme,
       unfocus: () => this.showTab(this.model.choices.tab, null),
+      uncall: () => this.choose({ tag: null }),
       unspan: () => this.clearSpan(),
       unzoom: () => this.resetZoom(),
       'show-callers': () => this.focusOnCurrent('callers'),
@@ -119,7 +123,12 @@ export class App {
 
   focusContent() {
     if (this.model.choices.tab === 'methods') this.table.moveDown(0);
-    else byId(this.inGraph() ? 'graph' : 'ledger').focus();
+    else byId(this.inGraph() ? 'graph' : this.model.choices.tab).focus();
+  }
+
+  /** Whether the view is one that no choice narrows. */
+  isOfWhole() {
+    return ['calls', 'ledger'].includes(this.model.choices.tab);
   }
 
   inGraph() {
@@ -172,11 +181,12 @@ export class App {
   /** Why there is nothing to show; empty if there is something. */
   whyEmpty() {
     const { model } = this;
-    const { tab, jvm, only, tag, focus, widths } = model.choices;
+    const { jvm, only, tag, focus, widths } = model.choices;
     const { after, before } = model.tree();
-    if (tab === 'ledger') return '';
+    if (this.isOfWhole()) return '';
     if (!after && !before) {
       if (model.span()) return 'No such samples in this span of time.';
+      if (tag && isCallKey(tag.key)) return 'No such samples were taken within these calls.';
       if (tag) return 'No such samples have this label.';
       if (jvm !== null && !only) return 'This JVM has no samples of this event.';
       return only
@@ -202,7 +212,7 @@ export class App {
 
   update() {
     const { choices } = this.model;
-    const { tab, focus } = choices;
+    const { tab, focus, tag } = choices;
     showChoice('events', String(choices.event));
     showChoice('views', tab);
     showChoice('widths', choices.widths);
@@ -219,6 +229,9 @@ export class App {
     showLegend(this.model);
     hideTooltip();
     if (tab === 'methods') this.table.update();
+    if (tab === 'calls') this.calls.update();
+    const calls = tag && isCallKey(tag.key) ? callText(tag) : '';
+    byId('uncall').textContent = `✕ ${calls}`;
 
     const empty = (byId('empty').textContent = this.whyEmpty());
     const graph = this.inGraph() && !empty;
@@ -227,11 +240,13 @@ export class App {
       graph,
       footer: graph,
       methods: tab === 'methods' && !empty,
+      calls: tab === 'calls',
       ledger: tab === 'ledger',
-      controls: tab !== 'ledger',
-      time: tab !== 'ledger' && this.model.hasTimes(),
+      uncall: calls,
+      controls: !this.isOfWhole(),
+      time: !this.isOfWhole() && this.model.hasTimes(),
       scope: this.model.isNarrowed(),
-      key: tab !== 'ledger',
+      key: !this.isOfWhole(),
       unfocus: this.inGraph() && focus !== null,
       unzoom: false,
     };

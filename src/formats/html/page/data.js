@@ -58,6 +58,7 @@ import { Timeline } from './timeline.js';
  * @property {string[]} signatures
  * @property {Jvm[]} jvms the first is for threads whose JVM is not known
  * @property {Thread[]} threads
+ * @property {import('./calls.js').Traced[]} calls
  * @property {Ledger} ledger
  * @property {{func: number, line: number, kind: number}[]} frames
  * @property {Int32Array} callers by stack; stack 0 is the empty one

@@ -65,6 +65,7 @@ const BINDINGS = [
     does: 'Flame graph, callers, methods, ledger',
     act: (app, index) => app.showTab(['flame', 'callers', 'methods', 'ledger'][index]),
   },
+  clickKey('5', 'calls-tab', 'Traced calls'),
   verticalKeys(['ArrowUp', 'ArrowDown'], 1, 'Move a row'),
   verticalKeys(['PageUp', 'PageDown'], 20, 'Move 20 rows'),
   verticalKeys(['Home', 'End'], Infinity, 'Move to the top, or the end of the widest path'),
@@ -170,7 +171,7 @@ export function listenToKeys(app) {
     }
     const binding = BINDINGS.find(({ keys }) => keys.includes(event.key));
     if (!binding || (event.key === 'Enter' && target.matches('button'))) return;
-    if (binding.moves && (app.model.choices.tab === 'ledger' || target.matches('#summary'))) return;
+    if (binding.moves && (app.isOfWhole() || target.matches('#summary'))) return;
     event.preventDefault();
     // So that Enter then zooms, and does not press the last button again.
     if (binding.moves && app.inGraph()) app.focusContent();

@@ -1,4 +1,5 @@
 // The program's labels: the filter by one key and value, and the choice of a key to group by.
+import { isCallKey } from './calls.js';
 import { byId, make } from './dom.js';
 import { percent } from './format.js';
 
@@ -18,7 +19,8 @@ export function tagText({ key, value }) {
  */
 export function keysOf({ samples, labelSets }) {
   const used = new Set(samples.map(({ labelSet }) => labelSet));
-  return [...new Set([...used].flatMap((set) => [...labelSets[set].keys()]))].sort();
+  const keys = new Set([...used].flatMap((set) => [...labelSets[set].keys()]));
+  return [...keys].filter((key) => !isCallKey(key)).sort();
 }
 
 /**
@@ -65,8 +67,7 @@ export function showTags(model, choose) {
     }
     if (group.firstChild) select.append(group);
   }
-  select.selectedIndex = tags.findIndex(
-    (tag) => tag?.key === chosen?.key && tag?.value === chosen?.value,
-  );
+  const index = tags.findIndex((tag) => tag?.key === chosen?.key && tag?.value === chosen?.value);
+  select.selectedIndex = Math.max(index, 0);
   select.onchange = () => choose(tags[select.selectedIndex]);
 }

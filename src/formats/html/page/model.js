@@ -1,5 +1,6 @@
 // What the reader has chosen, and what follows from it. Each result is kept until its inputs change.
 import { Boxes } from './boxes.js';
+import { isCallKey, rangeOf } from './calls.js';
 import { accountOf, eventsOf } from './data.js';
 import { amountOf } from './format.js';
 import { CLASS_KIND, isTier, JAVA_KIND, KINDS, MARKER_KIND } from './kinds.js';
@@ -14,7 +15,7 @@ import { Tree } from './tree.js';
  *
  * @typedef {object} Choices
  * @property {number} event
- * @property {string} tab `flame`, `callers`, `methods` or `ledger`
+ * @property {string} tab `flame`, `callers`, `methods`, `calls` or `ledger`
  * @property {number | null} jvm the JVM to show; null for all
  * @property {number[] | null} only the threads to show; null for all
  * @property {import('./timeline.js').Span | null} span the time to show; null for all
@@ -38,11 +39,12 @@ export class Model {
     this.jvms = data.diff ? [] : jvmsOf(data.profiles[0]);
     this.changed = new Set(data.diff?.changed);
     // A diff's verdicts are on whole methods in all threads, so it offers nothing finer.
-    const { threads, frames, signatures } = data.profiles[0];
+    const { threads, frames, signatures, calls } = data.profiles[0];
     this.offered = {
       threads: !data.diff && threads.some(({ name, tid }) => name || tid),
       lines: !data.diff && frames.some(({ line }) => line),
       signatures: !data.diff && signatures.some(Boolean),
+      calls: !data.diff && calls.length > 0,
     };
     /** @type {Choices} */
     this.choices = {
@@ -172,6 +174,11 @@ export class Model {
   tagFilter() {
     const { tag } = this.choices;
     const { labelSets } = this.data.profiles[0];
+    if (tag && isCallKey(tag.key)) {
+      const [from, to] = rangeOf(tag);
+      const doublings = labelSets.map((labels) => Number(labels.get(tag.key)));
+      return ({ labelSet }) => doublings[labelSet] >= from && doublings[labelSet] <= to;
+    }
     return ({ labelSet }) => !tag || labelSets[labelSet].get(tag.key) === tag.value;
   }
 
