@@ -88,7 +88,11 @@ RUN_ON_JDKS_FROM(BesideJfr, 11);
 
 TEST_P(BesideJfr, BothGiveTheSharesThatTheJvmMeasured) {
   const bool samples_cpu_time = GetParam() >= 25;
-  Java java(GetParam(), {"Puppet", "first 1500", "second 750", "allocate 300"},
+  // In turns: the JDK samples by the wall clock, so a change in the machine's load must hit both.
+  std::vector<std::string> program = {"Puppet"};
+  for (int turn = 0; turn < 30; ++turn) program.insert(program.end(), {"first 100", "second 50"});
+  program.emplace_back("allocate 300");
+  Java java(GetParam(), program,
             {.agent = "event=cpu+alloc+wall+lock,interval=2ms,total",
              .flags = {std::string("-XX:StartFlightRecording=filename=jdk.jfr,settings=profile") +
                        (samples_cpu_time

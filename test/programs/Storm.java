@@ -10,7 +10,7 @@ public class Storm {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        for (int round = 0; round < 700; round++) {
+        for (int round = 0; round < 1400; round++) {
             for (int i = 0; i < 50; i++) run(() -> {});
             run(() -> {
                 Meter.add("Storm.early", early());

@@ -64,9 +64,10 @@ TEST_P(Tracing, BeginsInCompiledCodeAndLeavesTheProgramAsItWas) {
 }
 
 TEST(Traces, GivePercentilesTotalAndSelfTimeAsTheProgramMeasuredThem) {
-  Java java(kUsualJdk, {"Traced", "lengths"},
-            {.agent = "event=trace,file=a.pb.gz,trace=Traced$Timed.varying,trace=Traced$Timed.*er:"
-                      "1ms,trace=Traced$Timed.recurse"});
+  Java java(
+      kUsualJdk, {"Traced", "lengths"},
+      {.agent = "event=trace,file=a.pb.gz,trace=Traced$Timed.varying:1s,trace=Traced$Timed.*er:"
+                "1ms,trace=Traced$Timed.recurse"});
   const auto truth = java.Finish().Truth();
   const auto calls = CallsIn(java.folder / "a.pb.gz").by_method;
   const Histogram& lengths = calls.at("Traced$Timed.varying(J)V").lengths;
