@@ -116,7 +116,8 @@ public class Traced {
     static void lengths() throws Exception {
         long[] took = new long[1000];
         for (int i = 0; i < took.length; i++) {
-            long micros = 500 + i % 100 * 10 + (i % 200 == 7 ? 20_000 : 0);
+            // Each percentile lies among calls of like length, since a few are held up just outside the method.
+            long micros = 500 + i % 100 * 10 + (i % 50 == 7 ? 20_000 : 0);
             long start = System.nanoTime();
             Timed.varying(micros);
             took[i] = System.nanoTime() - start;
