@@ -4,13 +4,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import causes
 import measures
 from overhead import overhead, storm
 from rig import Rig
 from scaling import scaling
 
 MEASURES = {f.__name__: f for f in (overhead, storm, measures.samples, measures.hello, measures.virtual,
-                                    measures.attach, measures.calls, scaling)}
+                                    measures.attach, measures.calls, causes.malloc, causes.parked, causes.everything, scaling)}
 
 
 def main() -> None:

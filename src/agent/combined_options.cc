@@ -43,6 +43,7 @@ SamplingOptions CombinedOptions(const std::vector<const Options*>& recordings) {
       all.walker = more->view.kinds ? WalkerChoice::kTables : more->walker;
     all.native_frames |= more->Has(Event::kCpu) && more->native_frames;
     if (more->Traces()) all.traces = more->traces;
+    all.forced |= more->forced;
     all.depth = std::max(all.depth, more->depth);
     all.memory = std::max(all.memory, more->memory);
     wants_all_threads |= more->only_threads.empty();

@@ -81,4 +81,24 @@ ContainerLimits ReadContainerLimits(const std::function<std::string(const std::s
   return limits;
 }
 
+Throttling ReadThrottling(const std::function<std::string(const std::string&)>& read) {
+  const std::string groups = read("/proc/self/cgroup");
+  const std::string mounts = read("/proc/self/mountinfo");
+  Throttling worst;
+  for (const std::string_view controller : {"", "cpu"}) {
+    for (const std::string& folder : GroupFolders(groups, mounts, controller)) {
+      const std::string text = read(folder + "/cpu.stat");
+      Throttling group;
+      for (const std::string_view line : Split(text, "\n")) {
+        const auto [key, number] = Cut(line, " ");
+        if (key == "nr_periods") group.periods = LimitIn(number);
+        if (key == "nr_throttled") group.throttled = LimitIn(number);
+      }
+      if (std::pair(group.throttled, group.periods) > std::pair(worst.throttled, worst.periods))
+        worst = group;
+    }
+  }
+  return worst;
+}
+
 }  // namespace candor

@@ -16,4 +16,13 @@ struct ContainerLimits {
 // `read` gives a file's text, which is empty if there is no such file.
 ContainerLimits ReadContainerLimits(const std::function<std::string(const std::string&)>& read);
 
+// The scheduler's periods so far, and those in which it held the group back.
+struct Throttling {
+  int64_t periods = 0;
+  int64_t throttled = 0;
+};
+
+// Of the group that was held back most often.
+Throttling ReadThrottling(const std::function<std::string(const std::string&)>& read);
+
 }  // namespace candor

@@ -58,9 +58,11 @@ void SetCallbacks(jvmtiEnv* jvmti) {
     TheRecorder().Own().Run(
         [&] { TheRecorder().Traits().OnStub(name, reinterpret_cast<uintptr_t>(start), size); });
   };
-  on.GarbageCollectionStart = [](jvmtiEnv*) { TheRecorder().OnGcStart(); };
+  on.GarbageCollectionStart = [](jvmtiEnv*) {
+    TheRecorder().Own().Guard([] { TheRecorder().Pauses().OnGcStart(); });
+  };
   on.GarbageCollectionFinish = [](jvmtiEnv*) {
-    TheRecorder().Own().RunBriefly([] { TheRecorder().OnGcFinish(); });
+    TheRecorder().Own().RunBriefly([] { TheRecorder().Pauses().OnGcFinish(); });
   };
   on.DataDumpRequest = [](jvmtiEnv*) { agent->OnDumpRequest(); };
   TheRecorder().Sources().ForEach([&](EventSource& source) { source.SetCallbacks(on); });

@@ -106,6 +106,9 @@ void JvmRecorder::StartSources(SamplingOptions wanted) {
   for (const JvmCapture* const capture : captures_) {
     if (!is_first) processor_.SetIntake(capture->Id(), IntakeOf(capture->Granted(), sampling_));
   }
+  watch_.depth = sampling_.depth;
+  watch_.groups.Choose({sampling_.only_threads});
+  if (is_first) pauses_.Start(traits_.Tables());
   primer_->Configure(WalkersFor(sampling_, traits_.TheWalker()), sampling_.memory);
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   if (is_first || before.walker != sampling_.walker) primer_->PrimeLoadedClasses(jni);

@@ -33,15 +33,17 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
   Options granted = options;
   std::erase_if(granted.events, [&](Event event) {
     const std::string why = recorder_.Sources().Admit(event, options);
-    if (!why.empty()) refusals.push_back({event, why});
+    if (!why.empty()) refusals.push_back({event, options.IsOptional(event) ? "" : why});
     return !why.empty();
   });
   if (granted.events.empty()) return refusals;
 
   options_ = std::move(granted);
   is_running_ = true;
+  heap_walk_.reset();
   try {
     for (const Refusal& refusal : refusals) {
+      if (refusal.why.empty()) continue;
       warnings_.Add({"unavailable_event", refusal.why + "; the other events go on",
                      InfoOf(refusal.event).name});
     }
@@ -61,6 +63,18 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
 
 void JvmCapture::Stop() {
   if (!std::exchange(is_running_, false)) return;
+  if (started_ns_ != 0) {
+    log_.Guard([&] { CatchUp(0); });
+    log_.Guard([&] { NoteVitals(true); });
+  }
+  for (const Event event : options_.holders ? options_.events : std::vector<Event>()) {
+    log_.Guard([&] {
+      if (auto walk = recorder_.SourceOf(event).SeekHolders(recorder_.CurrentJni(),
+                                                            options_.holders->count()))
+        heap_walk_ = walk;
+    });
+  }
+  stopped_ns_ = NowNs();
   recorder_.Leave(*this, [&] {
     log_.Guard([&] { survivors_at_stop_ = OwnSurvivors(); });
     log_.Guard([&] {
@@ -69,6 +83,34 @@ void JvmCapture::Stop() {
     });
     log_.Guard([&] { meters_.Stop(recorder_.ReadMeters(options_)); });
   });
+}
+
+void JvmCapture::CatchUp(int64_t least_age_ns) {
+  JNIEnv* const jni = recorder_.CurrentJni();
+  for (const Event event : options_.events) recorder_.SourceOf(event).CatchUp(jni, least_age_ns);
+  if (least_age_ns == 0) recorder_.TheWatch().survey.CatchUp(jni);
+  recorder_.Pauses().Poll();
+}
+
+bool JvmCapture::KeepsVitals() const {
+  return std::ranges::any_of(options_.events, [](Event event) { return InfoOf(event).has_vitals; });
+}
+
+void JvmCapture::NoteVitalsIfDue() {
+  constexpr int64_t kEveryNs = 1'000'000'000;
+  if (NowNs() - vitals_at_ns_ >= kEveryNs) log_.Guard([&] { NoteVitals(vitals_at_ns_ == 0); });
+}
+
+void JvmCapture::NoteVitals(bool with_resident) {
+  if (!KeepsVitals()) return;
+  vitals_at_ns_ = NowNs();
+  const Jvm& jvm = recorder_.Facts().Get();
+  VitalsReader::Reading reading =
+      recorder_.TheVitals().Read(recorder_.CurrentJni(), jvm.cpu_limit_millicores > 0);
+  if (with_resident) recorder_.TheVitals().AddResident(reading);
+  vitals_.jvm_start_ns = jvm.start_ns;
+  const int64_t time_ns = ReadClockNs(CLOCK_REALTIME);
+  for (const auto& [name, value] : reading) vitals_.Note(name, {time_ns, value});
 }
 
 std::vector<Survivor> JvmCapture::OwnSurvivors() {

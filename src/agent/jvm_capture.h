@@ -33,6 +33,7 @@ class JvmCapture : public Capture {
   MeterBook& TheMeters() { return meters_; }
   CallBook& TheCalls() { return calls_; }
 
+  void NoteVitalsIfDue();
   // Keeps what the sources have to say of themselves, which they forget when they start again.
   void HearSources();
 
@@ -40,10 +41,14 @@ class JvmCapture : public Capture {
   Meters Elapsed();
   std::vector<Survivor> OwnSurvivors();
   std::vector<Warning> Verdicts();
+  void CatchUp(int64_t least_age_ns);
+  bool KeepsVitals() const;
+  void NoteVitals(bool with_resident);
 
   // In snapshots.cc.
   std::vector<Warning> VerdictsFor(const Query& query);
   void Account(Profile& profile, const Query& query, const Meters& elapsed, int64_t start_ns);
+  void AddVitals(Ledger& ledger, const Query& query, int64_t start_ns) const;
   void DateTimeline(Timeline& timeline);
 
   JvmRecorder& recorder_;
@@ -57,8 +62,12 @@ class JvmCapture : public Capture {
   Warnings logged_{log_};  // of those that each snapshot works out anew
   std::vector<Survivor> survivors_at_stop_;
   std::vector<Warning> verdicts_at_stop_;
+  std::optional<Holdings::Walk> heap_walk_;
+  Vitals vitals_;
+  int64_t vitals_at_ns_ = 0;
   bool is_running_ = false;
   int64_t started_ns_ = 0;
+  int64_t stopped_ns_ = 0;
   int64_t epoch_offset_ns_ = 0;
   TapId last_tap_ = kPeriodTap;
 };

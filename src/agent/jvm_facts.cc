@@ -10,6 +10,7 @@
 #include "src/agent/container_limits.h"
 #include "src/base/clock.h"
 #include "src/base/descriptor.h"
+#include "src/base/kernel_file.h"
 #include "src/jvm/launch.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/vm_flags.h"
@@ -17,19 +18,6 @@
 
 namespace candor {
 namespace {
-
-std::string KernelFile(const std::string& path) {
-  constexpr size_t kMostBytes = 1 << 20;
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  std::string text;
-  std::array<char, 4096> block{};
-  while (file.IsOpen() && text.size() < kMostBytes) {
-    const ssize_t size = TEMP_FAILURE_RETRY(read(file.Get(), block.data(), block.size()));
-    if (size <= 0) break;
-    text.append(block.data(), size);
-  }
-  return text;
-}
 
 // The present time if the kernel does not tell, which still sets this JVM apart from others.
 int64_t ProcessStartNs() {
@@ -80,10 +68,8 @@ std::vector<std::string> LaunchFlags(const VmTables& tables) {
 }  // namespace
 
 Jvm JvmFacts::Gather() const {
-  std::string collector = CollectorName([&](std::string_view name) {
-    const std::optional<VmFlag> flag = FindVmFlag(tables_, name);
-    return flag && *static_cast<const bool*>(flag->value);
-  });
+  std::string collector =
+      CollectorName([&](std::string_view name) { return IsFlagOn(tables_, name); });
   // On a small machine JDK 8 uses it without setting its flag.
   if (collector.empty() && JdkVersion(jvmti_) == 8 && FindVmFlag(tables_, "UseSerialGC"))
     collector = "Serial";
@@ -100,10 +86,14 @@ Jvm JvmFacts::Gather() const {
           .memory_limit_bytes = limits.memory_bytes};
 }
 
-void JvmFacts::Claim(Profile& profile) const {
+const Jvm& JvmFacts::Get() const {
   const std::lock_guard lock(mutex_);
   if (!jvm_) jvm_ = Gather();
-  profile.jvms = {Jvm(), *jvm_};
+  return *jvm_;
+}
+
+void JvmFacts::Claim(Profile& profile) const {
+  profile.jvms = {Jvm(), Get()};
   for (Thread& thread : profile.threads) thread.jvm = 1;
 }
 

@@ -19,6 +19,8 @@ class JvmFacts {
   // Says that all of the profile's threads are this JVM's. For any Java thread.
   void Claim(Profile& profile) const;
 
+  const Jvm& Get() const;
+
  private:
   Jvm Gather() const;
 

@@ -26,6 +26,7 @@ JvmRecorder::JvmRecorder(JavaVM* vm, jvmtiEnv* jvmti, const Log& log,
                       [this] {
                         sources_.ForEach([](EventSource& source) { source.Chore(); });
                         NoteMeters();
+                        pauses_.Poll();
                       },
                   .memory_size = [this] { return MemorySize(); }}) {
   sources_.Fill(*this);
@@ -41,7 +42,8 @@ void JvmRecorder::Prepare(JNIEnv* jni, bool is_attach) {
   traits_.Learn(jni, *threads_, is_attach);
   traits_.TheHeap().PrepareForExit(jni);
   labels_.Prepare(*threads_, traits_.Tables());
-  thread_watch_.emplace(jvmti_, *threads_, processor_, sources_);
+  if (traits_.TheWalker().HasTables()) watch_.monitors.emplace(traits_, watch_.roster);
+  thread_watch_.emplace(jvmti_, *threads_, processor_, sources_, watch_.roster);
   primer_.emplace(
       jvmti_, jni,
       ClassPrimer::Listener{
@@ -68,14 +70,14 @@ std::vector<Warning> JvmRecorder::Caveats(const SamplingOptions& options) const 
   std::vector<Warning> all;
   sources_.ForEach([&](const EventSource& source) {
     if (!source.IsWanted(options)) return;
-    std::ranges::move(source.Caveats(options, CurrentTid() == launching_thread_),
-                      std::back_inserter(all));
+    std::ranges::move(source.Caveats(options, IsLaunching()), std::back_inserter(all));
   });
   return all;
 }
 
 Meters JvmRecorder::ReadClocks() const {
-  Meters meters{NowNs(), processor_thread_->CpuTimeNs() + own_time_.TotalNs()};
+  Meters meters{NowNs(),
+                processor_thread_->CpuTimeNs() + own_time_.TotalNs() + watch_.lookout.CpuTimeNs()};
   sources_.ForEach([&](EventSource& source) {
     meters.own_cpu_ns += source.CpuTimeNs();
     if (source.MeterKind() == EventSource::Meter::kClock)
@@ -115,6 +117,7 @@ std::optional<std::chrono::nanoseconds> JvmRecorder::Tick() {
   const int64_t start_ns = ReadClockNs(CLOCK_THREAD_CPUTIME_ID);
   thread_watch_->Refresh(CurrentJni());
   const std::chrono::nanoseconds spent(ReadClockNs(CLOCK_THREAD_CPUTIME_ID) - start_ns);
+  for (JvmCapture* const capture : captures_) capture->NoteVitalsIfDue();
   return std::max<std::chrono::nanoseconds>(spent * kRestForEachNsSpent,
                                             std::chrono::milliseconds(100));
 }
@@ -130,6 +133,7 @@ void JvmRecorder::OnClassSeen(JNIEnv* jni, const ClassPrimer::Seen& type) {
   if (type.signature == kJavaApiBridge) {
     type.is_new ? BindJavaApi(jni, type.reference) : CollectLabels(jvmti_, jni, type.reference);
   }
+  watch_.survey.OnClassSeen(type.signature);
   sources_.ForEach([&](EventSource& source) { source.OnClassSeen(type.signature); });
 }
 
@@ -138,13 +142,6 @@ void JvmRecorder::OnVmDeath(JNIEnv* jni) {
   if (will_dump_heap_) return;
   is_past_heap_dumps_ = true;
   if (!is_dumping_heap_) traits_.TheHeap().HoldCollectionsForExit(jni);
-}
-
-void JvmRecorder::OnGcStart() { gc_start_ns_ = NowNs(); }
-
-void JvmRecorder::OnGcFinish() {
-  if (const int64_t start_ns = gc_start_ns_.exchange(0); start_ns != 0)
-    processor_.Post(Span{start_ns, NowNs() - start_ns, SpanKind::kGcPause});
 }
 
 JNIEnv* JvmRecorder::CurrentJni() const {

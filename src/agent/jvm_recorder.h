@@ -12,10 +12,13 @@
 #include "src/agent/combined_options.h"
 #include "src/agent/jvm_facts.h"
 #include "src/agent/meter_book.h"
+#include "src/agent/pause_watch.h"
 #include "src/agent/recorder.h"
 #include "src/agent/source_set.h"
 #include "src/agent/thread_watch.h"
+#include "src/agent/vitals_reader.h"
 #include "src/agent/warnings.h"
+#include "src/base/clock.h"
 #include "src/jvm/agent_thread.h"
 #include "src/jvm/class_primer.h"
 #include "src/labels/label_keeper.h"
@@ -45,6 +48,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   // For the sources.
   JvmTraits& Traits() override { return traits_; }
   OwnTime& Own() override { return own_time_; }
+  Watch& TheWatch() override { return watch_; }
   EventSource& SourceOf(Event event) override { return sources_.Of(event); }
   Ring& RingOf(Event event) override { return processor_.ChannelOf(event).ring; }
   Losses& LossesOf(Event event) override { return processor_.ChannelOf(event).losses; }
@@ -54,6 +58,8 @@ class JvmRecorder : public Recorder, public SourceHost {
   void RenewNames() override { processor_.RenewNames(); }
   JNIEnv* CurrentJni() const override;
   bool IsJvmEnding() const override { return is_jvm_ending_; }
+  bool IsLaunching() const override { return CurrentTid() == launching_thread_; }
+  int64_t HeapExaminedAtNs() const override { return pauses_.HeapExaminedAtNs(); }
   void Warn(Event event, const Warning& warning) override { sources_.Warn(event, warning); }
   bool IsCurrentChosen() const override { return thread_watch_->IsCurrentChosen(); }
 
@@ -73,6 +79,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   const SamplingOptions& Sampling() const { return sampling_; }
   std::vector<Warning> WarningsFor(const SamplingOptions& options) const;
   Meters ReadMeters(const SamplingOptions& options);
+  VitalsReader& TheVitals() { return vitals_; }
   void RefreshThreadNames() { thread_watch_->Refresh(CurrentJni()); }
   Processor& TheProcessor() { return processor_; }
 
@@ -82,8 +89,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   LabelKeeper& Labels() { return labels_; }
   void OnVmDeath(JNIEnv* jni);
   void OnExit() { is_jvm_ending_ = true; }
-  void OnGcStart();
-  void OnGcFinish();
+  PauseWatch& Pauses() { return pauses_; }
 
   bool IsDumpingHeap() const { return is_dumping_heap_; }
 
@@ -109,13 +115,15 @@ class JvmRecorder : public Recorder, public SourceHost {
   JvmTraits traits_;
   const JvmFacts facts_{jvmti_, traits_.Tables()};
   Processor processor_;
+  Watch watch_{*this};
   SourceSet sources_{log_};
   LabelKeeper labels_{vm_, [this](LabelsNotice notice) { processor_.Post(std::move(notice)); }};
   std::optional<JavaThreads> threads_;
   std::optional<ThreadWatch> thread_watch_;
   std::optional<ClassPrimer> primer_;
   std::optional<AgentThread> processor_thread_;
-  std::atomic<int64_t> gc_start_ns_{0};
+  PauseWatch pauses_{[this](Span span) { processor_.Post(std::move(span)); }};
+  VitalsReader vitals_{*this};
   std::atomic<bool> is_jvm_ending_{false};
   std::atomic<bool> will_dump_heap_{false};
   std::atomic<bool> is_past_heap_dumps_{false};

@@ -56,8 +56,7 @@ class Recorder {
 
 // The least that a format needs.
 inline Query::Detail DetailFor(Format format) {
-  return format == Format::kCollapsed || format == Format::kText ? Query::Detail::kStacks
-                                                                 : Query::Detail::kTimes;
+  return format == Format::kCollapsed ? Query::Detail::kStacks : Query::Detail::kTimes;
 }
 
 }  // namespace candor

@@ -33,7 +33,7 @@ std::string Recording::Start(Options options, Paths paths) {
   std::string why;
   Options granted = options;
   for (const Capture::Refusal& refusal : capture_->Start(options)) {
-    why.append(why.empty() ? "" : "; ").append(refusal.why);
+    why.append(why.empty() || refusal.why.empty() ? "" : "; ").append(refusal.why);
     std::erase(granted.events, refusal.event);
   }
   if (granted.events.empty()) throw Refusal(ErrorCode::kUnavailableEvent, why);

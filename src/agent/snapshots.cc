@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "src/agent/jvm_capture.h"
+#include "src/agent/largest_sites.h"
 #include "src/base/clock.h"
 #include "src/options/text.h"
 #include "src/profile/doubts.h"
@@ -33,7 +34,13 @@ Warning StretchWarning(Event event) {
 }  // namespace
 
 Profile JvmCapture::Snapshot(const Query& query) {
-  if (is_running_ && query.detail != Query::Detail::kLedger) recorder_.RefreshThreadNames();
+  if (is_running_ && query.detail != Query::Detail::kLedger) {
+    // A shorter wait is better left whole.
+    constexpr int64_t kLongWaitNs = 1'000'000'000;
+    recorder_.RefreshThreadNames();
+    log_.Guard([&] { CatchUp(kLongWaitNs); });
+    if (query.tap != kPeriodTap) log_.Guard([&] { NoteVitals(true); });
+  }
   std::vector<Survivor> survivors;
   const auto is_wanted_gauge = [&](Event event) {
     return InfoOf(event).IsGauge() && query.Wants(event);
@@ -43,8 +50,16 @@ Profile JvmCapture::Snapshot(const Query& query) {
   if (is_running_) HearSources();
   recorder_.ShareOutCalls();
   const Meters elapsed = Elapsed();
-  auto [profile, start_ns] = recorder_.TheProcessor().Snapshot(id_, query, std::move(survivors));
+  auto [profile, start_ns, rows] = recorder_.TheProcessor().Snapshot(id_, query, survivors);
+  // Before a source can take samples out.
+  for (EventLedger& entry : profile.ledger.events) {
+    if (!is_wanted_gauge(entry.event) || profile.samples.empty()) continue;
+    entry.holdings = LargestSites(profile, entry.event, survivors, rows, started_ns_,
+                                  is_running_ ? NowNs() : stopped_ns_);
+    if (InfoOf(entry.event).HasSubject()) entry.holdings->walk = heap_walk_;
+  }
   Account(profile, query, elapsed, start_ns);
+  AddVitals(profile.ledger, query, start_ns);
   DateTimeline(profile.timeline);
   recorder_.Facts().Claim(profile);
   return std::move(profile);
@@ -102,6 +117,29 @@ void JvmCapture::Account(Profile& profile, const Query& query, const Meters& ela
         std::ranges::all_of(ledger.events, [](const auto& entry) { return entry.Taken() == 0; });
     ledger.warnings.push_back(ChoiceWarning(options_.only_threads, has_no_samples));
   }
+}
+
+void JvmCapture::AddVitals(Ledger& ledger, const Query& query, int64_t start_ns) const {
+  if (vitals_.series.empty()) return;
+  ledger.vitals = vitals_;
+  // The pieces of a recording would each repeat them all.
+  const bool is_whole = query.tap == kWholeTap && !query.last;
+  const int64_t from_ns =
+      is_whole ? 0 : start_ns + ReadClockNs(CLOCK_REALTIME) - NowNs() - Journal::kSecond / 4;
+  for (auto& [name, points] : ledger.vitals.series)
+    std::erase_if(points, [&](Vitals::Point point) { return point.time_ns < from_ns; });
+  std::erase_if(ledger.vitals.series, [](const auto& series) { return series.second.empty(); });
+
+  const Vitals::Series& heap = ledger.vitals.Of("resident_heap");
+  const Vitals::Series& all = ledger.vitals.Of("resident");
+  if (heap.empty() || all.empty() || heap.back().time_ns != all.back().time_ns) return;
+  const int64_t time_ns = heap.back().time_ns;
+  if (const EventLedger* const native = ledger.Find(Event::kNativeLive))
+    ledger.vitals.Note("resident_native", {time_ns, native->sampled_total});
+  int64_t rest = all.back().value;
+  for (const auto& [name, points] : ledger.vitals.series)
+    rest -= name.starts_with("resident_") ? points.back().value : 0;
+  ledger.vitals.Note("resident_rest", {time_ns, rest});
 }
 
 // The offset stays unless the clock has been set, so that two snapshots agree on a sample's time.

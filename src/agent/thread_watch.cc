@@ -49,6 +49,7 @@ void ThreadWatch::Stop(JNIEnv* jni) {
   }
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, false);
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, false);
+  roster_.Clear(jni);
   if (hook_) hook_->Remove(jni);
 }
 
@@ -65,8 +66,10 @@ void ThreadWatch::OnStart(JNIEnv* jni, jthread thread) {
 void ThreadWatch::Add(JNIEnv* jni, const JavaThreads::Info& thread) {
   TheLabelReader().Ids().Add(thread.jni, threads_.Id(jni, thread.thread));
   processor_.Post(ThreadNotice{Kind::kStarted, thread.tid, NowNs(), thread.name});
+  Member& member = roster_.Add(jni, thread);
   const std::lock_guard lock(mutex_);
   const bool is_chosen = filter_.Accepts(thread.name);
+  member.is_chosen = is_chosen;
   ++version_;
   choices_[thread.tid] = {thread.jni, is_chosen, thread.name, ++namings_};
   sources_.ForEach(
@@ -82,6 +85,7 @@ void ThreadWatch::OnEnd(JNIEnv* jni, jthread thread) {
     choices_.erase(tid);
   }
   sources_.ForEachBackwards([&](EventSource& source) { source.RemoveThread(tid); });
+  if (Member* const member = roster_.Find(tid)) roster_.Remove(jni, *member);
   TheLabelReader().Ids().Remove(jni);
   processor_.Post(ThreadNotice{Kind::kEnded, tid, NowNs(), ""});
 }
@@ -114,6 +118,7 @@ void ThreadWatch::NoteName(pid_t tid, const std::string& name, uint64_t read_at)
   if (is_chosen) processor_.Post(ThreadNotice{Kind::kRenamed, tid, NowNs(), name});
   if (is_chosen == choice.is_chosen) return;
   choice.is_chosen = is_chosen;
+  if (Member* const member = roster_.Find(tid)) member->is_chosen = is_chosen;
   ++version_;
   sources_.ForEach([&](EventSource& source) { source.ChooseThread(tid, choice.jni, is_chosen); });
 }

@@ -11,6 +11,7 @@
 #include "src/jvm/native_hook.h"
 #include "src/processor/processor.h"
 #include "src/signal/thread_filter.h"
+#include "src/sources/watch/roster.h"
 
 namespace candor {
 
@@ -21,8 +22,13 @@ class ThreadWatch {
   // Thread.setNativeName, which a thread calls when it renames itself.
   using RenameFunction = void (*)(JNIEnv*, jobject thread, jstring name);
 
-  ThreadWatch(jvmtiEnv* jvmti, JavaThreads& threads, Processor& processor, const SourceSet& sources)
-      : jvmti_(jvmti), threads_(threads), processor_(processor), sources_(sources) {}
+  ThreadWatch(jvmtiEnv* jvmti, JavaThreads& threads, Processor& processor, const SourceSet& sources,
+              Roster& roster)
+      : jvmti_(jvmti),
+        threads_(threads),
+        processor_(processor),
+        sources_(sources),
+        roster_(roster) {}
 
   // One thread at a time, while the sources run. `rename` must call Rename and then OnRenamed.
   // With a filter, Start returns why renamings are seen only by Refresh, if so.
@@ -56,6 +62,7 @@ class ThreadWatch {
   JavaThreads& threads_;
   Processor& processor_;
   const SourceSet& sources_;
+  Roster& roster_;
   std::optional<NativeHook> hook_;
 
   std::atomic<bool> is_choosy_{false};

@@ -9,6 +9,7 @@ cc_library(
         "address.h",
         "clock.h",
         "descriptor.h",
+        "kernel_file.h",
         "refusal.h",
         "scope_guard.h",
     ],

@@ -10,6 +10,7 @@ enum Tag : uint8_t {
   kLongConstant = 5,
   kDoubleConstant = 6,
   kClass = 7,
+  kFieldRef = 9,
   kMethodRef = 10,
   kInterfaceMethodRef = 11,
   kNameAndType = 12,
@@ -56,6 +57,16 @@ std::string_view ConstantPool::ClassAt(uint16_t index) const {
 ConstantPool::Member ConstantPool::MethodAt(uint16_t index) const {
   Reader in = BodyAt(index, kMethodRef);
   return {ClassAt(in.U2()), TextAt(BodyAt(in.U2(), kNameAndType).U2())};
+}
+
+uint16_t ConstantPool::FieldNamed(std::string_view name) const {
+  for (size_t index = 1; index < constants_.size(); ++index) {
+    if (constants_[index].empty() || constants_[index][0] != kFieldRef) continue;
+    Reader in = BodyAt(index, kFieldRef);
+    in.U2();
+    if (TextAt(BodyAt(in.U2(), kNameAndType).U2()) == name) return index;
+  }
+  return 0;
 }
 
 uint16_t ConstantPool::Text(std::string_view text) {

@@ -23,6 +23,7 @@ class ConstantPool {
   std::string_view TextAt(uint16_t index) const;
   std::string_view ClassAt(uint16_t index) const;
   Member MethodAt(uint16_t index) const;
+  uint16_t FieldNamed(std::string_view name) const;  // the first reference to one, or zero
 
   // Each adds a constant once, and throws Unfit if there is no room.
   uint16_t Text(std::string_view text);

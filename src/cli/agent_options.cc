@@ -28,7 +28,7 @@ bool IsAmong(std::string_view name, std::string_view names) {
 
 bool BearsOnRecording(std::string_view name) {
   return std::ranges::find(OptionTable(), name, &OptionSpec::name)->last_scope == Scope::kStart ||
-         FindEvent(name) != nullptr || IsAmong(name, "event monitor ann");
+         FindEvent(name) != nullptr || IsAmong(name, "event all monitor ann");
 }
 
 void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
@@ -105,7 +105,8 @@ std::string WithoutFields(const std::string& path) {
 std::vector<Event> NamedEvents(const Arguments& arguments) {
   Options none;
   none.events.clear();
-  return OptionsOf(arguments, none).events;
+  const Options options = OptionsOf(arguments, none);
+  return options.optional_events.any() ? none.events : options.events;
 }
 
 std::vector<Event> ChosenEvents(const Arguments& arguments, const Profile& profile) {

@@ -30,7 +30,7 @@ std::string OptionText(const std::string& name, const std::string& value);
 // A path that the agent will take as it is.
 std::string WithoutFields(const std::string& path);
 
-// Empty if the flags name none.
+// Empty if the flags name none, or all.
 std::vector<Event> NamedEvents(const Arguments& arguments);
 
 // The events that the flags name, which the profile must hold; all that it holds if they name none.

@@ -71,7 +71,12 @@ int Report(const Arguments& arguments, const ReportFlags& own) {
   profile = Select(std::move(profile), slow);
   const std::vector<Event> events = ChosenEvents(arguments, profile);
   // The report is to say nothing of the others, but a site's row has both a gauge and its origin.
-  if (report.by != By::kSite) KeepOnly(profile, events);
+  std::vector<Event> kept = events;
+  for (const EventInfo& info : kEvents) {
+    if (events.size() == 1 && info.explains == events.front()) kept.push_back(info.event);
+  }
+  if (report.by != By::kSite) KeepOnly(profile, kept);
+  report.is_alone = events.size() == 1;
   profile = Select(std::move(profile), rest);
   inputs.RefuseToOverwrite(Destinations::kStandardOutput);
   std::string_view gap;

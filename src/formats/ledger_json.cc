@@ -4,6 +4,7 @@
 
 #include "src/formats/calls_json.h"
 #include "src/formats/durations_json.h"
+#include "src/formats/memory_json.h"
 
 namespace candor {
 
@@ -26,6 +27,7 @@ std::string LedgerJson(const Ledger& ledger) {
     if (entry.peak_interval > 0) fields["peak_interval"] = entry.peak_interval;
     if (entry.durations != Durations()) fields["durations"] = DurationsJson(entry.durations);
     if (entry.calls) fields["calls"] = CallsJson(*entry.calls);
+    if (entry.holdings) fields["holdings"] = HoldingsJson(*entry.holdings);
     if (!entry.has_counts) fields["has_counts"] = false;
     if (entry.is_event_unknown) fields["is_event_unknown"] = true;
     if (!entry.own_type.empty()) {
@@ -38,6 +40,7 @@ std::string LedgerJson(const Ledger& ledger) {
       {"own_cpu_ns", ledger.own_cpu_ns},        {"own_memory_bytes", ledger.own_memory_bytes},
       {"warnings", Sentences(ledger.warnings)},
   };
+  if (ledger.vitals != Vitals()) json["vitals"] = VitalsJson(ledger.vitals);
   if (HasCodes(ledger.warnings)) {
     for (const Warning& warning : ledger.warnings) {
       json["warning_codes"].push_back(

@@ -22,8 +22,7 @@ class TraceEventWriter {
   void Write() {
     out_(R"({"displayTimeUnit":"ns","otherData":{"generator":"Candor"},"traceEvents":[)");
     for (const Span& span : profile_.timeline.spans) {
-      if (span.kind == SpanKind::kGcPause)
-        Put(Slice("GC pause", "gc", 0, span.time_ns, span.duration_ns));
+      if (span.IsPause()) PutPause(span);
       if (span.IsCall()) PutCall(span);
     }
     for (const Moment& moment : profile_.timeline.moments) PutWait(moment);
@@ -75,13 +74,22 @@ class TraceEventWriter {
             {"dur", Microseconds(length_ns)}};
   }
 
+  void PutPause(const Span& pause) {
+    const bool is_gc = pause.kind == SpanKind::kGcPause;
+    Json event = Slice(is_gc ? "GC pause" : "other pauses", is_gc ? "gc" : "safepoint", 0,
+                       pause.time_ns, pause.duration_ns);
+    if (!pause.name.empty()) event["args"]["cause"] = SafeText(pause.name);
+    if (pause.inner_ns >= 0) event["args"]["to_safepoint_us"] = Microseconds(pause.inner_ns);
+    Put(event);
+  }
+
   void PutCall(const Span& call) {
     const size_t signature = std::min(call.name.find('('), call.name.size());
     Json event =
         Slice(call.name.substr(0, signature), "call", call.thread, call.time_ns, call.duration_ns);
     event["args"] = {{"signature", SafeText(call.name.substr(signature))},
                      {"threw", call.kind == SpanKind::kThrownCall}};
-    if (call.cpu_ns >= 0) event["args"]["cpu_us"] = Microseconds(call.cpu_ns);
+    if (call.inner_ns >= 0) event["args"]["cpu_us"] = Microseconds(call.inner_ns);
     Put(event);
   }
 

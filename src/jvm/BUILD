@@ -53,6 +53,7 @@ cc_library(
     srcs = [
         "agent_thread.cc",
         "attaching_threads.cc",
+        "boot_class.cc",
         "class_primer.cc",
         "exiting_thread.cc",
         "heap.cc",
@@ -63,6 +64,7 @@ cc_library(
         "method_names.cc",
         "native_hook.cc",
         "owners.cc",
+        "perf_counters.cc",
         "read_vm_layout.cc",
         "stub_names.cc",
         "vm_flags.cc",
@@ -71,6 +73,7 @@ cc_library(
     hdrs = [
         "agent_thread.h",
         "attaching_threads.h",
+        "boot_class.h",
         "class_primer.h",
         "exiting_thread.h",
         "heap.h",
@@ -81,6 +84,7 @@ cc_library(
         "method_names.h",
         "native_hook.h",
         "owners.h",
+        "perf_counters.h",
         "read_vm_layout.h",
         "stub_names.h",
         "vm_flags.h",

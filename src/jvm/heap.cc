@@ -14,11 +14,11 @@ bool Heap::HasRoom() const {
 }
 
 bool Heap::KeepsWeaklyReachable() const {
-  return IsOn("UseZGC") && (jdk_version_ >= 24 || IsOn("ZGenerational"));
+  return IsFlagOn(tables_, "UseZGC") && (jdk_version_ >= 24 || IsFlagOn(tables_, "ZGenerational"));
 }
 
 void Heap::PrepareForExit(JNIEnv* jni) {
-  if (jdk_version_ != 8 || !IsOn("UseG1GC")) return;
+  if (jdk_version_ != 8 || !IsFlagOn(tables_, "UseG1GC")) return;
   const LocalFrame frame(jni);
   jbyteArray array = jni->NewByteArray(1);
   CheckNoException(jni, "allocate an array");
@@ -28,11 +28,6 @@ void Heap::PrepareForExit(JNIEnv* jni) {
 // Never released, as that would start the collection.
 void Heap::HoldCollectionsForExit(JNIEnv* jni) const {
   if (array_to_pin_ != nullptr) jni->GetPrimitiveArrayCritical(array_to_pin_, nullptr);
-}
-
-bool Heap::IsOn(const char* flag_name) const {
-  const std::optional<VmFlag> flag = FindVmFlag(tables_, flag_name);
-  return flag && *static_cast<const bool*>(flag->value);
 }
 
 }  // namespace candor

@@ -14,6 +14,9 @@ class Heap {
   // Whether a twentieth of it, and 8 MiB, are free.
   bool HasRoom() const;
 
+  int64_t UsedBytes() const { return committed_ && free_ ? committed_() - free_() : 0; }
+  int64_t MostBytes() const { return most_ != nullptr ? most_() : 0; }
+
   // Generational ZGC clears weak references only in a major collection. Until then each keeps its
   // object alive, and all that it refers to.
   bool KeepsWeaklyReachable() const;
@@ -24,8 +27,6 @@ class Heap {
   void HoldCollectionsForExit(JNIEnv* jni) const;
 
  private:
-  bool IsOn(const char* flag_name) const;
-
   using Gauge = jlong (*)();
   Gauge Find(const char* name) const { return reinterpret_cast<Gauge>(tables_.Symbol(name)); }
 

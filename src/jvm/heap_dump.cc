@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "src/jvm/boot_class.h"
 #include "src/jvm/owners.h"
 
 namespace candor {
@@ -43,11 +44,8 @@ class DumpDraft {
 std::string TextFrom(JNIEnv* jni, jobject object, const char* method) {
   jmethodID id = jni->GetMethodID(jni->GetObjectClass(object), method, "()Ljava/lang/String;");
   if (id == nullptr) return "";
-  auto* const result = static_cast<jstring>(jni->CallObjectMethod(object, id));
-  if (jni->ExceptionCheck() == JNI_TRUE || result == nullptr) return "";
-  std::string text(jni->GetStringUTFLength(result), '\0');
-  jni->GetStringUTFRegion(result, 0, jni->GetStringLength(result), text.data());
-  return text;
+  jobject result = jni->CallObjectMethod(object, id);
+  return jni->ExceptionCheck() == JNI_TRUE ? "" : TextOf(jni, result);
 }
 
 void ThrowPendingException(JNIEnv* jni, const std::string& advice = "") {

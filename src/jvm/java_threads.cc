@@ -5,6 +5,7 @@
 
 #include <unordered_set>
 
+#include "src/jvm/boot_class.h"
 #include "src/jvm/names.h"
 #include "src/jvm/owners.h"
 
@@ -43,11 +44,7 @@ std::string JavaThreads::Name(JNIEnv* jni, jthread thread) const {
   const LocalFrame frame(jni);
   // GetThreadInfo holds up the mounting of virtual threads.
   if (thread != nullptr && layout_ && layout_->name != nullptr) {
-    auto* const text = static_cast<jstring>(jni->GetObjectField(thread, layout_->name));
-    if (text == nullptr) return "";
-    std::string bytes(jni->GetStringUTFLength(text), '\0');
-    jni->GetStringUTFRegion(text, 0, jni->GetStringLength(text), bytes.data());
-    return FromModifiedUtf8(bytes);
+    return FromModifiedUtf8(TextOf(jni, jni->GetObjectField(thread, layout_->name)));
   }
   jvmtiThreadInfo info{};
   if (jvmti_->GetThreadInfo(thread, &info) != JVMTI_ERROR_NONE) return "";

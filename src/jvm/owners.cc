@@ -36,6 +36,22 @@ void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled) {
         "switch event " + std::to_string(event));
 }
 
+std::string SignatureOf(jvmtiEnv* jvmti, jclass type) {
+  JvmtiString signature(jvmti);
+  jvmti->GetClassSignature(type, signature.Out(), nullptr);
+  return std::string(signature.Text());
+}
+
+OwnJvmti NewJvmti(JNIEnv* jni) {
+  JavaVM* vm = nullptr;
+  jvmtiEnv* jvmti = nullptr;
+  if (jni->GetJavaVM(&vm) != JNI_OK ||
+      vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
+    throw std::runtime_error("the JVM gives no second JVMTI environment");
+  }
+  return {jvmti, [](jvmtiEnv* own) { own->DisposeEnvironment(); }};
+}
+
 bool IsCleared(JNIEnv* jni, jweak reference) {
   if (jni->GetVersion() > JNI_VERSION_1_8) return jni->IsSameObject(reference, nullptr) == JNI_TRUE;
   // On JDK 8 IsSameObject has G1 mark the referent. A weak reference is its slot's address, plus

@@ -2,7 +2,9 @@
 
 #include <jvmti.h>
 
+#include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 // Owners for what JVMTI allocates and JNI refers to, and their errors as exceptions.
@@ -18,6 +20,14 @@ void CheckNoException(JNIEnv* jni, std::string_view what);
 int JdkVersion(jvmtiEnv* jvmti);
 
 void SetEvent(jvmtiEnv* jvmti, jvmtiEvent event, bool enabled);
+
+// Empty if the JVM refuses.
+std::string SignatureOf(jvmtiEnv* jvmti, jclass type);
+
+// Another JVMTI environment, whose capabilities, events and tags go with it. Throws if there is
+// none.
+using OwnJvmti = std::unique_ptr<jvmtiEnv, void (*)(jvmtiEnv*)>;
+OwnJvmti NewJvmti(JNIEnv* jni);
 
 // Whether the referent has been collected. Asking does not keep it alive.
 bool IsCleared(JNIEnv* jni, jweak reference);

@@ -25,6 +25,11 @@ std::optional<VmFlag> FindVmFlag(const VmTables& tables, std::string_view name) 
   return std::nullopt;
 }
 
+bool IsFlagOn(const VmTables& tables, std::string_view name, bool if_missing) {
+  const std::optional<VmFlag> flag = FindVmFlag(tables, name);
+  return flag ? *static_cast<const bool*>(flag->value) : if_missing;
+}
+
 DebugInfo EnableDebugNonSafepoints(const VmTables& tables) {
   const std::optional<VmFlag> flag = FindVmFlag(tables, "DebugNonSafepoints");
   if (!flag) return DebugInfo::kOff;

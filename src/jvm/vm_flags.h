@@ -14,6 +14,7 @@ struct VmFlag {
 };
 
 std::optional<VmFlag> FindVmFlag(const VmTables& tables, std::string_view name);
+bool IsFlagOn(const VmTables& tables, std::string_view name, bool if_missing = false);
 
 // Makes the JIT compilers record which method and line every instruction comes from, not only the
 // safepoints, without which inlined methods go missing. Enabling CompiledMethodLoad would do the

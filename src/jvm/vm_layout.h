@@ -39,6 +39,16 @@ struct BlobPart {
 // Where this JVM keeps what a stack walk reads, in terms that hold for every version: plain data,
 // for a signal handler. Members of type size_t are offsets unless their names say otherwise.
 struct VmLayout {
+  // The JavaThread that holds this JNIEnv.
+  uintptr_t ThreadOf(const void* jni) const {
+    return reinterpret_cast<uintptr_t>(jni) - thread.jni_env;
+  }
+
+  AddressRange StackOf(uintptr_t java_thread) const {
+    const auto base = Peek<uintptr_t>(java_thread + thread.stack_base);
+    return {base - Peek<size_t>(java_thread + thread.stack_size), base};
+  }
+
   struct CodeHeap {
     AddressRange reserved;
     uintptr_t segment_map;

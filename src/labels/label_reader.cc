@@ -12,9 +12,11 @@ constinit LabelReader the_reader;
 LabelReader& TheLabelReader() { return the_reader; }
 
 uint32_t LabelReader::NumberFor(JNIEnv* jni) {
+  return places_used_ == 0 || jni == nullptr ? 0 : NumberOf(RunningId(jni));
+}
+
+uint32_t LabelReader::NumberOf(int64_t id) {
   const size_t places = places_used_;
-  if (places == 0 || jni == nullptr) return 0;
-  const int64_t id = RunningId(jni);
   if (id <= 0) return 0;
   uint32_t number = 0;
   ++readers_;

@@ -22,6 +22,8 @@ class LabelReader {
   // Async-signal-safe.
   uint32_t NumberFor(JNIEnv* jni);
 
+  uint32_t NumberOf(int64_t id);  // the same by Java's id, as of an unmounted thread
+
   // For a JVM that keeps the running id at this distance from each JNIEnv. Others need Ids.
   void UseIdAt(ptrdiff_t distance) { id_distance_ = distance; }
   ThreadIds& Ids() { return ids_; }

@@ -22,10 +22,14 @@ std::string EventNames(std::string_view after_default, std::string_view before_l
 }
 
 void ChooseEvents(OptionDraft& draft, std::string_view value) {
-  const std::string wanted = "give " + EventNames("", " or ") + ", or several joined by +";
+  const std::string wanted = "give " + EventNames("", " or ") + ", or several joined by +, or all";
   const std::vector<std::string_view> names = Split(value, "+");
   if (names.empty()) throw std::invalid_argument(wanted);
   for (const std::string_view name : names) {
+    if (Lower(name) == "all") {
+      draft.wants_all_events = true;
+      continue;
+    }
     const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
     if (is_timer) draft.options.engine = Engine::kTimer;
     const EventInfo* const info = is_timer ? &InfoOf(kDefaultEvent) : FindEvent(Lower(name));
@@ -61,6 +65,8 @@ void AddEvent(const EventInfo& info, OptionDraft& draft, std::string_view value)
     const bool is_forced = Lower(value) == "force";
     draft.options.forced.set(static_cast<size_t>(info.event), is_forced);
     if (!is_forced && !ParseSwitch(value)) return;
+  } else if (info.is_of_new_object && Lower(value) == "force") {
+    draft.options.forced.set(static_cast<size_t>(info.event));
   } else if (!value.empty()) {
     draft.options.SetInterval(info.event, ParseIntervalOf(info, value));
   }
@@ -71,13 +77,17 @@ void AddEvent(const EventInfo& info, OptionDraft& draft, std::string_view value)
 
 std::vector<OptionSpec> EventOptions() {
   static const auto* const kMeaning =
-      new std::string("what to record: " + EventNames(" (the default)", ", "));
+      new std::string("what to record: " + EventNames(" (the default)", ", ") + "; or all");
   std::vector<OptionSpec> specs = {{"event", "", "=E[+E]", *kMeaning, Scope::kDump, ChooseEvents}};
   for (const EventInfo& info : kEvents) {
     specs.push_back(
         {info.name, "", ValueOf(info), info.help, Scope::kDump,
          [&info](OptionDraft& draft, std::string_view value) { AddEvent(info, draft, value); }});
   }
+  specs.push_back({"all", "", "", "every event that the JVM can give, but trace", Scope::kDump,
+                   [](OptionDraft& draft, std::string_view value) {
+                     draft.wants_all_events = ParseSwitch(value);
+                   }});
   return specs;
 }
 

@@ -46,6 +46,11 @@ void AddHeap(Draft& draft, Value value) {
   draft.options.dumps_heap = has_dump;
 }
 
+void SeekHolders(Draft& draft, Value value) {
+  draft.options.holders = value.empty() ? std::chrono::seconds(1) : ParseDuration(value);
+  draft.added_events.push_back(Event::kLive);
+}
+
 void ChooseHprofFormat(Draft& draft, Value value) {
   draft.wants_binary_dump =
       Choose<bool>(value, {{"a", false}, {"b", true}},
@@ -112,6 +117,9 @@ std::vector<OptionSpec> MakeTable() {
        Scope::kStart, [](Draft& d, Value v) { d.options.idle_workers = ParseSwitch(v); }},
       {"heap", "", "=sites|dump|all", "alloc and live; a heap dump beside the profile; or both",
        Scope::kStart, AddHeap},
+      {"holders", "", "[=TIME]",
+       "live, and at the end what holds those objects, for which the JVM stops up to TIME (1s)",
+       Scope::kStart, SeekHolders},
       {"onlythreads", "", "=GLOB", "record only threads with such a name; may be repeated",
        Scope::kStart, [](Draft& d, Value v) { d.only_threads.push_back(Text(v)); }},
       {"interval", "", "=TIME",

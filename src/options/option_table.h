@@ -20,7 +20,8 @@ struct OptionDraft {
 
   Options options;
   std::map<std::string_view, std::string> given{};  // values, by the table's name
-  std::vector<Event> chosen_events{};               // `event=` replaces the list
+  bool wants_all_events = false;
+  std::vector<Event> chosen_events{};  // `event=` replaces the list
   std::vector<Event> added_events{};
   std::optional<std::chrono::nanoseconds> interval_min{};
   std::optional<std::chrono::nanoseconds> interval_max{};

@@ -60,11 +60,21 @@ void Apply(std::string_view name, std::string_view value, Scope scope, OptionDra
 
 void SettleEvents(OptionDraft& draft) {
   Options& options = draft.options;
-  if (!draft.chosen_events.empty()) options.events.clear();
+  if (!draft.chosen_events.empty() || draft.wants_all_events) {
+    options.events.clear();
+    options.optional_events.reset();
+  }
+  if (draft.wants_all_events && draft.chosen_events.empty()) options.events = {kDefaultEvent};
   for (const std::vector<Event>& events : {draft.chosen_events, draft.added_events}) {
     for (const Event event : events) {
       if (!options.Has(event)) options.events.push_back(event);
+      options.optional_events.reset(static_cast<size_t>(event));
     }
+  }
+  for (const EventInfo& info : kEvents) {
+    if (!draft.wants_all_events || info.has_calls || options.Has(info.event)) continue;
+    options.events.push_back(info.event);
+    options.optional_events.set(static_cast<size_t>(info.event));
   }
 }
 

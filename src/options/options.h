@@ -32,6 +32,7 @@ struct SamplingOptions {
   bool Has(Event event) const;
   bool HasKind(EventKind kind) const;
   bool Traces() const;
+  bool IsOptional(Event event) const { return optional_events.test(static_cast<size_t>(event)); }
   bool IsForced(Event event) const { return forced.test(static_cast<size_t>(event)); }
   std::chrono::nanoseconds MeanInterval() const { return (interval_min + interval_max) / 2; }
 
@@ -46,7 +47,9 @@ struct SamplingOptions {
   std::chrono::nanoseconds interval_max = interval_min;
   std::map<Event, int64_t> unusual_intervals;  // of the other events
   std::bitset<kMostEvents> forced;             // in spite of a known harm
+  std::bitset<kMostEvents> optional_events;    // only `all` asked for them
   std::vector<TracePattern> traces;
+  std::optional<std::chrono::nanoseconds> holders;  // how long the heap may be walked at the end
   bool idle_workers = true;
   std::vector<std::string> only_threads;  // globs; empty for all
   int64_t memory = 64 << 20;

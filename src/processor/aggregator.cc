@@ -7,6 +7,7 @@
 
 #include "src/base/refusal.h"
 #include "src/profile/doubts.h"
+#include "src/profile/markers.h"
 #include "src/profile/stretch.h"
 
 namespace candor {
@@ -78,7 +79,7 @@ SampleKey Aggregator::KeyOf(Event event, const SampleView& sample) {
   }
   const StackTable::Built built =
       repeats ? stacks_.Marked(Reason::kUnknownState) : stacks_.Build(event, sample);
-  const SampleKey key{thread, built.stack, header.labels, event, built.reason};
+  const SampleKey key{thread, built.stack, header.labels, event, built.reason, IsGroup(header.tid)};
   if (header.state != ThreadState::kRunning) last_wait_[header.tid] = key;
   return key;
 }
@@ -86,7 +87,11 @@ SampleKey Aggregator::KeyOf(Event event, const SampleView& sample) {
 void Aggregator::AddLoss(Event event, const Loss& loss, int64_t now_ns) {
   if (!Takes(event, loss.tid, loss.time_ns)) return;
   const SampleKey key{threads_.IndexOf(loss.tid, loss.time_ns),
-                      stacks_.Marked(Reason::kDropped).stack, loss.labels, event, Reason::kDropped};
+                      stacks_.Marked(Reason::kDropped).stack,
+                      loss.labels,
+                      event,
+                      Reason::kDropped,
+                      IsGroup(loss.tid)};
   Add({now_ns, key, loss.samples, loss.weight, loss.objects});
 }
 
@@ -173,7 +178,7 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
                 entries.end(), [&](const Journal::Entry& entry) {
                   exporter.Add(entry.Since(from_ns, span.step_ns), is_timed);
                 });
-  AddSurvivors(survivors, exporter);
+  std::vector<uint32_t> survivor_rows = AddSurvivors(survivors, exporter);
   span.spans = SpansBetween(journal.Spans(), from_ns, INT64_MAX);
 
   const int64_t start_ns = span.start_ns;
@@ -184,20 +189,29 @@ Aggregator::Exported Aggregator::Export(const Query& query, std::span<const Surv
   for (const SpanKind kind : journal.ThinnedKinds()) {
     if (profile.timeline.IsKnown()) profile.ledger.warnings.push_back(ThinnedSpans(kind));
   }
-  return {std::move(profile), start_ns, std::move(nameless)};
+  return {std::move(profile), start_ns, std::move(nameless), std::move(survivor_rows)};
 }
 
-void Aggregator::AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter) {
+std::vector<uint32_t> Aggregator::AddSurvivors(std::span<const Survivor> survivors,
+                                               Exporter& exporter) {
+  std::vector<uint32_t> rows;
+  std::unordered_map<StackId, StackId> unexamined;
   for (const Survivor& survivor : survivors) {
+    uint32_t& row = rows.emplace_back(Exporter::kNoRow);
     const auto found = watched_.find(WatchKey(survivor.event, survivor.number));
     if (found == watched_.end() && has_passed_over_threads_) continue;
-    const SampleKey key =
-        found != watched_.end()
-            ? found->second
-            : SampleKey{threads_.IndexOf(0, 0), stacks_.Marked(Reason::kDropped).stack,
-                        survivor.labels, survivor.event, Reason::kDropped};
-    exporter.Add({0, key, 1, std::llround(survivor.bytes), survivor.objects}, false);
+    SampleKey key = found != watched_.end()
+                        ? found->second
+                        : SampleKey{threads_.IndexOf(0, 0), stacks_.Marked(Reason::kDropped).stack,
+                                    survivor.labels, survivor.event, Reason::kDropped};
+    if (!survivor.is_proved) {
+      const auto [moved, is_new] = unexamined.try_emplace(key.stack);
+      if (is_new) moved->second = stacks_.Under(kUnexamined, key.stack);
+      key.stack = moved->second;
+    }
+    row = exporter.Add({0, key, 1, std::llround(survivor.bytes), survivor.objects}, false);
   }
+  return rows;
 }
 
 size_t Aggregator::MemorySize() const {

@@ -21,7 +21,8 @@ class Aggregator {
   struct Exported {
     Profile profile;
     int64_t start_ns;
-    NamelessFrames nameless;  // the profile is not complete until these are named
+    NamelessFrames nameless;              // the profile is not complete until these are named
+    std::vector<uint32_t> survivor_rows;  // each one's place among the samples, or Exporter::kNoRow
   };
 
   Aggregator(const Symbols& symbols, ThreadTable& threads, const std::vector<Labels>& labels,
@@ -74,7 +75,7 @@ class Aggregator {
   SampleKey KeyOf(Event event, const SampleView& sample);
   void Add(const Journal::Entry& entry, std::optional<int64_t> duration_ns = std::nullopt);
   int64_t StartOfLast(const Tap& whole, int64_t last_ns) const;
-  void AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter);
+  std::vector<uint32_t> AddSurvivors(std::span<const Survivor> survivors, Exporter& exporter);
 
   // In timing.cc.
   void AddDuration(Durations& durations, const Journal::Entry& entry,

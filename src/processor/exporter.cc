@@ -18,20 +18,21 @@ Exporter::Exporter(StackTable& stacks, const ThreadTable& threads,
   used_labels_.Intern(0);
 }
 
-void Exporter::Add(const Journal::Entry& entry, bool is_timed) {
-  if (!query_.Wants(entry.key.event)) return;
+uint32_t Exporter::Add(const Journal::Entry& entry, bool is_timed) {
+  if (!query_.Wants(entry.key.event)) return kNoRow;
   Count(entry);
-  if (query_.detail == Query::Detail::kLedger) return;
+  if (query_.detail == Query::Detail::kLedger) return kNoRow;
   const uint32_t index = RowOf(entry.key);
   Sample& row = profile_.samples[index];
   row.count += entry.count;
   row.weight += entry.weight;
   row.objects += entry.objects;
-  if (InfoOf(entry.key.event).kind == EventKind::kGauge) return;
+  if (InfoOf(entry.key.event).kind == EventKind::kGauge) return index;
   has_times_ &= is_timed && entry.count <= UINT32_MAX;
-  if (!has_times_) return;
+  if (!has_times_) return index;
   profile_.timeline.moments.push_back(
       {entry.time_ns, index, static_cast<uint32_t>(entry.count), entry.weight, entry.objects});
+  return index;
 }
 
 void Exporter::Count(const Journal::Entry& entry) {

@@ -20,8 +20,9 @@ class Exporter {
            const Query& query);
 
   // Give entries in the order of time. Without `is_timed` the profile has no timeline, unless the
-  // entry is of a gauge.
-  void Add(const Journal::Entry& entry, bool is_timed);
+  // entry is of a gauge. Returns its place among the samples.
+  static constexpr uint32_t kNoRow = UINT32_MAX;
+  uint32_t Add(const Journal::Entry& entry, bool is_timed);
 
   // The ledger has an entry for every event, with the counts and the sampled total filled in.
   Profile Finish(Timeline span, NamelessFrames& nameless) &&;

@@ -164,6 +164,11 @@ void FrameTable::Learn(std::span<const NamedNativeFrame> names) {
   }
 }
 
+std::string_view FrameTable::NameOf(FrameId frame) const {
+  const Site& site = sites_[frame];
+  return site.kind == FrameKind::kNative ? std::string_view() : functions_[site.symbol].name;
+}
+
 std::string_view FrameTable::SubjectOf(FrameId frame) const {
   const Site& site = sites_[frame];
   return site.kind == FrameKind::kClass ? functions_[site.symbol].name : std::string_view();

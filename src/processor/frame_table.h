@@ -52,6 +52,9 @@ class FrameTable {
   // Keeps names for later exports, by when the library may be gone from memory and from disk.
   void Learn(std::span<const NamedNativeFrame> names);
 
+  // Neither is known of a native frame.
+  std::string_view NameOf(FrameId frame) const;
+  int LineOf(FrameId frame) const { return sites_[frame].line; }
   // Empty if the frame is no sample's subject.
   std::string_view SubjectOf(FrameId frame) const;
   size_t MemorySize() const;

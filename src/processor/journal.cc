@@ -20,12 +20,15 @@ int64_t Floor(int64_t time_ns, int64_t step_ns) {
   return step_ns == Journal::kExact ? time_ns : time_ns - time_ns % step_ns;
 }
 
+bool IsStretch(const Journal::Entry& entry, int64_t step_ns) {
+  return !entry.key.is_of_group &&
+         candor::IsStretch(entry.key.event, entry.count, entry.weight, step_ns);
+}
+
 // What lasted a step or more keeps its time, so that it can be cut. A thread ends one such in a
 // step.
 int64_t TimeAtStep(const Journal::Entry& entry, int64_t step_ns) {
-  return IsStretch(entry.key.event, entry.count, entry.weight, step_ns)
-             ? entry.time_ns
-             : Floor(entry.time_ns, step_ns);
+  return IsStretch(entry, step_ns) ? entry.time_ns : Floor(entry.time_ns, step_ns);
 }
 
 bool Precedes(const Journal::Entry& a, const Journal::Entry& b) {
@@ -41,7 +44,7 @@ uint64_t SampleKey::Hash() const {
 }
 
 Journal::Entry Journal::Entry::Since(int64_t from_ns, int64_t step_ns) const {
-  return IsStretch(key.event, count, weight, step_ns) ? Clipped(*this, from_ns, INT64_MAX) : *this;
+  return IsStretch(*this, step_ns) ? Clipped(*this, from_ns, INT64_MAX) : *this;
 }
 
 void Journal::Add(Entry entry) {

@@ -22,6 +22,7 @@ struct SampleKey {
   uint32_t labels;
   Event event;
   Reason reason;
+  bool is_of_group = false;  // of threads, so that it is no stretch of one's time
 };
 
 // Samples and spans in the order of time, on the monotonic clock. Samples with one key

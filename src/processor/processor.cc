@@ -214,7 +214,7 @@ Processor::Taken Processor::Snapshot(ProfileId id, const Query& query,
       if (held_.contains(id)) held_.at(id).aggregator.Learn(names);
     }));
   }
-  return {std::move(exported.profile), exported.start_ns};
+  return {std::move(exported.profile), exported.start_ns, std::move(exported.survivor_rows)};
 }
 
 Aggregator::Exported Processor::Export(ProfileId id, const Query& query,

@@ -79,6 +79,7 @@ class Processor {
   struct Taken {
     Profile profile;
     int64_t start_ns;
+    std::vector<uint32_t> survivor_rows;  // past the samples for one that was left out
   };
   Taken Snapshot(ProfileId id, const Query& query, std::vector<Survivor> survivors);
 

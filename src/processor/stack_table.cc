@@ -1,6 +1,12 @@
 #include "src/processor/stack_table.h"
 
+#include <algorithm>
+#include <cstring>
 #include <utility>
+
+#include "src/analysis/methods/names.h"
+#include "src/profile/locks.h"
+#include "src/profile/markers.h"
 
 namespace candor {
 namespace {
@@ -67,7 +73,14 @@ StackTable::Built StackTable::Build(Event event, const SampleView& sample) {
     PushAll<NativeFrame>(built, native_frames_);
     if (copy->stub != 0) Push(built, frames_->Java({-1, RawKind::kStub, copy->stub}));
   }
-  if (info.HasSubject()) Push(built, frames_->Subject(info.leaf, sample.Subject()));
+  if (const std::string_view marker = sample.TextOf(Section::kMarker); !marker.empty())
+    Push(built, frames_->Marker(marker));
+  PushWaiter(built, sample.Find(Section::kWaiter));
+  if (info.HasSubject()) {
+    const FrameId subject = frames_->Subject(info.leaf, sample.TextOf(Section::kSubject));
+    if (info.is_of_new_object) built.stack = Maker(built.stack, frames_->SubjectOf(subject));
+    Push(built, subject);
+  }
   if (built.stack == StackTree::kEmpty) {
     // Samples of a thread's state have no native frames, so none is missing.
     if (info.leaf != Leaf::kState) built.reason = Reason::kNoJavaFrames;
@@ -84,6 +97,56 @@ void StackTable::PushJava(Built& built, const SampleView& sample) {
   if (outcome != Outcome::kWhole && outcome != Outcome::kNoJavaFrames)
     Mark(built, ReasonFor(outcome));
   PushAll(built, sample.frames);
+}
+
+void StackTable::PushWaiter(Built& built, std::span<const std::byte> leaf_first) {
+  std::optional<FrameId> site;
+  for (size_t at = 0; at + sizeof(RawFrame) <= leaf_first.size(); at += sizeof(RawFrame)) {
+    RawFrame frame;
+    std::memcpy(&frame, &leaf_first[at], sizeof(frame));
+    const FrameId id = frames_->Java(frame);
+    const std::string_view name = frames_->NameOf(id);
+    if (!IsStandardLibrary(name)) {
+      site = id;
+      break;
+    }
+    if (!site && !IsParkMethod(name) && !name.starts_with("java/util/concurrent/locks/") &&
+        name.find("VirtualThread") == std::string_view::npos) {
+      site = id;
+    }
+  }
+  if (!site) return;
+  std::string text = std::string(kWaiterAt).append(frames_->NameOf(*site));
+  if (const int line = frames_->LineOf(*site); line > 0) text += ":" + std::to_string(line);
+  Push(built, frames_->Marker(text + "]"));
+}
+
+// The caller of the type's own constructors, if they are among the innermost frames.
+StackId StackTable::Maker(StackId stack, std::string_view type) const {
+  const auto is_its_constructor = [&](std::string_view method) {
+    return method.size() == type.size() + std::string_view(".<init>").size() &&
+           std::ranges::equal(type, method.substr(0, type.size()), [](char dotted, char letter) {
+             return dotted == (letter == '/' ? '.' : letter);
+           });
+  };
+  StackId maker = stack;
+  bool has_met_own = false;
+  for (StackId at = stack; at != StackTree::kEmpty; at = tree_.Caller(at)) {
+    const std::string_view method = frames_->NameOf(tree_.Leaf(at));
+    const bool is_constructor = method.ends_with(".<init>");
+    const bool is_own = is_constructor && is_its_constructor(method);
+    if (!is_own && (has_met_own || !(is_constructor || method.ends_with(".fillInStackTrace"))))
+      break;
+    has_met_own = is_own;
+    if (is_own) maker = tree_.Caller(at);
+  }
+  return maker;
+}
+
+StackId StackTable::Under(std::string_view marker, StackId stack) {
+  StackId moved = tree_.Push(StackTree::kEmpty, frames_->Marker(marker));
+  for (const FrameId frame : tree_.Frames(stack)) moved = tree_.Push(moved, frame);
+  return moved;
 }
 
 void StackTable::ForgetMethodIds() {

@@ -23,6 +23,7 @@ class StackTable {
 
   Built Build(Event event, const SampleView& sample);
   Built Marked(Reason reason);
+  StackId Under(std::string_view marker, StackId stack);  // with that for its root
 
   // Whether Prune can take this stack's leaf away and leave its caller. What a thread waited for,
   // and the marks of dropped and of folded samples, stay with their callers.
@@ -48,6 +49,8 @@ class StackTable {
   template <typename RawFrameType>
   void PushAll(Built& built, std::span<const RawFrameType> leaf_first);
   void PushJava(Built& built, const SampleView& sample);
+  void PushWaiter(Built& built, std::span<const std::byte> leaf_first);
+  StackId Maker(StackId stack, std::string_view type) const;
   NativeEnd UnwindNative(const SampleView& sample, const NativeHeader& copy);
   void Push(Built& built, FrameId frame) { built.stack = tree_.Push(built.stack, frame); }
   void Mark(Built& built, Reason reason);

@@ -140,6 +140,8 @@ Warning ThinnedSpans(SpanKind kind) {
   switch (kind) {
     case SpanKind::kGcPause:
       return {"thinned_spans", "the timeline has only the collector's longer pauses", "gc_pause"};
+    case SpanKind::kOtherPause:
+      break;
     case SpanKind::kCall:
     case SpanKind::kThrownCall:
       return {"thinned_spans",

@@ -10,9 +10,9 @@ void Durations::Add(std::string_view subject, int64_t sample_weight, double thin
   if (!(things > 0)) return;
   constexpr double kLongestNs = 0x1p62;
   const double each_ns = std::min(static_cast<double>(sample_weight) / things, kLongestNs);
-  Of(subject).Add(stated_ns.value_or(std::llround(each_ns)), things);
+  if (things > kUnended) Of(subject).Add(stated_ns.value_or(std::llround(each_ns)), things);
   weight += sample_weight;
-  are_stated |= stated_ns.has_value();
+  are_stated |= stated_ns.has_value() || things <= kUnended;
 }
 
 void Durations::Add(const Durations& other) {

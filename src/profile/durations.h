@@ -19,6 +19,10 @@ struct Durations {
   static constexpr size_t kMostSubjects = 128;
   static constexpr std::string_view kOthers{};
 
+  // The `things` of a sample for a wait that goes on. It is exact, but counts as a wait only when
+  // it ends, and then states its whole length. A sample of a group of threads has none at all.
+  static constexpr double kUnended = 1e-9;
+
   // One sample. Each of its `things` took `stated_ns`, or else an equal part of its weight.
   void Add(std::string_view subject, int64_t sample_weight, double things,
            std::optional<int64_t> stated_ns = std::nullopt);

@@ -9,10 +9,24 @@ namespace candor {
 
 // A row of kEvents, by its place. Only sources, and the readers of other tools' files, need an
 // event's own name: all else asks the row.
-enum class Event : uint8_t { kCpu, kAlloc, kWall, kLock, kLive, kTrace };
+enum class Event : uint8_t {
+  kCpu,
+  kAlloc,
+  kWall,
+  kLock,
+  kLive,
+  kTrace,
+  kPinned,
+  kHolder,
+  kNativeMem,
+  kNativeLive,
+  kIo,
+  kException,
+  kSafepoint,
+};
 
 // For arrays that are indexed by event.
-inline constexpr size_t kMostEvents = 16;
+inline constexpr size_t kMostEvents = 24;
 
 // What is recorded, or read, if nobody says.
 inline constexpr Event kDefaultEvent = Event::kCpu;
@@ -55,11 +69,14 @@ struct EventInfo {
   Unit unit;
   EventKind kind;
   Leaf leaf = Leaf::kNone;
-  bool is_elapsed = false;     // the weight is the stretch of time that ends with the sample
-  bool has_histogram = false;  // of how long its things took
-  bool has_calls =
-      false;  // its things are traced calls: all are counted, and slow ones are samples
+  bool is_elapsed = false;        // the weight is the stretch of time that ends with the sample
+  bool has_histogram = false;     // of how long its things took
+  bool has_calls = false;         // its things are traced calls, all counted; slow ones are samples
+  bool blames_caller = false;     // a report passes over the standard library, as it does for waits
+  bool is_of_new_object = false;  // taken in the constructors of its subject, which are left out
+  bool has_vitals = false;        // a recording with it also keeps the JVM's own figures over time
   std::optional<Event> origin{};  // of a gauge: whose samples it follows, at whose interval
+  std::optional<Event> explains{};  // its samples are of those who caused that event's waits
   int64_t usual_interval = 0;
 
   std::string_view help{};            // of the option that has its name

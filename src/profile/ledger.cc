@@ -33,6 +33,7 @@ EventLedger WithoutSamples(EventLedger entry) {
   entry.whole = entry.dropped = entry.sampled_total = 0;
   entry.incomplete.clear();
   entry.durations = {};
+  entry.holdings.reset();
   if (entry.calls) entry.calls = Calls();
   if (entry.metered_total) entry.metered_total = 0;
   return entry;

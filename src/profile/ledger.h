@@ -9,7 +9,9 @@
 #include "src/profile/calls.h"
 #include "src/profile/durations.h"
 #include "src/profile/event.h"
+#include "src/profile/holdings.h"
 #include "src/profile/reason.h"
+#include "src/profile/vitals.h"
 #include "src/profile/warning.h"
 
 namespace candor {
@@ -61,6 +63,8 @@ struct EventLedger {
 
   // Of an event that `has_calls`, unless the profile is a part that was cut or filtered out.
   std::optional<Calls> calls{};
+  // Of a gauge of one JVM.
+  std::optional<Holdings> holdings{};
 };
 
 // The account of the same event, recorded in the same way, with nothing in it.
@@ -76,6 +80,7 @@ struct Ledger {
   int64_t own_cpu_ns = 0;
   int64_t own_memory_bytes = 0;
   std::vector<Warning> warnings;
+  Vitals vitals{};
 };
 
 }  // namespace candor

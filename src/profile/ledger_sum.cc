@@ -25,6 +25,7 @@ void AddAccount(EventLedger& sum, const EventLedger& part) {
                     InfoOf(sum.event).name, NameOf(InfoOf(sum.event).unit)));
   }
   sum.Resemble(part);
+  if (part.Taken() > 0) sum.holdings = sum.Taken() == 0 ? part.holdings : std::nullopt;
   const bool has_durations = !LacksDurations(sum) && !LacksDurations(part);
   JoinEngines(sum.engine, part.engine);
   sum.sampled_total = CheckedProduct(sum.sampled_total, ScaleFactor(sum, part));
@@ -79,6 +80,7 @@ void LedgerSum::Add(const Ledger& part, Relation relation) {
     total_.*time =
         is_new_time ? CheckedSum(total_.*time, part.*time) : std::max(total_.*time, part.*time);
   }
+  total_.vitals.Add(part.vitals);
   total_.own_memory_bytes = std::max(total_.own_memory_bytes, part.own_memory_bytes);
 }
 

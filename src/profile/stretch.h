@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "src/profile/profile.h"
+#include "src/profile/thread_groups.h"
 
 // What has a duration, and so can lie partly inside a span of time.
 namespace candor {
@@ -17,8 +18,9 @@ inline bool IsStretch(Event event, int64_t count, int64_t weight, int64_t step_n
 }
 
 inline bool IsStretch(const Profile& profile, const Moment& moment) {
-  return IsStretch(profile.samples[moment.sample].event, moment.count, moment.weight,
-                   profile.timeline.step_ns);
+  const Sample& sample = profile.samples[moment.sample];
+  return !IsGroup(profile.threads[sample.thread].tid) &&
+         IsStretch(sample.event, moment.count, moment.weight, profile.timeline.step_ns);
 }
 
 // The part of a stretch from one time to another, which weighs nothing if there is none. A sample
@@ -47,6 +49,7 @@ inline std::vector<Span> SpansBetween(const std::vector<Span>& spans, int64_t fr
     if (!span.IsCall()) {
       span.time_ns = start_ns;
       span.duration_ns = std::min(end_ns, to_ns) - start_ns;
+      span.inner_ns = std::min(span.inner_ns, span.duration_ns);
     }
     parts.push_back(std::move(span));
   }

@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -23,18 +24,23 @@ enum class SpanKind : uint8_t {
   kGcPause,     // the collector had the program stopped
   kCall,        // of a traced method, which was slow
   kThrownCall,  // the same, and it ended by an exception
+  kOtherPause,  // safepoints without a collection, added up over about a tenth of a second
 };
 
 // Something that lasted.
 struct Span {
+  bool IsPause() const { return kind == SpanKind::kGcPause || kind == SpanKind::kOtherPause; }
+  // Files have a shorter form for these.
+  bool IsPlainPause() const { return kind == SpanKind::kGcPause && name.empty(); }
   bool IsCall() const { return kind == SpanKind::kCall || kind == SpanKind::kThrownCall; }
 
   int64_t time_ns;
   int64_t duration_ns;
   SpanKind kind{};
-  int64_t thread = 0;   // a tid, or minus a virtual thread's id; zero for the whole JVM
-  int64_t cpu_ns = -1;  // of that thread, if it is known
-  std::string name{};
+  int64_t thread = 0;  // a tid, or minus a virtual thread's id; zero for the whole JVM
+  // If known: a call's CPU time, or the part of a pause in which threads had yet to stop.
+  int64_t inner_ns = -1;
+  std::string name{};  // a call's method, or a pause's cause
 
   auto operator<=>(const Span&) const = default;  // NOLINT(modernize-use-nullptr)
 };
@@ -49,9 +55,10 @@ struct Timeline {
     return some;
   }
 
-  std::vector<Span> SpansOtherThan(SpanKind kind) const {
+  template <typename Predicate>
+  std::vector<Span> SpansIf(Predicate is_wanted, bool wanted = true) const {
     std::vector<Span> some = spans;
-    std::erase_if(some, [&](const Span& span) { return span.kind == kind; });
+    std::erase_if(some, [&](const Span& span) { return std::invoke(is_wanted, span) != wanted; });
     return some;
   }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,8 @@ struct Survivor {
   double objects;
   uint32_t labels = 0;
   int64_t born_ns = 0;
+  bool is_proved = true;  // not so while it may be garbage that no collection has looked at
+  std::shared_ptr<const std::string> holder{};  // a path to it from a root
 };
 
 // No Survivor of that event will have these numbers.

@@ -84,6 +84,8 @@ enum class Section : uint32_t {
   kSubject,         // a class's signature or UTF-8 text, as the event's leaf says
   kSurvivorNumber,  // of a gauge: the uint32_t by which a Survivor will give its weight
   kDuration,        // the int64_t nanoseconds that each thing took, if not weight / objects
+  kMarker,          // the name of a frame that goes on top of the others, from markers.h
+  kWaiter,          // the innermost RawFrames of another thread, which waited for this one
 };
 
 // Stands before a section's bytes. Sections come in any order, and are not aligned.
@@ -120,8 +122,8 @@ class SampleView {
     return bytes.empty() ? std::nullopt : std::optional(Read<T>(bytes));
   }
 
-  std::string_view Subject() const {
-    const std::span<const std::byte> bytes = Find(Section::kSubject);
+  std::string_view TextOf(Section tag) const {
+    const std::span<const std::byte> bytes = Find(tag);
     return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
   }
 

@@ -16,6 +16,7 @@ cc_library(
     hdrs = [
         "handler.h",
         "pacing.h",
+        "stack_request.h",
         "thread_slots.h",
         "tick_pacing.h",
     ],

@@ -170,6 +170,23 @@ bool CpuSampler::RequestWallSample(pid_t tid, int64_t weight_ns) {
   return is_settled;
 }
 
+ThreadSlot* CpuSampler::RequestStack(StackRequest& request) {
+  ThreadSlot* asked = nullptr;
+  WhileStarted([&] {
+    ThreadSlot* const slot = slots_.Find(request.tid);
+    NoticeTakeover();
+    if (slot == nullptr || slot->jni == nullptr || run_->signal_is_taken ||
+        !run_->may_queue_signals || !walker_.RunsJava(slot->jni)) {
+      return;
+    }
+    StackRequest* none = nullptr;
+    if (!slot->request.compare_exchange_strong(none, &request)) return;
+    QueueSignal(request.tid, handler_.Number(), handler_.Cookie());
+    asked = slot;
+  });
+  return asked;
+}
+
 void CpuSampler::Scan() {
   WhileStarted([&] {
     ScanLocked();

@@ -64,6 +64,9 @@ class CpuSampler {
   // What those samples have cost since the last call, as a Budget counts it.
   int64_t TakeWallCostNs() { return handler_.TakeWallCostNs(); }
 
+  // Signals a thread that runs Java code. Returns the slot where the request then lies, or null.
+  ThreadSlot* RequestStack(StackRequest& request);
+
   // When a thread last passed over a CPU sample to keep to its Budget; zero if never.
   int64_t LastStretchedNs() const { return handler_.LastStretchedNs(); }
 

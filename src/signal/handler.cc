@@ -1,9 +1,5 @@
 #include "src/signal/handler.h"
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/asan_interface.h>
-#endif
-
 #include <algorithm>
 #include <cerrno>
 #include <utility>
@@ -107,6 +103,7 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
   } else if (slot != nullptr) {
     slot->in_handler = true;
     slot->blocked_since_ns = 0;
+    if (slot->request != nullptr) self.Answer(*slot, context);
     SampleHeader sample{.time_ns = now_ns, .tid = tid};
     int64_t done_ns = now_ns;
     // Returns its cost, as a Budget counts it.
@@ -156,6 +153,17 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
   info->si_errno = earlier_errno;
 }
 
+void SignalHandler::Answer(ThreadSlot& slot, void* context) const {
+  StackRequest* const request = slot.request.exchange(nullptr);
+  if (request == nullptr) return;
+  // The slot may have passed to another thread.
+  request->walk = request->tid == slot.tid && HasRoomToWalk(context)
+                      ? walker_.Run(slot.jni, context, slot.history, request->frames)
+                      : Walk{Outcome::kUnknownState};
+  request->labels = TheLabelReader().NumberFor(slot.jni);
+  request->is_answered = true;
+}
+
 int SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
                               void* context, bool is_late) {
   sample.labels = TheLabelReader().NumberFor(slot.jni);
@@ -189,10 +197,6 @@ bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk&
   const std::optional<NativeCopy> copy =
       wants_native_frames ? ChooseNativeCopy(context, walk, walker_.CodeCache()) : std::nullopt;
   if (copy) {
-#ifdef __SANITIZE_ADDRESS__
-    // The stack is copied whole, with the guards between its variables.
-    ASAN_UNPOISON_MEMORY_REGION(copy->stack.data(), copy->stack.size());
-#endif
     const SectionHeader section(Section::kNativeStack, sizeof(copy->header) + copy->stack.size());
     // Copies are large, and must not crowd out samples.
     if (outlet.ring.Used() < outlet.ring.Capacity() / 2 &&

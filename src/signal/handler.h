@@ -68,6 +68,7 @@ class SignalHandler {
   int64_t KeepToBudget(ThreadSlot& slot, int64_t weight_ns, bool rests);
   bool RunsJava(const ThreadSlot& slot) const;
 
+  void Answer(ThreadSlot& slot, void* context) const;
   // Returns how many Java frames it has.
   int TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context,
                  bool is_late);

@@ -50,4 +50,11 @@ std::optional<TaskList::Task> TaskList::Describe(pid_t tid) {
               line[name_end + 2] == 'R'};
 }
 
+bool TaskList::IsRunnable(pid_t tid) noexcept try {
+  const std::optional<Task> task = Describe(tid);
+  return task && task->is_runnable;
+} catch (const std::bad_alloc&) {
+  return false;
+}
+
 }  // namespace candor

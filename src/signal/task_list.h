@@ -33,6 +33,9 @@ class TaskList {
 
   static std::optional<Task> Describe(pid_t tid);
 
+  // Also while it waits for a core, when its clock stands still.
+  static bool IsRunnable(pid_t tid) noexcept;
+
  private:
   std::unique_ptr<DIR, int (*)(DIR*)> folder_;
 };

@@ -11,6 +11,7 @@
 
 #include "src/record/budget.h"
 #include "src/signal/pacing.h"
+#include "src/signal/stack_request.h"
 #include "src/signal/tick_pacing.h"
 #include "src/walker/walker.h"
 
@@ -32,6 +33,7 @@ struct ThreadSlot {
 
   std::atomic<int64_t> wall_ns{0};  // the weight of a wall sample that is asked for
 
+  std::atomic<StackRequest*> request{nullptr};  // whoever takes it out owns it
   // Both outlast their events, by which a late signal is still known to be ours.
   std::atomic<int> perf_fd{-1};
   std::atomic<int> earlier_perf_fd{-1};

@@ -89,6 +89,15 @@ class EventSource {
   virtual Meter MeterKind() const { return Meter::kNone; }
   virtual int64_t ReadMeter(JNIEnv* /*jni*/) { return 0; }
 
+  // Before a snapshot, and before a recording ends: writes the samples of what is under way, if it
+  // has lasted so long.
+  virtual void CatchUp(JNIEnv* /*jni*/, int64_t /*least_age_ns*/) {}
+
+  // Of a gauge: before a recording ends, finds what holds its survivors within about that pause.
+  virtual std::optional<Holdings::Walk> SeekHolders(JNIEnv* /*jni*/, int64_t /*pause_ns*/) {
+    return std::nullopt;
+  }
+
   // Of a gauge: now, or at the last Stop.
   virtual std::vector<Survivor> Survivors(JNIEnv* /*jni*/) { return {}; }
 
@@ -122,6 +131,14 @@ class EventSource {
   const Event event_;
   SourceHost& host_;
 };
+
+// For a source whose ImportHooks did not go in at once.
+inline Warning LateHooks(Event event) {
+  const std::string name(InfoOf(event).name);
+  return {"late_hooks",
+          "'" + name + "' began late or not at all, as the program held the dynamic loader's lock",
+          name};
+}
 
 // Each source's file specializes this, so that the registry needs no header of it.
 template <typename Source>

@@ -61,16 +61,19 @@ void JvmTraits::StartTableWalker(JNIEnv* jni, const JavaThreads& threads) {
 
 void JvmTraits::FindCarrierClass(JNIEnv* jni) {
   if (jdk_version_ < 21) return;
-  const LocalFrame frame(jni);
-  jclass found = tables_.FindBootClass(jni, "jdk/internal/misc/CarrierThread");
-  carrier_class_ = static_cast<jclass>(jni->NewGlobalRef(found));
+  try {
+    virtual_class_.emplace(jni, tables_, "java/lang/BaseVirtualThread");
+    carrier_class_.emplace(jni, tables_, "jdk/internal/misc/CarrierThread");
+  } catch (const std::runtime_error&) {
+    return;  // a later JDK's virtual threads then pass for platform threads
+  }
 }
 
 // The first virtual thread to start makes the first carrier. Events that told more would slow every
 // virtual thread.
 bool JvmTraits::HasRunVirtualThreads() const {
   jint status = 0;
-  if (carrier_class_ != nullptr) jvmti_->GetClassStatus(carrier_class_, &status);
+  if (carrier_class_) jvmti_->GetClassStatus(carrier_class_->Type(), &status);
   return (status & JVMTI_CLASS_STATUS_INITIALIZED) != 0;
 }
 

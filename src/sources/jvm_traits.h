@@ -5,6 +5,7 @@
 #include <atomic>
 #include <string>
 
+#include "src/jvm/boot_class.h"
 #include "src/jvm/heap.h"
 #include "src/jvm/java_threads.h"
 #include "src/jvm/stub_names.h"
@@ -37,6 +38,13 @@ class JvmTraits {
   JavaThreads& Threads() const { return *threads_; }
   bool HasRunVirtualThreads() const;
 
+  bool IsCarrier(JNIEnv* jni, jthread thread) const {
+    return carrier_class_ && carrier_class_->HasInstance(jni, thread);
+  }
+  bool IsVirtual(JNIEnv* jni, jthread thread) const {
+    return virtual_class_ && virtual_class_->HasInstance(jni, thread);
+  }
+
   // For the ThreadEnd callback: whether to do now what is otherwise done at VMDeath. From JDK 26
   // the thread that ends the JVM goes on to switch all events off and wait for the callbacks under
   // way (JDK-8355631), in a state that holds up safepoints. If a collection is asked for then, the
@@ -62,7 +70,7 @@ class JvmTraits {
   const DebugInfo debug_info_;
   JavaThreads* threads_ = nullptr;
   bool is_attached_ = false;
-  jclass carrier_class_ = nullptr;  // null if this JVM has no virtual threads
+  std::optional<BootClass> carrier_class_, virtual_class_;  // if this JVM has virtual threads
   std::atomic<pid_t> replaying_thread_{0};
   StubNames stubs_;
   ZeroedPages decode_cache_{sizeof(DecodeCache)};

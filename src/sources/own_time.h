@@ -30,11 +30,9 @@ class OwnTime {
     total_ns_ += timer_.Time([&] { Guard(action); });
   }
 
-  int64_t TotalNs() const { return total_ns_; }
-
- private:
+  // For a thread whose time is counted as a whole.
   template <typename Action>
-  void Guard(Action& action) noexcept {
+  void Guard(Action&& action) noexcept {
     try {
       action();
     } catch (const std::exception& error) {
@@ -42,6 +40,9 @@ class OwnTime {
     }
   }
 
+  int64_t TotalNs() const { return total_ns_; }
+
+ private:
   const std::function<void(const std::exception&)> complain_;
   CallbackTimer timer_;
   std::atomic<int64_t> total_ns_{0};

@@ -12,6 +12,13 @@ constexpr auto kRegistry = std::to_array<SourceMaker>({
     MakeSource<class AllocSource>,
     MakeSource<class LockSource>,
     MakeSource<class TraceSource>,
+    MakeSource<class PinnedSource>,
+    MakeSource<class HolderSource>,
+    MakeSource<class NativeMemSource>,
+    MakeSource<class NativeLiveSource>,
+    MakeSource<class IoSource>,
+    MakeSource<class ExceptionSource>,
+    MakeSource<class SafepointSource>,
     // A new event's line goes here.
 });
 // clang-format on

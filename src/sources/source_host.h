@@ -6,6 +6,7 @@
 
 #include "src/profile/event.h"
 #include "src/profile/timeline.h"
+#include "src/profile/warning.h"
 #include "src/record/losses.h"
 #include "src/record/notices.h"
 #include "src/ringbuffer/ring.h"
@@ -15,6 +16,7 @@
 namespace candor {
 
 class EventSource;
+struct Watch;
 
 // What the agent offers to the sources. For any thread, but not for a signal handler.
 class SourceHost {
@@ -23,8 +25,12 @@ class SourceHost {
 
   virtual JvmTraits& Traits() = 0;
   virtual OwnTime& Own() = 0;
+  virtual Watch& TheWatch() = 0;
   virtual JNIEnv* CurrentJni() const = 0;  // null on a thread that the JVM does not know
   virtual bool IsJvmEnding() const = 0;
+  virtual bool IsLaunching() const = 0;  // on this thread, before the program has begun
+  // When a collection last looked at the whole heap, by NowNs; zero if none is known to have.
+  virtual int64_t HeapExaminedAtNs() const = 0;
 
   // One that comes earlier in the registry.
   virtual EventSource& SourceOf(Event event) = 0;
@@ -33,6 +39,10 @@ class SourceHost {
   virtual Ring& RingOf(Event event) = 0;
   virtual Losses& LossesOf(Event event) = 0;
 
+  template <typename Sample>
+  void Deliver(Event event, const Sample& sample) {
+    if (!sample.WriteTo(RingOf(event))) LossesOf(event).Add(sample.header);
+  }
   virtual void Post(ThreadNotice notice) = 0;
   virtual void Post(ForgottenObjects notice) = 0;
   virtual void Post(Span span) = 0;

@@ -5,17 +5,10 @@
 #include "src/base/clock.h"
 #include "src/labels/label_reader.h"
 #include "src/record/budget.h"
+#include "src/sources/sample_record.h"
+#include "src/sources/watch/roster.h"
 
 namespace candor {
-namespace {
-
-// Of a carrier, for a virtual thread.
-pid_t OwnTid() {
-  thread_local pid_t tid = 0;
-  return tid != 0 ? tid : tid = CurrentTid();
-}
-
-}  // namespace
 
 StackSample::StackSample(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth,
                          std::string subject)
@@ -43,18 +36,12 @@ int64_t StackSample::CostNs() const {
 }
 
 bool StackSample::WriteTo(Ring& ring) const {
-  const auto bytes_of = [](const auto& value) { return value ? BytesOf(*value) : Ring::Bytes(); };
-  const auto if_any = [](const SectionHeader& section) {
-    return section.size != 0 ? BytesOf(section) : Ring::Bytes();
-  };
-  const std::string_view text = text_.empty() ? signature_.Text() : text_;
-  const Ring::Bytes subject = std::as_bytes(std::span(text));
-  const Ring::Bytes number = bytes_of(survivor_number);
-  const Ring::Bytes duration = bytes_of(duration_ns);
-  return ring.Write({BytesOf(header), std::as_bytes(stack_.Frames().last(header.frame_count)),
-                     if_any({Section::kSubject, subject.size()}), subject,
-                     if_any({Section::kSurvivorNumber, number.size()}), number,
-                     if_any({Section::kDuration, duration.size()}), duration});
+  return SampleRecord{.header = header,
+                      .frames = stack_.Frames().last(header.frame_count),
+                      .subject = text_.empty() ? signature_.Text() : text_,
+                      .survivor_number = survivor_number,
+                      .duration_ns = duration_ns}
+      .WriteTo(ring);
 }
 
 }  // namespace candor

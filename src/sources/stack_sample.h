@@ -18,7 +18,7 @@ namespace candor {
 //   StackSample sample(jvm, jni, thread, depth, path);
 //   sample.header.weight = blocked_ns;
 //   sample.header.objects = 1;
-//   if (!sample.WriteTo(ring)) losses.Add(sample.header);
+//   host.Deliver(event, sample);
 class StackSample {
  public:
   // `current` is never null. The subject is text in UTF-8 or a class, as the event's leaf says.

@@ -59,11 +59,6 @@ std::string CheckClass() {
   throw std::runtime_error("it failed its self-check: " + std::string(why));
 }
 
-bool IsOnUnlessTurnedOff(const VmTables& tables, std::string_view name) {
-  const std::optional<VmFlag> flag = FindVmFlag(tables, name);
-  return !flag || *static_cast<const bool*>(flag->value);
-}
-
 void CheckKnownCode(const VmTables& tables, const VmLayout& layout) {
   const auto expect_stub = [&](uintptr_t pc, const std::string& name) {
     const Blob blob = FindBlob(layout, pc);
@@ -72,7 +67,7 @@ void CheckKnownCode(const VmTables& tables, const VmLayout& layout) {
   expect_stub(layout.interpreter.begin, "the interpreter");
   expect_stub(layout.interpreter.end - 1, "the interpreter");
   expect_stub(layout.call_stub_return, "the call stub");
-  if (IsOnUnlessTurnedOff(tables, "VMContinuations"))
+  if (IsFlagOn(tables, "VMContinuations", true))
     expect_stub(layout.thaw_return, "the stub that resumes virtual threads");
 }
 
@@ -149,7 +144,7 @@ void CheckTableWalker(jvmtiEnv* jvmti, JNIEnv* jni, const VmTables& tables, cons
     CheckNoException(jni, kWhat);
   };
 
-  const bool has_jit = IsOnUnlessTurnedOff(tables, "UseCompiler");
+  const bool has_jit = IsFlagOn(tables, "UseCompiler", true);
   const auto deadline = std::chrono::steady_clock::now() + kLongestCheck;
   for (Trial trial{jvmti, layout, cache};;) {
     call(&trial);

@@ -5,6 +5,10 @@
 #include "src/arch/arch.h"
 #include "src/walker/memory.h"
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace candor {
 namespace {
 
@@ -45,6 +49,10 @@ std::optional<NativeCopy> ChooseNativeCopy(const void* context, const Walk& java
   copy.header.code_cache_begin = code_cache.begin;
   copy.header.code_cache_end = code_cache.end;
   copy.stack = {reinterpret_cast<const std::byte*>(start), end - start};
+#ifdef __SANITIZE_ADDRESS__
+  // The stack is copied whole, with the guards between its variables.
+  ASAN_UNPOISON_MEMORY_REGION(copy.stack.data(), copy.stack.size());
+#endif
   return copy;
 }
 

@@ -14,7 +14,8 @@ struct NativeCopy {
   std::span<const std::byte> stack;  // still in place, and readable
 };
 
-// For the thread's own signal handler. Nothing if Java code or one of its stubs is running.
+// For the thread itself, as in its signal handler. Nothing if Java code or one of its stubs is
+// running.
 std::optional<NativeCopy> ChooseNativeCopy(const void* context, const Walk& java,
                                            const AddressRange& code_cache);
 

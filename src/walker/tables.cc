@@ -7,20 +7,15 @@
 namespace candor {
 namespace {
 
-uintptr_t ThreadOf(const VmLayout& layout, JNIEnv* jni) {
-  return reinterpret_cast<uintptr_t>(jni) - layout.thread.jni_env;
-}
-
 // Empty unless the thread is on its own stack, where all above a readable page is readable. The
 // handler's own frame proves that, unless it was given another stack.
 arch::Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
-  const auto base = Peek<uintptr_t>(thread + layout.thread.stack_base);
-  const AddressRange whole{base - Peek<size_t>(thread + layout.thread.stack_size), base};
+  const AddressRange whole = layout.StackOf(thread);
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
   const uintptr_t lowest = sp - arch::kRedZone;
   const bool is_readable = whole.Contains(here) ? here <= lowest : Memory().CanRead(lowest, kWord);
   if (!whole.Contains(lowest) || !whole.Contains(sp) || !is_readable) return arch::Stack({});
-  return arch::Stack({lowest, base});
+  return arch::Stack({lowest, whole.end});
 }
 
 Walk WalkOf(const FrameChain& chain, Outcome outcome, size_t depth) {
@@ -32,14 +27,14 @@ Walk WalkOf(const FrameChain& chain, Outcome outcome, size_t depth) {
 
 Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, const void* context,
                     std::span<RawFrame> frames) {
-  const uintptr_t thread = ThreadOf(layout, jni);
+  const uintptr_t thread = layout.ThreadOf(jni);
   const arch::Stack stack = StackOf(layout, thread, arch::Registers(context).Top().sp);
   return TableWalk(layout, cache, thread, stack, context, frames).Run();
 }
 
 Walk WalkFromOwnAnchor(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                        std::span<RawFrame> frames) {
-  const uintptr_t thread = ThreadOf(layout, jni);
+  const uintptr_t thread = layout.ThreadOf(jni);
   const uintptr_t anchor = thread + layout.thread.anchor;
   const auto sp = Peek<uintptr_t>(anchor + layout.anchor.sp);
   if (sp == 0) return {Outcome::kNoJavaFrames};
@@ -53,7 +48,7 @@ Walk WalkFromOwnAnchor(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
 
 Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                     std::span<RawFrame> frames) {
-  const uintptr_t thread = ThreadOf(layout, jni);
+  const uintptr_t thread = layout.ThreadOf(jni);
   const uintptr_t anchor = thread + layout.thread.anchor;
   const auto state = Peek<int32_t>(thread + layout.thread.state);
   if (state == layout.thread.in_java) return {Look::Result::kRunsJava};
@@ -77,14 +72,14 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
 }
 
 uintptr_t IdentifyWithTables(const VmLayout& layout, JNIEnv* jni) {
-  const uintptr_t thread = ThreadOf(layout, jni);
+  const uintptr_t thread = layout.ThreadOf(jni);
   Memory memory;
   // Destroying a C++ object changes its table of virtual functions.
   return memory.Read<uintptr_t>(thread) ^ memory.Read<uintptr_t>(thread + layout.thread.stack_base);
 }
 
 bool RunsJavaWithTables(const VmLayout& layout, JNIEnv* jni) {
-  return Peek<int32_t>(ThreadOf(layout, jni) + layout.thread.state) == layout.thread.in_java;
+  return Peek<int32_t>(layout.ThreadOf(jni) + layout.thread.state) == layout.thread.in_java;
 }
 
 int32_t CompileIdAt(const VmLayout& layout, const void* context) {
@@ -94,7 +89,7 @@ int32_t CompileIdAt(const VmLayout& layout, const void* context) {
 }
 
 bool RunsNativeWithTables(const VmLayout& layout, JNIEnv* jni) {
-  return Peek<int32_t>(ThreadOf(layout, jni) + layout.thread.state) == layout.thread.in_native;
+  return Peek<int32_t>(layout.ThreadOf(jni) + layout.thread.state) == layout.thread.in_native;
 }
 
 bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) {
@@ -105,7 +100,7 @@ bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) 
       top.pc >= layout.nmethod.stubs.In(blob.address)) {
     return false;
   }
-  const arch::Stack stack = StackOf(layout, ThreadOf(layout, jni), top.sp);
+  const arch::Stack stack = StackOf(layout, layout.ThreadOf(jni), top.sp);
   const auto [caller, has_frame] =
       registers.CallerOfCompiled(stack, blob.frame_size, IsInPrologue(layout, blob, top.pc));
   return has_frame && layout.code_cache.Contains(caller.pc);

@@ -57,6 +57,10 @@ Walk Walker::FromOwnAnchor(JNIEnv* jni, std::span<RawFrame> frames) const {
   return WalkFromOwnAnchor(layout_, *cache_, jni, frames);
 }
 
+Walk Walker::FromContext(JNIEnv* jni, const void* context, std::span<RawFrame> frames) const {
+  return WalkWithTables(layout_, *cache_, jni, context, frames);
+}
+
 Look Walker::LookAt(JNIEnv* jni, std::span<RawFrame> frames) const {
   return LookWithTables(layout_, *cache_, jni, frames);
 }

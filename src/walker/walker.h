@@ -46,14 +46,21 @@ class Walker {
   // For a thread that is in a callback or a native method, and not in a handler. Needs tables.
   Walk FromOwnAnchor(JNIEnv* jni, std::span<RawFrame> frames) const;
 
+  // For a thread that is anywhere in native code, with the registers of one of its own frames.
+  Walk FromContext(JNIEnv* jni, const void* context, std::span<RawFrame> frames) const;
+
   // From another thread, which keeps this one from ending. These need tables.
   Look LookAt(JNIEnv* jni, std::span<RawFrame> frames) const;
   bool RunsJava(JNIEnv* jni) const;
   bool RunsNative(JNIEnv* jni) const;
+  bool RunsJvm(JNIEnv* jni) const {
+    return Peek<int32_t>(layout_.ThreadOf(jni) + layout_.thread.state) == layout_.thread.in_vm;
+  }
 
   // A number that changes once the JVM has freed the thread, and is safe to ask for even then.
   uintptr_t Identify(JNIEnv* jni) const;
 
+  const VmLayout& Layout() const { return layout_; }
   bool HasTables() const { return cache_ != nullptr; }
 
   // Empty without tables.

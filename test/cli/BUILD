@@ -6,7 +6,7 @@ cc_library(
     srcs = ["candor_command.cc"],
     hdrs = ["candor_command.h"],
     copts = TEST_COPTS,
-    visibility = ["//test/trace:__pkg__"],
+    visibility = ["//test:__subpackages__"],
     deps = ["//test/support:java"],
 )
 

@@ -42,7 +42,7 @@ class TicketSource : public EventSource {
     StackSample sample(Host().Traits(), jni, thread, depth_, timeout == 1 ? "north gate" : "south");
     sample.header.weight = 1;
     sample.header.objects = 1;
-    if (!sample.WriteTo(Host().RingOf(TheEvent()))) Host().LossesOf(TheEvent()).Add(sample.header);
+    Host().Deliver(TheEvent(), sample);
   }
 
   static inline TicketSource* self = nullptr;

@@ -15,7 +15,7 @@ TEST(Sections, AreFoundByTheirTagsWhateverComesBefore) {
       Record({.weight = 5}).About("odd").With(Section::kDuration, BytesOf(int64_t{1} << 40));
   const SampleView sample(record.Bytes());
   EXPECT_EQ(sample.header.weight, 5);
-  EXPECT_EQ(sample.Subject(), "odd");
+  EXPECT_EQ(sample.TextOf(Section::kSubject), "odd");
   EXPECT_EQ(sample.ValueOf<int64_t>(Section::kDuration), int64_t{1} << 40);
   EXPECT_EQ(sample.ValueOf<uint32_t>(Section::kSurvivorNumber), std::nullopt);
   EXPECT_TRUE(sample.Find(Section::kNativeStack).empty());

@@ -55,3 +55,14 @@ cc_binary(
     linkshared = True,
     deps = ["@jdk//:jvmti"],
 )
+
+cc_binary(
+    name = "libspills.so",
+    srcs = ["spills.cc"],
+    linkopts = [
+        "-ldl",
+        "-pthread",
+    ],
+    linkshared = True,
+    deps = ["@jdk//:jvmti"],
+)

@@ -67,6 +67,35 @@ final class Threads {
         });
     }
 
+    /** Real deadlocks that interrupts break, on locks and threads that are soon garbage, and exceptions to tell of it. */
+    static void deadlocks() {
+        Torture.repeat(3, n -> {
+            ReentrantLock lock = new ReentrantLock();
+            Object monitor = n % 2 == 0 ? new int[1] : new Object();
+            lock.lock();
+            Thread other = new Thread(() -> {
+                synchronized (monitor) {
+                    try {
+                        lock.lockInterruptibly();
+                    } catch (InterruptedException expected) {
+                        Torture.kept = expected;
+                    }
+                }
+            });
+            other.setDaemon(true);
+            other.start();
+            while (!lock.hasQueuedThreads()) Thread.yield();
+            Thread breaker = new Thread(() -> {
+                LockSupport.parkNanos(n % 50 == 0 ? 700_000_000 : 2_000_000);
+                other.interrupt();
+            });
+            breaker.setDaemon(true);
+            breaker.start();
+            synchronized (monitor) { Torture.burn(100); }
+        });
+        Torture.collectOften();
+    }
+
     static long parkBelow(int depth) {
         if (depth > 0) return parkBelow(depth - 1) + 1;
         Thread.yield();
@@ -87,6 +116,19 @@ final class Threads {
                 return result;
             });
         }
+        ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+        Torture.repeat(1, n -> {
+            Future<Integer> reader = threads.submit(() -> {
+                try (Socket client = new Socket(server.getInetAddress(), server.getLocalPort())) {
+                    return client.getInputStream().read();
+                }
+            });
+            try (Socket served = server.accept()) {
+                Thread.sleep(2);
+                served.getOutputStream().write(7);
+                Torture.require(reader.get() == 7, "a virtual thread's read");
+            }
+        });
         Torture.repeat(2, n -> {
             for (Future<Long> task : threads.invokeAll(tasks)) task.get();
         });

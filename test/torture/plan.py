@@ -32,6 +32,7 @@ SCENARIOS = (
     Scenario("Threads.storm"),
     Scenario("Threads.waiting"),
     Scenario("Threads.virtual", oldest_jdk=21),
+    Scenario("Threads.deadlocks"),
     Scenario("Heap.churn", ("-Xmx256m",)),
     # Also without an agent, Shenandoah can collect for ever rather than throw.
     Scenario("Heap.exhaustion", ("-Xmx128m",), not_under="Shenandoah"),
@@ -57,7 +58,7 @@ class Run:
 
 
 def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
-    """Scenarios and JDKs take turns, so that 16 runs for each JDK meet every pair; the rest is drawn."""
+    """Scenarios and JDKs take turns, so that 17 runs for each JDK meet every pair; the rest is drawn."""
     dice = random.Random(f"{seed} {number}")
     scenario = SCENARIOS[number % len(SCENARIOS)]
     jdks = [jdk for jdk in collectors if jdk >= scenario.oldest_jdk]
@@ -69,7 +70,7 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     flags += dice.choice([[], [], [], ["-XX:TieredStopAtLevel=1"], ["-XX:-TieredCompilation"], ["-XX:+PreserveFramePointer"],
                           ["-Xint"] if scenario.can_be_interpreted else []])
     walker = dice.choice(("auto", "auto", "tables", "asgct"))
-    options = ["interval=100us,wall=1ms,lock=1us", f"walker={walker}"]
+    options = ["event=all,interval=100us,wall=1ms,lock=1us,holder=1ms,pinned=1ms,safepoint=1ms,io=1us,nativemem=16k", f"walker={walker}"]
     if jdk >= 11:
         options.append("alloc=64k,live=force")
     options += dice.choice([[], [], [], ["engine=timer"], ["engine=timer"], ["memory=8m,window=2s"], ["onlythreads=round-*"], ["depth=16384"]])
@@ -77,6 +78,7 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     file = dice.choice(("out.pb.gz", "out.jfr", "out.collapsed"))
     options += dice.choice([[], [], [f"trace={scenario.method.split('.')[0]}*:1ms,trace=java.util.ArrayList.*,trace=java.lang.Thread.*"],
                             ["trace=Torture*:0,trace=Classes$Guest.*,trace=java.lang.ClassLoader.*,trace=java.util.concurrent.locks.*"]])
+    options += dice.choice([[], [], ["exception=force"], ["holders=200ms"] if jdk >= 11 else []])
     return Run(number, scenario, jdk, collector, walker, control, ending, tuple(flags), ",".join(options), file)
 
 

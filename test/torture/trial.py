@@ -20,7 +20,7 @@ LAUNCHERS_WARNING = ("WARNING in native method: JNI call made without checking e
 JVMS_OWN_REMARKS = re.compile(r"CodeCache|CodeHeap|Code ?cache|code cache|^ (bounds|total_blobs|compilation|full_count)|^ +(stopped|full)_count"
                               r"|\]\[(warning|error) *\]\[gc|^Compilation: ")
 
-GUESTS = ("event=wall,wall=500us", "alloc=16k,live=force", "depth=4096,ann", "lock=0,onlythreads=main")
+GUESTS = ("event=wall,wall=500us", "alloc=16k,live=force", "depth=4096,ann", "lock=0,onlythreads=main", "event=holder+io,nativemem=1k")
 
 
 class Fault(Exception):

@@ -1,19 +1,14 @@
 cc_library(
     name = "methods",
-    srcs = [
-        "method_tree.cc",
-        "names.cc",
-        "tally.cc",
-    ],
-    hdrs = [
-        "method_tree.h",
-        "names.h",
-        "tally.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     visibility = [
+        "//src/agent:__pkg__",
+        "//src/processor:__pkg__",
         "//src/analysis:__subpackages__",
         "//src/cli:__subpackages__",
         "//src/formats:__subpackages__",
+        "//src/sources:__pkg__",
         "//test:__subpackages__",
     ],
     deps = ["//src/profile"],

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/analysis/methods/names.h"
+#include "src/profile/markers.h"
 
 namespace candor {
 
@@ -40,6 +41,7 @@ MethodTree::Step MethodTree::StepOf(const Profile& profile, const Frame& frame) 
   if (frame.reason == Reason::kUnknownMethod && !has_app) {
     return {Step::Kind::kOwn, Intern(name, Role::kNotCode)};
   }
+  if (name == kUnexamined || name.starts_with(kWaiterAt)) return {};
   if (IsMarker(name)) return {Step::Kind::kMarker, Intern(name, Role::kNotCode), JvmWorkOf(name)};
 
   std::string text = charging_.signatures ? name + function.signature : name;

@@ -45,6 +45,8 @@ double SamplingVariance(const Sample& sample, const EventLedger& entry, double v
   if (!is_wait && !is_large) return variance;
   constexpr double kRounding = 1e-6;
   if (by_chance < kRounding) return 0;
+  // Of a group of threads, whose waits were not timed.
+  if (is_wait && sample.objects == 0) return by_chance * variance;
   // A row may hold long waits too, but each that was sampled weighs the threshold.
   const auto threshold = static_cast<double>(entry.LongestInterval());
   return by_chance * (is_wait ? std::min(variance, count * threshold * threshold) : variance);

@@ -14,6 +14,10 @@ namespace candor::arch {
 
 inline constexpr uint16_t kElfMachine = EM_X86_64;
 
+// The relocations that give a library the address of another's function.
+inline constexpr std::array<uint32_t, 3> kImportRelocations = {R_X86_64_JUMP_SLOT,
+                                                               R_X86_64_GLOB_DAT, R_X86_64_64};
+
 // Memory is mapped and protected in multiples of this.
 inline constexpr size_t kSmallestPage = 4096;
 

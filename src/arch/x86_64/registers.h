@@ -9,6 +9,14 @@
 
 namespace candor::arch {
 
+// As if a signal had come within the call of the function that has this __builtin_frame_address.
+inline void SetToCaller(ucontext_t& context, const void* frame_address) {
+  const auto* const frame = static_cast<const greg_t*>(frame_address);
+  context.uc_mcontext.gregs[REG_RBP] = frame[0];
+  context.uc_mcontext.gregs[REG_RIP] = frame[1] - 1;
+  context.uc_mcontext.gregs[REG_RSP] = reinterpret_cast<greg_t>(frame + 2);
+}
+
 // Of the thread that a signal interrupted. Whatever looks for a return address that may not have
 // reached the stack yet is a member, since other processors keep that in a register.
 class Registers {

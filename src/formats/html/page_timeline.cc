@@ -121,7 +121,7 @@ Buckets ChooseBuckets(const Profile& profile) {
 void WritePauses(const Timeline& timeline, const Buckets& buckets, PageStream& page) {
   std::vector<int64_t> counts(buckets.count);
   std::vector<int64_t> paused_ns(buckets.count);
-  for (const Span& pause : timeline.SpansOf(SpanKind::kGcPause)) {
+  for (const Span& pause : timeline.SpansIf(&Span::IsPause)) {
     const int64_t end_ns = pause.time_ns + pause.duration_ns;
     if (end_ns < timeline.start_ns || pause.time_ns > timeline.end_ns) continue;
     ++counts[buckets.Of(pause.time_ns)];

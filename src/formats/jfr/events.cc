@@ -1,12 +1,14 @@
 #include "src/formats/jfr/events.h"
 
 #include <algorithm>
+#include <charconv>
 #include <stdexcept>
 #include <string>
 
 #include "src/formats/ledger_json.h"
 #include "src/formats/safe_text.h"
 #include "src/profile/locks.h"
+#include "src/profile/thread_groups.h"
 
 namespace candor::jfr {
 namespace {
@@ -22,6 +24,32 @@ bool IsPark(const Profile& profile, StackId stack, std::string_view lock_class) 
   return IsParkMethod(profile.functions[profile.frames[profile.stacks.Leaf(stack)].function].name);
 }
 
+// By the innermost method that tells.
+Type TypeOfCall(const Profile& profile, StackId stack, std::string_view peer) {
+  const bool is_file = peer.starts_with('/') || peer == "pipe" || peer == "other paths";
+  for (; stack != StackTree::kEmpty; stack = profile.stacks.Caller(stack)) {
+    const Frame& frame = profile.frames[profile.stacks.Leaf(stack)];
+    const std::string_view name = profile.functions[frame.function].name;
+    const auto has = [&](std::string_view part) {
+      return name.find(part, name.rfind('.')) != name.npos;
+    };
+    if (frame.kind == FrameKind::kClass) continue;
+    if (has(".force") || has(".sync")) return Type::kFileForce;
+    if (has("rite") || has("end") || has("ransfer"))
+      return is_file ? Type::kFileWrite : Type::kSocketWrite;
+    if (has("ead") || has("eceive") || has("ccept") || has("onnect")) break;
+  }
+  return is_file ? Type::kFileRead : Type::kSocketRead;
+}
+
+// Of `10.0.0.7:5432`; zero if it is not of that form.
+int PortOf(std::string_view peer) {
+  const std::string_view digits = peer.substr(std::min(peer.rfind(':'), peer.size() - 1) + 1);
+  int port = 0;
+  const bool is_whole = std::from_chars(digits.begin(), digits.end(), port).ptr == digits.end();
+  return is_whole && peer.find(' ') == std::string_view::npos ? port : 0;
+}
+
 }  // namespace
 
 Events::Events(const Profile& profile, Constants& constants)
@@ -30,6 +58,8 @@ Events::Events(const Profile& profile, Constants& constants)
 std::vector<Type> Events::TypesOf(Event event) const {
   const Type type = TypeOf(InfoOf(event));
   if (type == Type::kMonitorEnter) return {type, Type::kThreadPark};
+  if (type == Type::kSocketRead)
+    return {type, Type::kSocketWrite, Type::kFileRead, Type::kFileWrite, Type::kFileForce};
   // Tools draw every execution sample in one graph, whatever its state, and no other sample.
   const auto takes_execution_samples = [](const EventLedger& entry) {
     return TypeOf(InfoOf(entry.event)) == Type::kExecutionSample;
@@ -77,7 +107,10 @@ Events::Subject Events::Describe(const Sample& sample) {
   if (leaf == Leaf::kText) {
     const std::string_view text = LeafName(profile_, sample.stack, FrameKind::kClass);
     moves_leaf = !text.empty();
-    if (moves_leaf) subject.detail = constants_.SymbolKey(SafeText(text));
+    if (moves_leaf && subject.type >= Type::kFirstOwn)
+      subject.detail = constants_.SymbolKey(SafeText(text));
+    subject.text = SafeText(text);
+    if (subject.type == Type::kSocketRead) subject.type = TypeOfCall(profile_, sample.stack, text);
   } else if (leaf == Leaf::kClass) {
     const std::string_view type_name = LeafName(profile_, sample.stack, FrameKind::kClass);
     moves_leaf = !type_name.empty();
@@ -87,6 +120,8 @@ Events::Subject Events::Describe(const Sample& sample) {
       subject.type = Type::kThreadPark;
     }
   } else if (leaf == Leaf::kState && subject.type < Type::kFirstOwn) {
+    // A million threads would be too many events of one interval each.
+    if (IsGroup(profile_.threads[sample.thread].tid)) subject.type = Type::kWallClockSample;
     const std::string_view marker = LeafName(profile_, sample.stack, FrameKind::kMarker);
     moves_leaf = marker == "[waiting]" || marker == "[blocked]";
     subject.detail = constants_.StateKey(marker == "[waiting]"   ? "STATE_SLEEPING"
@@ -119,7 +154,7 @@ void Events::AddOwn(const Part& part, int64_t duration_ns, const Subject& subjec
 
 // Waits that the profile has only as a sum are each given the mean.
 void Events::AddWaits(const Part& part, const Subject& subject) {
-  const auto& [type, thread, stack, lock_class] = subject;
+  const auto& [type, thread, stack, lock_class, text] = subject;
   const int64_t waits = std::max<int64_t>(part.count, 1);
   CountRepeats(waits);
   for (int64_t i = 0; i < waits; ++i) {
@@ -130,6 +165,15 @@ void Events::AddWaits(const Part& part, const Subject& subject) {
                          kNoAddress);
     } else if (type == Type::kMonitorEnter) {
       records_.PutRecord(type, start_ns, wait_ns, thread, stack, lock_class, kNull, kNoAddress);
+    } else if (type == Type::kSocketRead || type == Type::kSocketWrite) {
+      const int port = PortOf(text);
+      const std::string_view host =
+          std::string_view(text).substr(0, port == 0 ? text.size() : text.rfind(':'));
+      records_.PutRecord(type, start_ns, wait_ns, thread, stack, host, host, port, kNoValue);
+    } else if (type == Type::kFileRead || type == Type::kFileWrite) {
+      records_.PutRecord(type, start_ns, wait_ns, thread, stack, text, kNoValue);
+    } else if (type == Type::kFileForce || type == Type::kPinned) {
+      records_.PutRecord(type, start_ns, wait_ns, thread, stack, text);
     } else {
       AddOwn({start_ns, part.sample, 1, wait_ns}, wait_ns, subject);
     }
@@ -139,7 +183,7 @@ void Events::AddWaits(const Part& part, const Subject& subject) {
 void Events::AddPart(const Part& part) {
   std::optional<Subject>& subject = subjects_[part.sample];
   if (!subject) subject = Describe(profile_.samples[part.sample]);
-  const auto& [type, thread, stack, detail] = *subject;
+  const auto& [type, thread, stack, detail, text] = *subject;
   switch (type) {
     case Type::kExecutionSample:
       CountRepeats(part.count);
@@ -160,8 +204,9 @@ void Events::AddPart(const Part& part) {
       return records_.PutRecord(type, part.time_ns, kDuration, thread, stack, part.time_ns,
                                 part.weight, kNoValue, kHeapUsage, object, kNoLength, kNull);
     }
-    case Type::kMonitorEnter:
-    case Type::kThreadPark:
+    case Type::kExceptionThrow:
+      return records_.PutRecord(type, part.time_ns, 0, thread, stack, "", detail, part.weight);
+    case Type::kPinned:
       return AddWaits(part, *subject);
     default:
       const EventInfo& info = InfoOf(profile_.samples[part.sample].event);
@@ -171,7 +216,10 @@ void Events::AddPart(const Part& part) {
 }
 
 void Events::AddPause(const Span& pause, uint32_t number) {
-  records_.PutRecord(Type::kGcPause, pause.time_ns, pause.duration_ns, kNull, number, "GC Pause");
+  records_.PutRecord(Type::kGcPause, pause.time_ns, pause.duration_ns, kNull, number,
+                     pause.name.empty() ? "GC Pause" : "GC Pause (" + SafeText(pause.name) + ")");
+  if (pause.inner_ns > 0)
+    records_.PutRecord(Type::kSafepointSync, pause.time_ns, pause.inner_ns, kNull, number);
 }
 
 }  // namespace candor::jfr

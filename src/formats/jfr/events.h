@@ -34,7 +34,8 @@ class Events {
     Type type;
     Key thread;
     Key stack;
-    Key detail;  // the thread's state, or the sample's subject
+    Key detail;          // the thread's state, or the sample's subject
+    std::string text{};  // the subject, for the JDK's types that have it as a string
   };
 
   std::vector<Type> TypesOf(Event event) const;

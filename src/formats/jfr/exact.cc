@@ -91,7 +91,7 @@ void PutTimes(const Timeline& timeline, Bytes& out) {
     out.Put(moment.time_ns - std::exchange(last_ns, moment.time_ns), moment.sample, moment.count,
             moment.weight, ObjectBits(moment.objects));
   }
-  const std::vector<Span> pauses = timeline.SpansOf(SpanKind::kGcPause);
+  const std::vector<Span> pauses = timeline.SpansIf(&Span::IsPlainPause);
   out.Put(pauses.size());
   for (const Span& pause : pauses) out.Put(pause.time_ns, pause.duration_ns);
 }
@@ -111,16 +111,16 @@ void PutOtherSpans(const std::vector<Span>& spans, Bytes& out) {
   Bytes section;
   section.Put(spans.size());
   for (const Span& span : spans)
-    section.Put(span.time_ns, span.duration_ns, span.kind, span.thread, span.cpu_ns,
+    section.Put(span.time_ns, span.duration_ns, span.kind, span.thread, span.inner_ns,
                 Raw{span.name});
   out.Put(Section::kOtherSpans, Raw{section.View()});
 }
 
 void PutHistograms(const Ledger& ledger, Bytes& out) {
   const auto has_any = [](const EventLedger& entry) {
-    return entry.calls || entry.durations != Durations();
+    return entry.calls || entry.holdings || entry.durations != Durations();
   };
-  if (std::ranges::any_of(ledger.events, has_any))
+  if (ledger.vitals != Vitals() || std::ranges::any_of(ledger.events, has_any))
     out.Put(Section::kHistograms, Raw{LedgerJson(ledger)});
 }
 
@@ -138,7 +138,7 @@ Bytes ExactProfile(const Profile& profile, const Ledger& ledger, bool is_first) 
   out.Put(is_first);
   for (const EventLedger& entry : ledger.events) out.Put(entry.peak_interval, entry.has_counts);
   PutWarningCodes(ledger.warnings, out);
-  PutOtherSpans(profile.timeline.SpansOtherThan(SpanKind::kGcPause), out);
+  PutOtherSpans(profile.timeline.SpansIf(&Span::IsPlainPause, false), out);
   PutHistograms(ledger, out);
   return out;
 }

@@ -60,7 +60,7 @@ enum class Section : uint8_t {
   kWarningCodes = 1,  // for each warning (code, subject, (name, number)...)
   kOtherSpans =
       2,  // a list of those that are not pauses (time, duration, kind, thread, CPU time, name)
-  kHistograms = 3,  // the ledger in JSON, for its durations and calls
+  kHistograms = 3,  // the ledger in JSON, for its durations, calls, holdings and vitals
 };
 
 // One event for each JVM of a chunk. The threads above number them from one, in their order.

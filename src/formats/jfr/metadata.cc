@@ -47,7 +47,10 @@ constexpr std::pair<Type, const char*> kSampleTypes[] = {
     {kWallClockSample, "candor.WallClockSample"},
     {kAllocationSample, "jdk.ObjectAllocationSample"},
     {kMonitorEnter, "jdk.JavaMonitorEnter"},
-    {kOldObjectSample, "jdk.OldObjectSample"}};
+    {kOldObjectSample, "jdk.OldObjectSample"},
+    {kPinned, "jdk.VirtualThreadPinned"},
+    {kSocketRead, "jdk.SocketRead"},
+    {kExceptionThrow, "jdk.JavaExceptionThrow"}};
 
 const char* NameOf(Type type) {
   return std::ranges::find(kSampleTypes, type, &std::pair<Type, const char*>::first)->second;
@@ -197,45 +200,79 @@ void DescribeConstants(Description& all) {
                  Pooled("referrer", kReference, "Referrer Object")});
 }
 
+constexpr const char* kInJvm = "Java Virtual Machine";
+constexpr const char* kInApplication = "Java Application";
+constexpr Field kDurationField = Amount("duration", "Duration", kSpanInTicks);
+constexpr Field kThreadField = Pooled("eventThread", kThread, "Event Thread");
+constexpr Field kStackField = Pooled("stackTrace", kStackTrace, "Stack Trace");
+
+void DescribeCauses(Description& all) {
+  const auto add = [&](Type type, const char* name, const char* label, std::vector<Field> own) {
+    own.insert(own.begin(), {kDurationField, kThreadField, kStackField});
+    all.AddEvent(type, name, label, {kInApplication}, std::move(own));
+  };
+  const Field host{"host", kString, "Remote Host"};
+  const Field address{"address", kString, "Remote Address"};
+  const Field port{"port", kInt, "Remote Port"};
+  const Field path{"path", kString, "Path"};
+  const Field read = Amount("bytesRead", "Bytes Read", kInBytes);
+  const Field written = Amount("bytesWritten", "Bytes Written", kInBytes);
+  add(kPinned, NameOf(kPinned), "Virtual Thread Pinned",
+      {{"pinnedReason", kString, "Pinned Reason"}});
+  add(kSocketRead, NameOf(kSocketRead), "Socket Read", {host, address, port, read});
+  add(kSocketWrite, "jdk.SocketWrite", "Socket Write", {host, address, port, written});
+  add(kFileRead, "jdk.FileRead", "File Read", {path, read});
+  add(kFileWrite, "jdk.FileWrite", "File Write", {path, written});
+  add(kFileForce, "jdk.FileForce", "File Force", {path});
+  add(kExceptionThrow, NameOf(kExceptionThrow), "Java Exception",
+      {{"message", kString, "Message"},
+       Pooled("thrownClass", kClass, "Class"),
+       {"weight", kLong, "Exceptions That It Stands For"}});
+  all.AddEvent(kSafepointSync, "jdk.SafepointStateSynchronization",
+               "Safepoint State Synchronization", {kInJvm, "Runtime", "Safepoint"},
+               {kDurationField, kThreadField, {"safepointId", kLong, "Safepoint Identifier"}});
+}
+
 void DescribeEvents(Description& all) {
-  const char* const jvm = "Java Virtual Machine";
-  const char* const application = "Java Application";
-  const Field duration = Amount("duration", "Duration", kSpanInTicks);
-  const Field thread = Pooled("eventThread", kThread, "Event Thread");
-  const Field stack = Pooled("stackTrace", kStackTrace, "Stack Trace");
   const Field state = Pooled("state", kThreadState, "Thread State");
   all.AddEvent(kExecutionSample, NameOf(kExecutionSample), "Method Profiling Sample",
-               {jvm, "Profiling"}, {Pooled("sampledThread", kThread, "Thread"), stack, state});
-  all.AddEvent(kWallClockSample, NameOf(kWallClockSample), "Wall Clock Sample", {jvm, "Profiling"},
-               {thread, stack, state, {"samples", kLong, "Samples"}});
+               {kInJvm, "Profiling"},
+               {Pooled("sampledThread", kThread, "Thread"), kStackField, state});
+  all.AddEvent(kWallClockSample, NameOf(kWallClockSample), "Wall Clock Sample",
+               {kInJvm, "Profiling"},
+               {kThreadField, kStackField, state, {"samples", kLong, "Samples"}});
   all.AddEvent(kAllocationSample, NameOf(kAllocationSample), "Object Allocation Sample",
-               {application},
-               {thread, stack, Pooled("objectClass", kClass, "Object Class"),
+               {kInApplication},
+               {kThreadField, kStackField, Pooled("objectClass", kClass, "Object Class"),
                 Amount("weight", "Sample Weight", kInBytes)});
-  all.AddEvent(kMonitorEnter, NameOf(kMonitorEnter), "Java Monitor Blocked", {application},
-               {duration, thread, stack, Pooled("monitorClass", kClass, "Monitor Class"),
-                Pooled("previousOwner", kThread, "Previous Monitor Owner"),
-                Amount("address", "Monitor Address", kAddress)});
-  all.AddEvent(kThreadPark, "jdk.ThreadPark", "Java Thread Park", {application},
-               {duration, thread, stack, Pooled("parkedClass", kClass, "Class Parked On"),
-                Amount("timeout", "Park Timeout", {kTimespan, "NANOSECONDS"}),
-                Amount("until", "Park Until", {kTimestamp, "MILLISECONDS_SINCE_EPOCH"}),
-                Amount("address", "Address of Object Parked", kAddress)});
   all.AddEvent(
-      kOldObjectSample, NameOf(kOldObjectSample), "Old Object Sample", {jvm, "Profiling"},
-      {duration, thread, stack, Amount("allocationTime", "Allocated Before", kTimeInTicks),
+      kMonitorEnter, NameOf(kMonitorEnter), "Java Monitor Blocked", {kInApplication},
+      {kDurationField, kThreadField, kStackField, Pooled("monitorClass", kClass, "Monitor Class"),
+       Pooled("previousOwner", kThread, "Previous Monitor Owner"),
+       Amount("address", "Monitor Address", kAddress)});
+  all.AddEvent(
+      kThreadPark, "jdk.ThreadPark", "Java Thread Park", {kInApplication},
+      {kDurationField, kThreadField, kStackField, Pooled("parkedClass", kClass, "Class Parked On"),
+       Amount("timeout", "Park Timeout", {kTimespan, "NANOSECONDS"}),
+       Amount("until", "Park Until", {kTimestamp, "MILLISECONDS_SINCE_EPOCH"}),
+       Amount("address", "Address of Object Parked", kAddress)});
+  all.AddEvent(
+      kOldObjectSample, NameOf(kOldObjectSample), "Old Object Sample", {kInJvm, "Profiling"},
+      {kDurationField, kThreadField, kStackField,
+       Amount("allocationTime", "Allocated Before", kTimeInTicks),
        Amount("objectSize", "Size of All Such Objects", kInBytes),
        Amount("objectAge", "Object Age", kSpanInTicks),
        Amount("lastKnownHeapUsage", "Last Known Heap Usage", kInBytes),
        Pooled("object", kOldObject, "Object"), Field{"arrayElements", kInt, "Array Elements"},
        Pooled("root", kGcRoot, "GC Root")});
-  all.AddEvent(kGcPause, "jdk.GCPhasePause", "GC Phase Pause", {jvm, "GC", "Phases"},
-               {duration, thread, {"gcId", kInt, "GC Identifier"}, {"name", kString, "Name"}});
+  all.AddEvent(
+      kGcPause, "jdk.GCPhasePause", "GC Phase Pause", {kInJvm, "GC", "Phases"},
+      {kDurationField, kThreadField, {"gcId", kInt, "GC Identifier"}, {"name", kString, "Name"}});
   all.AddEvent(kActiveSetting, "jdk.ActiveSetting", "Recording Setting", {"Flight Recorder"},
                {{"id", kLong, "Event Id"},
                 {"name", kString, "Setting Name"},
                 {"value", kString, "Setting Value"}});
-  all.AddEvent(kJvm, kJvmType.data(), "Recorded JVM", {jvm},
+  all.AddEvent(kJvm, kJvmType.data(), "Recorded JVM", {kInJvm},
                {{"main", kString, "Main Class or Jar"},
                 {"pid", kLong, "Process Identifier"},
                 {"host", kString, "Host"},
@@ -253,7 +290,8 @@ void DescribeEvents(Description& all) {
     Field weight{"weight", kLong, "Sample Weight"};
     if (info.unit != Unit::kCount)
       weight.unit = info.unit == Unit::kBytes ? kInBytes : kSpanInTicks;
-    std::vector<Field> fields = {duration, thread, stack, weight, {"samples", kLong, "Samples"}};
+    std::vector<Field> fields = {
+        kDurationField, kThreadField, kStackField, weight, {"samples", kLong, "Samples"}};
     const std::string subject(info.subject);
     if (info.HasSubject())
       fields.push_back(
@@ -277,6 +315,7 @@ Bytes MetadataRecord() {
   DescribeBasics(all);
   DescribeConstants(all);
   DescribeEvents(all);
+  DescribeCauses(all);
   return all.Finish();
 }
 

@@ -47,6 +47,14 @@ enum class Type : uint8_t {
   kActiveSetting,
   kLedger,
   kJvm,
+  kPinned,
+  kSocketRead,
+  kSocketWrite,
+  kFileRead,
+  kFileWrite,
+  kFileForce,
+  kExceptionThrow,
+  kSafepointSync,
   kFirstOwn = 64,  // and one for each place in the event table
 };
 

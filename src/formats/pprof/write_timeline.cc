@@ -32,7 +32,7 @@ void WriteSpanDetails(protozero::pbf_writer& message, const std::vector<Span>& s
     return span.thread < 0 ? -2 * span.thread - 1 : 2 * span.thread;
   });
   WriteColumn(message, TimelineField::kSpanCpuTimes, spans, [](const Span& span) {
-    return std::clamp<int64_t>(span.cpu_ns, -1, INT64_MAX - 1) + 1;
+    return std::clamp<int64_t>(span.inner_ns, -1, INT64_MAX - 1) + 1;
   });
   Interner<std::string_view> names;
   WriteColumn(message, TimelineField::kSpanNames, spans,
@@ -51,10 +51,10 @@ std::string TimelineFields(const Timeline& timeline) {
     message.add_int64(TimelineField::kEnd, timeline.end_ns);
     message.add_int64(TimelineField::kStep, timeline.step_ns);
     const auto duration = [](const Span& span) { return span.duration_ns; };
-    const std::vector<Span> pauses = timeline.SpansOf(SpanKind::kGcPause);
+    const std::vector<Span> pauses = timeline.SpansIf(&Span::IsPlainPause);
     WriteColumn(message, TimelineField::kPauseGaps, pauses, GapsFrom(0));
     WriteColumn(message, TimelineField::kPauseDurations, pauses, duration);
-    const std::vector<Span> others = timeline.SpansOtherThan(SpanKind::kGcPause);
+    const std::vector<Span> others = timeline.SpansIf(&Span::IsPlainPause, false);
     WriteColumn(message, TimelineField::kSpanGaps, others, GapsFrom(0));
     WriteColumn(message, TimelineField::kSpanDurations, others, duration);
     WriteColumn(message, TimelineField::kSpanKinds, others,

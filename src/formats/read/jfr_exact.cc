@@ -79,6 +79,18 @@ class ExactReader {
     for (uint64_t i = 0; i < length; ++i) read_one();
   }
 
+  void TakeFromJson(Ledger json) {
+    for (EventLedger& saved : json.events) {
+      const auto entry = std::ranges::find(ledger_.events, saved.event, &EventLedger::event);
+      if (entry == ledger_.events.end() || entry->sampled_total != saved.sampled_total)
+        RefuseJfr("a chunk's two ledgers differ");
+      entry->durations = std::move(saved.durations);
+      entry->calls = std::move(saved.calls);
+      entry->holdings = std::move(saved.holdings);
+    }
+    ledger_.vitals = std::move(json.vitals);
+  }
+
   void ReadLedger() {
     ledger_ = {{}, Amount(), Amount(), Amount(), {}};
     Repeat(kRemarkLimit, [&] { ledger_.warnings.emplace_back("", Text()); });
@@ -179,13 +191,7 @@ class ExactReader {
         }
         break;
       case jfr::Section::kHistograms:
-        for (EventLedger& saved : ParseLedger(in_.Rest()).events) {
-          const auto entry = std::ranges::find(ledger_.events, saved.event, &EventLedger::event);
-          if (entry == ledger_.events.end() || entry->sampled_total != saved.sampled_total)
-            RefuseJfr("a chunk's two ledgers differ");
-          entry->durations = std::move(saved.durations);
-          entry->calls = std::move(saved.calls);
-        }
+        TakeFromJson(ParseLedger(in_.Rest()));
         break;
       case jfr::Section::kOtherSpans:
         Repeat(kMomentLimit, [&] {

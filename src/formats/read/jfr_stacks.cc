@@ -71,11 +71,11 @@ StackId JfrStacks::WithClass(StackId stack, const JfrValue& type) {
       }));
 }
 
-StackId JfrStacks::WithText(StackId stack, const JfrValue& symbol) {
-  return builder_.Push(stack, Remembered(classes_, symbol, [&] {
-                         return builder_.AddFrame(
-                             {builder_.AddFunction({StandardText(symbol)}), 0, FrameKind::kClass});
-                       }));
+std::string JfrStacks::TextOf(const JfrValue& value) { return StandardText(value); }
+
+StackId JfrStacks::WithText(StackId stack, const std::string& text) {
+  const uint32_t function = builder_.AddFunction({text.empty() ? "unknown" : text});
+  return builder_.Push(stack, builder_.AddFrame({function, 0, FrameKind::kClass}));
 }
 
 StackId JfrStacks::WithMarker(StackId stack, std::string_view word) {
@@ -113,16 +113,31 @@ FrameId JfrStacks::FrameOf(const JfrValue& frame) {
   return builder_.AddFrame({method.function, std::max(line, 0), KindOf(frame["type"])});
 }
 
+JfrStacks::Trace JfrStacks::Build(const JfrValue& trace, std::span<const JfrValue> frames) {
+  if (frames.empty()) return {StackTree::kEmpty, Reason::kNoJavaFrames};
+  Trace result;
+  if (trace["truncated"].Integer() != 0) result = Marked(Reason::kTruncated);
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame)
+    result.stack = builder_.Push(result.stack, FrameOf(*frame));
+  return result;
+}
+
 JfrStacks::Trace JfrStacks::TraceOf(const JfrValue& trace) {
-  return Remembered(traces_, trace, [&] {
+  return Remembered(traces_, trace, [&] { return Build(trace, trace["frames"].Items()); });
+}
+
+JfrStacks::Trace JfrStacks::TraceOfMaker(const JfrValue& trace, const JfrValue& type) {
+  return Remembered(makers_, trace, [&] {
     const std::vector<JfrValue> frames = trace["frames"].Items();
-    if (frames.empty()) return Trace{StackTree::kEmpty, Reason::kNoJavaFrames};
-    Trace result;
-    if (trace["truncated"].Integer() != 0) result = Marked(Reason::kTruncated);
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-      result.stack = builder_.Push(result.stack, FrameOf(*frame));
-    }
-    return result;
+    const auto is_its_constructor = [&](const JfrValue& frame) {
+      return frame["method"]["name"].Text() == "<init>" &&
+             frame["method"]["type"]["name"].Text() == type["name"].Text();
+    };
+    const auto own = std::ranges::find_if(frames, is_its_constructor);
+    return Build(trace,
+                 {own == frames.end() ? frames.begin()
+                                      : std::find_if_not(own, frames.end(), is_its_constructor),
+                  frames.end()});
   });
 }
 

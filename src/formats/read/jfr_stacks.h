@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -25,6 +26,9 @@ class JfrStacks {
 
   uint32_t ThreadOf(const JfrValue& thread);
   Trace TraceOf(const JfrValue& trace);
+  // Without the constructors of that class, and what they called.
+  Trace TraceOfMaker(const JfrValue& trace, const JfrValue& type);
+  static std::string TextOf(const JfrValue& value);
 
   // As in Java source: `java.lang.String`, `byte[]`.
   static std::string TypeNameOf(const JfrValue& type);
@@ -33,7 +37,7 @@ class JfrStacks {
   bool IsParkForLock(const JfrValue& event);
 
   StackId WithClass(StackId stack, const JfrValue& type);
-  StackId WithText(StackId stack, const JfrValue& symbol);
+  StackId WithText(StackId stack, const std::string& text);
   StackId WithMarker(StackId stack, std::string_view word);
   Trace Marked(Reason reason) { return {WithMarker(StackTree::kEmpty, NameOf(reason)), reason}; }
 
@@ -48,13 +52,14 @@ class JfrStacks {
 
   Method Describe(const JfrValue& method);
   FrameKind KindOf(const JfrValue& frame_type) const;
+  Trace Build(const JfrValue& trace, std::span<const JfrValue> frames);
   FrameId FrameOf(const JfrValue& frame);
 
   BoundedBuilder& builder_;
   const uint32_t jvm_;
   const bool knows_compilers_;
   ByConstant<uint32_t> threads_;
-  ByConstant<Trace> traces_;
+  ByConstant<Trace> traces_, makers_;
   ByConstant<Method> methods_;
   ByConstant<FrameId> classes_;
   std::map<std::pair<const char*, const char*>, bool> parks_;  // by class and trace

@@ -6,6 +6,7 @@
 
 #include "src/formats/calls_json.h"
 #include "src/formats/durations_json.h"
+#include "src/formats/memory_json.h"
 #include "src/formats/read/limits.h"
 #include "src/profile/checked.h"
 
@@ -48,6 +49,7 @@ EventLedger ParseEvent(const std::string& name, const Json& json) {
   if (json.contains("durations"))
     entry.durations = ParseDurations(json.at("durations"), entry.sampled_total);
   if (json.contains("calls")) entry.calls = ParseCalls(json.at("calls"));
+  if (json.contains("holdings")) entry.holdings = ParseHoldings(json.at("holdings"));
   return entry;
 }
 
@@ -77,6 +79,7 @@ Ledger ParseLedger(std::string_view text) {
       if (json.contains("warning_codes"))
         ParseWarningCode(json.at("warning_codes").at(ledger.warnings.size() - 1), warning);
     }
+    if (json.contains("vitals")) ledger.vitals = ParseVitals(json.at("vitals"));
     return ledger;
   } catch (const Json::exception&) {
     throw std::runtime_error(kDamaged);

@@ -74,7 +74,7 @@ void ReadSpanDetails(std::string_view message, std::span<Span> spans) {
   for (Span& span : spans) {
     const int64_t thread = threads.Number(kEndOfTimeNs);
     span.thread = thread % 2 == 0 ? thread / 2 : -(thread + 1) / 2;
-    span.cpu_ns = cpu_times.Number() - 1;
+    span.inner_ns = cpu_times.Number() - 1;
     span.name = names[places.Number(names.size())];
     kNameLimit.Check(size += span.name.size());
   }

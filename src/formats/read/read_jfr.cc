@@ -33,6 +33,7 @@ class RecordingReader {
           {"cut_short", "the file is cut short; what followed its last whole chunk is missing"});
     }
     live_.AddTo(builder_, ledger_);
+    native_.AddTo(builder_, ledger_);
     Profile profile = std::move(builder_).Finish(ledger_.Total());
     if (const auto fault = FindTimelineFault(profile)) RefuseJfr(*fault);
     return profile;
@@ -73,7 +74,7 @@ class RecordingReader {
     } else {
       settings_.Update(chunk);
       foreign_jvm_ = ReadForeignJvm(chunk, builder_).value_or(foreign_jvm_);
-      ledger_.Add(ReadForeignChunk(chunk, settings_, foreign_jvm_, builder_),
+      ledger_.Add(ReadForeignChunk(chunk, settings_, foreign_jvm_, builder_, native_),
                   Relation::kNextPeriod);
     }
     kRemarkLimit.Check(ledger_.Remarks());
@@ -85,6 +86,7 @@ class RecordingReader {
   BoundedBuilder builder_;
   LedgerSum ledger_;
   JfrLiveObjects live_;
+  JfrNativeBlocks native_;
   JfrSettings settings_;
   uint32_t foreign_jvm_ = 0;  // not every chunk says it again
   bool is_cut_short_ = false;

@@ -20,7 +20,8 @@ Listing ListingOf(std::string noun, const std::map<std::string, Sums>& by_name) 
 Charging ChargingFor(Event event, const ReportOptions& options) {
   using By = ReportOptions::By;
   // Nearly every wait ends in the same few methods of the JDK.
-  const bool waits = InfoOf(event).is_elapsed || InfoOf(event).IsDuration();
+  const bool waits =
+      InfoOf(event).is_elapsed || InfoOf(event).IsDuration() || InfoOf(event).blames_caller;
   return {.app_prefixes = options.app_prefixes,
           .skips_standard_library = waits,
           .signatures = options.signatures,

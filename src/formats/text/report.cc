@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "src/analysis/methods/activity.h"
 #include "src/formats/jvm_text.h"
 #include "src/formats/safe_text.h"
 #include "src/formats/text/account.h"
@@ -12,7 +13,11 @@
 #include "src/formats/text/callers.h"
 #include "src/formats/text/duration_table.h"
 #include "src/formats/text/figures.h"
+#include "src/formats/text/holdup_table.h"
 #include "src/formats/text/listing_table.h"
+#include "src/formats/text/memory_tables.h"
+#include "src/formats/text/pause_table.h"
+#include "src/formats/text/pool_table.h"
 #include "src/formats/text/sites.h"
 
 namespace candor {
@@ -102,6 +107,46 @@ void WriteLeaves(const Profile& profile, const EventSums& event, ReportOptions o
   WriteDurations(profile, event, options, page);
 }
 
+void WriteCauses(const Profile& profile, const EventInfo& info, const ReportOptions& options,
+                 const Page& page) {
+  if (info.leaf == Leaf::kState) WritePools(profile, info.event, options, page);
+  for (const EventLedger& entry : profile.ledger.events) {
+    const std::optional<Event> explained = InfoOf(entry.event).explains;
+    if (explained && (entry.event == info.event || (explained == info.event && options.is_alone)))
+      WriteHoldups(profile, entry, options, page);
+  }
+}
+
+// The profile, but for the time of the JVM's idle service threads, which would top every table.
+class WithoutService {
+ public:
+  WithoutService(const Profile& profile, Event event) : whole_(profile) {
+    if (InfoOf(event).leaf != Leaf::kState) return;
+    const std::vector<bool> is_idle = IsIdleService(profile, event);
+    for (size_t i = 0; i < is_idle.size(); ++i)
+      left_out_ns_ += is_idle[i] ? profile.samples[i].weight : 0;
+    if (left_out_ns_ == 0) return;
+    part_ = profile;
+    for (size_t i = 0; i < is_idle.size(); ++i)
+      part_->samples[i].count = is_idle[i] ? -1 : part_->samples[i].count;
+    EraseSamples(*part_, [](const Sample& sample) { return sample.count < 0; });
+  }
+
+  const Profile& Get() const { return part_ ? *part_ : whole_; }
+
+  void SayWhatIsLeftOut(const Page& page) const {
+    if (!part_) return;
+    page.Paragraph("This leaves out " + Duration(static_cast<double>(left_out_ns_)) +
+                       " in which the JVM's and Candor's own threads had nothing to do.",
+                   Ink::kFaint);
+  }
+
+ private:
+  const Profile& whole_;
+  std::optional<Profile> part_;
+  int64_t left_out_ns_ = 0;
+};
+
 void WriteTables(const Profile& profile, const EventSums& event, const ReportOptions& options,
                  const Page& page) {
   if (event.whole.tally.weight <= 0) return;
@@ -109,12 +154,16 @@ void WriteTables(const Profile& profile, const EventSums& event, const ReportOpt
   switch (options.by) {
     case By::kMethod:
     case By::kLine:
+      if (event.Info().IsGauge()) WriteHoldings(profile, entry, options, page);
       WriteListing(ListMethods(profile, entry.event, options), event, options, page);
-      return WriteLeaves(profile, event, options, page);
+      WriteLeaves(profile, event, options, page);
+      return WriteCauses(profile, event.Info(), options, page);
     case By::kJvm:
       return WriteListing(ListByJvm(profile, entry), event, options, page);
     case By::kThread:
-      return WriteListing(ListThreads(profile, entry), event, options, page);
+      WriteListing(ListThreads(profile, entry), event, options, page);
+      if (event.Info().leaf == Leaf::kState) WritePools(profile, entry.event, options, page);
+      return;
     case By::kSite:
       return WriteSites(profile, event, options, page);
     case By::kClass: {
@@ -136,14 +185,20 @@ void WriteLabelKeys(const Profile& profile, const Page& page) {
   if (!keys.empty()) page.Paragraph("Labels: " + KeyList(keys) + "; see report --by label.");
 }
 
+void WriteWholeJvm(const Profile& profile, const Page& page) {
+  WriteResident(profile.ledger, page);
+  WritePauses(profile, page);
+}
+
 void WriteLegend(const Page& page) {
   page.Paragraph("± is the 95% margin of sampling error, in percentage points.", Ink::kFaint);
 }
 
 }  // namespace
 
-void WriteReport(const Profile& profile, Event event, const ReportOptions& options,
-                 const Sink& out) {
+void WriteReport(const Profile& whole, Event event, const ReportOptions& options, const Sink& out) {
+  const WithoutService shown(whole, event);
+  const Profile& profile = shown.Get();
   const EventLedger* const entry = profile.ledger.Find(event);
   if (entry == nullptr) {
     throw std::runtime_error("the profile has no " + std::string(InfoOf(event).name) + " event");
@@ -158,6 +213,7 @@ void WriteReport(const Profile& profile, Event event, const ReportOptions& optio
     if (InfoOf(event).has_calls && !entry->is_bare && options.by == By::kMethod)
       WriteCalls(*entry, options, page);
     WriteEventTitle(profile, sums, page);
+    shown.SayWhatIsLeftOut(page);
     if (options.names_jvms) WriteJvms(profile, options.by, page);
     WriteTables(profile, sums, options, page);
   }
@@ -165,6 +221,7 @@ void WriteReport(const Profile& profile, Event event, const ReportOptions& optio
   page.Line("");
   WriteAccount(*entry, page);
   if (!options.is_last) return;
+  WriteWholeJvm(profile, page);
   if (options.by != By::kLabel) WriteLabelKeys(profile, page);
   const auto has_margins = [&](const EventLedger& e) { return EventSums(profile, e).HasMargins(); };
   if (std::ranges::any_of(profile.ledger.events, has_margins)) WriteLegend(page);
@@ -185,20 +242,24 @@ void WriteText(const Profile& profile, const View& view, const Sink& out) {
                             .sites_by_thread = view.threads};
   bool has_margins = false;
   for (const EventLedger& entry : profile.ledger.events) {
-    const EventSums sums(profile, entry);
+    const WithoutService shown(profile, entry.event);
+    const Profile& part = shown.Get();
+    const EventSums sums(part, entry);
     has_margins = has_margins || sums.HasMargins();
     if (sums.Info().has_calls && !entry.is_bare) WriteCalls(entry, methods, page);
-    WriteEventTitle(profile, sums, page);
-    if (&entry == &profile.ledger.events.front()) WriteJvms(profile, By::kJvm, page);
-    WriteTables(profile, sums, methods, page);
+    WriteEventTitle(part, sums, page);
+    shown.SayWhatIsLeftOut(page);
+    if (&entry == &profile.ledger.events.front()) WriteJvms(part, By::kJvm, page);
+    WriteTables(part, sums, methods, page);
     if (profile.jvms.size() > 2)
-      WriteTables(profile, sums, {.by = By::kJvm, .cutoff = view.cutoff}, page);
-    if (view.threads) WriteTables(profile, sums, threads, page);
-    WriteTables(profile, sums, sites, page);
+      WriteTables(part, sums, {.by = By::kJvm, .cutoff = view.cutoff}, page);
+    if (view.threads) WriteTables(part, sums, threads, page);
+    WriteTables(part, sums, sites, page);
     page.Line("");
     WriteAccount(entry, page);
     page.Line("");
   }
+  WriteWholeJvm(profile, page);
   WriteLabelKeys(profile, page);
   if (has_margins) WriteLegend(page);
   WriteCostAndWarnings(profile.ledger, page);

@@ -28,6 +28,7 @@ struct ReportOptions {
   int width = 0;  // of the terminal; zero never shortens a name
   bool with_ledger = true;
   bool names_jvms = true;  // under the title
+  bool is_alone = false;   // no other event is reported, so it shows what explains its own
   bool is_last = true;     // of several events, after which comes what they share
   std::optional<double>
       cutoff{};                   // the least share that earns a row; if set, `rows` does not apply
@@ -39,8 +40,7 @@ struct ReportOptions {
 // Writes the heaviest rows. Throws std::runtime_error, having written nothing, if the event was not
 // recorded, lacks the subject for kClass, the profile lacks the label for kLabel, or `callers_of`
 // does not name exactly one method.
-void WriteReport(const Profile& profile, Event event, const ReportOptions& options,
-                 const Sink& out);
+void WriteReport(const Profile& whole, Event event, const ReportOptions& options, const Sink& out);
 
 // The `text` format: the methods and the sites of each recorded event.
 void WriteText(const Profile& profile, const View& view, const Sink& out);

@@ -137,7 +137,10 @@ class SiteTable {
       const Sums& part = sums.at(i);
       figures.push_back(events_[i].WeightFigure(part.tally));
       if (CountHeading(events_[i]).empty()) continue;
-      figures.push_back(Info().unit == Unit::kBytes ? Count(part.objects) : Count(part.samples));
+      // A long wait can be several samples.
+      const bool counts_things = CountHeading(events_[i]) != "samples" &&
+                                 (Info().unit == Unit::kBytes || part.objects > 0);
+      figures.push_back(counts_things ? Count(part.objects) : Count(part.samples));
     }
     return figures;
   }

@@ -69,7 +69,8 @@ std::vector<Warning> CpuSource::Caveats(const SamplingOptions& options, bool is_
 }
 
 bool CpuSource::IsWanted(const SamplingOptions& options) const {
-  return options.Has(Event::kCpu) || options.Has(Event::kWall);
+  return options.Has(Event::kCpu) || options.Has(Event::kWall) || options.Has(Event::kHolder) ||
+         options.Has(Event::kSafepoint);
 }
 
 bool CpuSource::MustRestart(const Change& change) const {

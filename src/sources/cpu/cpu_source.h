@@ -5,7 +5,7 @@
 
 namespace candor {
 
-// Runs the signal handler, which `wall` needs too.
+// Runs the signal handler, which all need that look at running threads.
 class CpuSource : public EventSource {
  public:
   explicit CpuSource(SourceHost& host);

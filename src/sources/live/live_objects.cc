@@ -6,8 +6,11 @@
 #include <utility>
 
 #include "src/base/clock.h"
+#include "src/base/scope_guard.h"
 #include "src/jvm/owners.h"
 #include "src/labels/label_reader.h"
+#include "src/sources/live/heap_walk.h"
+#include "src/sources/survivor_floor.h"
 
 namespace candor {
 namespace {
@@ -25,25 +28,6 @@ jweak WeakOrNull(JNIEnv* jni, jobject object) {
 
 void Release(JNIEnv* jni, jweak& reference) {
   if (reference != nullptr) jni->DeleteWeakGlobalRef(std::exchange(reference, nullptr));
-}
-
-// False if it is thrown out.
-bool RaiseToFloor(Survivor& value, double floor, std::minstd_rand& dice) {
-  if (value.bytes >= floor) return true;
-  if (!std::bernoulli_distribution(value.bytes / floor)(dice)) return false;
-  value.objects *= floor / value.bytes;
-  value.bytes = floor;
-  return true;
-}
-
-// One that about halves too many weights, and that sinks again once there are few.
-double NextFloor(std::vector<double> weights, double floor) {
-  constexpr size_t kShare = LiveObjects::kCapacity * 3 / 8;
-  if (weights.size() < kShare / 3) return floor / 2;
-  if (weights.size() <= kShare) return floor;
-  const auto median = weights.begin() + std::ssize(weights) / 2;
-  std::nth_element(weights.begin(), median, weights.end());
-  return std::max(floor, 2 * *median);
 }
 
 }  // namespace
@@ -116,9 +100,35 @@ std::vector<Survivor> LiveObjects::Survivors(JNIEnv* jni) {
     const std::lock_guard lock(mutex_);
     if (!is_started_) return at_stop_;
   }
-  const std::unique_lock lock(sweeping_, std::chrono::seconds(5));
-  if (!lock) throw std::runtime_error("a suspended thread holds the table of live objects");
+  const std::unique_lock lock = LockForSweep();
   return Sweep(jni);
+}
+
+std::unique_lock<std::timed_mutex> LiveObjects::LockForSweep() {
+  std::unique_lock lock(sweeping_, std::chrono::seconds(5));
+  if (!lock) throw std::runtime_error("a suspended thread holds the table of live objects");
+  return lock;
+}
+
+Holdings::Walk LiveObjects::SeekHolders(JNIEnv* jni, int64_t pause_ns) {
+  const std::unique_lock sweeping = LockForSweep();
+  std::vector<Entry> entries = TakeAll();
+  const ScopeGuard put_back([&] {
+    const std::lock_guard lock(mutex_);
+    entries_.insert(entries_.begin(), entries.begin(), entries.end());
+  });
+  HeapWalk walk(jni);
+  std::vector<HeapWalk::Target> targets;
+  targets.reserve(entries.size());
+  for (const Entry& entry : entries) targets.push_back(walk.Seek(entry.object));
+  const Holdings::Walk done = walk.Run(pause_ns);
+  for (size_t i = 0; i < entries.size(); ++i) {
+    entries[i].value.holder = walk.PathTo(targets[i]);
+    entries[i].reach = entries[i].value.holder ? Reach::kYes
+                       : done.is_complete      ? Reach::kNo
+                                               : Reach::kUnknown;
+  }
+  return done;
 }
 
 std::vector<LiveObjects::Entry> LiveObjects::TakeAll() {
@@ -127,6 +137,7 @@ std::vector<LiveObjects::Entry> LiveObjects::TakeAll() {
 }
 
 std::vector<Survivor> LiveObjects::Sweep(JNIEnv* jni) {
+  const int64_t examined_at_ns = host_.examined_at_ns();
   std::vector<Entry> entries = TakeAll();
   ForgottenObjects forgotten{Event::kLive, {}};
   const auto forget_if = [&](auto is_unwanted) {
@@ -138,21 +149,26 @@ std::vector<Survivor> LiveObjects::Sweep(JNIEnv* jni) {
       return true;
     });
   };
-  const auto has_survived = [&](const Entry& entry) { return entry.serial <= survived_until_; };
+  const auto has_survived = [&](const Entry& entry) {
+    return entry.serial <= survived_until_ || entry.reach == Reach::kYes;
+  };
 
   // In two rounds, so that a collection between two looks cannot make a survivor of garbage.
   for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
-    if (!has_survived(*entry) && IsGone(jni, entry->witness ? entry->witness : entry->object))
+    if (entry->serial > survived_until_ &&
+        IsGone(jni, entry->witness ? entry->witness : entry->object))
       survived_until_ = entry->serial;
   }
-  forget_if([&](const Entry& entry) { return IsGone(jni, entry.object); });
+  forget_if(
+      [&](const Entry& entry) { return entry.reach == Reach::kNo || IsGone(jni, entry.object); });
 
   std::vector<double> survivors_weights;
   std::vector<double> newcomers_weights;
   for (const Entry& entry : entries)
     (has_survived(entry) ? survivors_weights : newcomers_weights).push_back(entry.value.bytes);
-  survivors_floor_ = NextFloor(std::move(survivors_weights), survivors_floor_);
-  newcomers_floor_ = NextFloor(std::move(newcomers_weights), newcomers_floor_);
+  constexpr size_t kShare = kCapacity * 3 / 8;
+  survivors_floor_ = NextFloor(std::move(survivors_weights), survivors_floor_, kShare);
+  newcomers_floor_ = NextFloor(std::move(newcomers_weights), newcomers_floor_, kShare);
   std::minstd_rand dice(NowNs());
   forget_if([&](Entry& entry) {
     return !RaiseToFloor(entry.value,
@@ -164,6 +180,7 @@ std::vector<Survivor> LiveObjects::Sweep(JNIEnv* jni) {
   for (Entry& entry : entries) {
     if (!has_survived(entry)) continue;
     Release(jni, entry.witness);
+    entry.value.is_proved = entry.reach == Reach::kYes || entry.value.born_ns < examined_at_ns;
     survivors.push_back(entry.value);
   }
   const std::lock_guard lock(mutex_);

@@ -8,6 +8,7 @@
 #include <random>
 #include <vector>
 
+#include "src/profile/holdings.h"
 #include "src/record/notices.h"
 #include "src/sources/alloc/allocation_weight.h"
 
@@ -18,9 +19,7 @@ namespace candor {
 // An object has survived a collection once something no older than it is gone: another sampled
 // object, or its witness, a piece of garbage made for the purpose.
 //
-// When the table fills, an entry of w bytes below a floor f stays with the chance w / f and then
-// weighs f, so totals stay unbiased. Survivors have a floor of their own, which garbage cannot
-// raise.
+// Survivors have a floor of their own (see survivor_floor.h), which garbage cannot raise.
 //
 // For any Java thread.
 class LiveObjects {
@@ -30,6 +29,7 @@ class LiveObjects {
   struct Host {
     std::function<void(ForgottenObjects)> forgotten;
     std::function<bool()> heap_has_room;  // for a witness, which must never be the last straw
+    std::function<int64_t()> examined_at_ns;
   };
 
   explicit LiveObjects(Host host) : host_(std::move(host)) {}
@@ -43,6 +43,9 @@ class LiveObjects {
   // Now, or at the last Stop.
   std::vector<Survivor> Survivors(JNIEnv* jni);
 
+  // Stops the JVM. Afterwards what was reached has its holder, and what is garbage is forgotten.
+  Holdings::Walk SeekHolders(JNIEnv* jni, int64_t pause_ns);
+
   // All that witnesses have added to the JVM's count of allocated bytes.
   int64_t WitnessBytes() const { return witness_bytes_; }
 
@@ -50,11 +53,14 @@ class LiveObjects {
   size_t MemorySize() const { return is_started_ ? 2 * kCapacity * sizeof(Entry) : 0; }
 
  private:
+  enum class Reach : uint8_t { kUnknown, kYes, kNo };  // by a walk of the heap
+
   struct Entry {
     Survivor value;
     uint64_t serial;
     jweak object = nullptr;
     jweak witness = nullptr;
+    Reach reach = Reach::kUnknown;
   };
 
   jweak MakeWitness(JNIEnv* jni, AllocationWeight weight);
@@ -62,6 +68,7 @@ class LiveObjects {
   // Both leave the table to others meanwhile: a thread can be suspended in a call to the JVM.
   std::vector<Entry> TakeAll();
   std::vector<Survivor> Sweep(JNIEnv* jni);
+  std::unique_lock<std::timed_mutex> LockForSweep();
 
   const Host host_;
   std::atomic<bool> is_started_{false};

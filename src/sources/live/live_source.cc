@@ -10,7 +10,8 @@ std::unique_ptr<EventSource> MakeSource<LiveSource>(SourceHost& host) {
 LiveSource::LiveSource(SourceHost& host)
     : EventSource(Event::kLive, host),
       objects_({.forgotten = [&host](ForgottenObjects notice) { host.Post(std::move(notice)); },
-                .heap_has_room = [&host] { return host.Traits().TheHeap().HasRoom(); }}) {}
+                .heap_has_room = [&host] { return host.Traits().TheHeap().HasRoom(); },
+                .examined_at_ns = [&host] { return host.HeapExaminedAtNs(); }}) {}
 
 std::string LiveSource::WhyNot(const SamplingOptions& options) const {
   if (Host().Traits().Jdk() < 11) return "'live' needs JDK 11 or later";

@@ -18,6 +18,9 @@ class LiveSource : public EventSource {
   void Start(JNIEnv*, const SamplingOptions&) override { objects_.Start(); }
   void Stop(JNIEnv* jni, bool) override { objects_.Stop(jni); }
   std::vector<Survivor> Survivors(JNIEnv* jni) override { return objects_.Survivors(jni); }
+  std::optional<Holdings::Walk> SeekHolders(JNIEnv* jni, int64_t pause_ns) override {
+    return objects_.SeekHolders(jni, pause_ns);
+  }
   size_t MemorySize() const override { return objects_.MemorySize(); }
 
  private:

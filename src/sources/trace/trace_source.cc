@@ -114,22 +114,16 @@ class TraceSource : public EventSource {
 
  private:
   void DefineHooks(JNIEnv* jni) {
-    if (jvm_.Jdk() >= 21) {
-      const LocalFrame frame(jni);
-      jclass type = jni->FindClass("java/lang/BaseVirtualThread");
-      CheckNoException(jni, "find its virtual threads");
-      virtual_thread_ = static_cast<jclass>(jni->NewGlobalRef(type));
-    }
     OwnerLock::Prepare();
     hook_class_.emplace(jni, HookClass::Natives{Enter, End<false>, End<true>, Constructed});
   }
 
   int64_t VirtualId(JNIEnv* jni, jthread thread) const {
     thread_local int64_t platform_id = 0;
-    if (virtual_thread_ == nullptr) return CallCounter::kPlatformThread;
+    if (jvm_.Jdk() < 21) return CallCounter::kPlatformThread;
     const int64_t id = jvm_.Threads().Id(jni, thread);
     if (id == platform_id) return CallCounter::kPlatformThread;
-    if (jni->IsInstanceOf(thread, virtual_thread_) == JNI_TRUE) return id;
+    if (jvm_.IsVirtual(jni, thread)) return id;
     platform_id = id;
     return CallCounter::kPlatformThread;
   }
@@ -203,15 +197,14 @@ class TraceSource : public EventSource {
     sample.header.objects = static_cast<double>(stands_for_ns) / static_cast<double>(length_ns);
     sample.header.weight =
         std::llround(sample.header.objects * static_cast<double>(call.own_slow_ns));
-    if (!sample.WriteTo(Host().RingOf(Event::kTrace)))
-      Host().LossesOf(Event::kTrace).Add(sample.header);
+    Host().Deliver(Event::kTrace, sample);
     Host().Post(Span{.time_ns = call.start_ns,
                      .duration_ns = call.end_ns - call.start_ns,
                      .kind = call.has_thrown ? SpanKind::kThrownCall : SpanKind::kCall,
                      .thread = CallCounter::IsOfVirtualThread(token)
                                    ? -jvm_.Threads().Id(jni, thread)
                                    : sample.header.tid,
-                     .cpu_ns = cpu_ns,
+                     .inner_ns = cpu_ns,
                      .name = methods_.At(call.method)->name});
   }
 
@@ -221,7 +214,6 @@ class TraceSource : public EventSource {
   CallCounter counter_{methods_};
   Instrumenter instrumenter_;
   std::optional<HookClass> hook_class_;
-  jclass virtual_thread_ = nullptr;
   std::vector<TracePattern> patterns_;  // empty while it is off
   WaitThinner thinner_;
   std::atomic<int> depth_{0};

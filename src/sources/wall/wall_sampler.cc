@@ -19,16 +19,6 @@ constexpr size_t kIdleLooksPerTick = 128;
 constexpr size_t kMostTicksPerLook = 16;
 constexpr int kLooksToChangePace = 8;
 
-// It may be waiting for a core, and then its clock stands still.
-bool IsRunnable(pid_t tid) {
-  try {
-    const std::optional<TaskList::Task> task = TaskList::Describe(tid);
-    return task && task->is_runnable;
-  } catch (const std::bad_alloc&) {
-    return false;  // it would end the process
-  }
-}
-
 }  // namespace
 
 void WallSampler::Start(int64_t interval_ns, int depth) {
@@ -36,6 +26,7 @@ void WallSampler::Start(int64_t interval_ns, int depth) {
   frames_.resize(depth + 1);
   tick_ns_ = NowNs();
   ticker_ = std::thread([this, interval_ns] { Run(interval_ns); });
+  leaves_frozen_ = false;
   is_started_ = true;
 }
 
@@ -142,9 +133,10 @@ void WallSampler::Read(Watched& thread) {
   thread.weighed_until_ns = tick_ns_;
   thread.labels = labels;
   if (look.result == Look::Result::kRunsJava) return;
+  if (leaves_frozen_ && IsFrozenAndStill(look.walk.outcome, look.state)) return;
 
   const bool runs = ReadClockNs(ThreadCpuClock(thread.tid)) != thread.cpu_ns ||
-                    (look.is_in_native && IsRunnable(thread.tid));
+                    (look.is_in_native && TaskList::IsRunnable(thread.tid));
   const SampleHeader sample{.time_ns = NowNs(),
                             .weight = weight_ns,
                             .tid = thread.tid,

@@ -29,6 +29,12 @@ class WallSampler {
   void AddThread(pid_t tid, JNIEnv* jni);
   void RemoveThread(pid_t tid);
 
+  // Until the next Start, such threads get no samples here.
+  static bool IsFrozenAndStill(Outcome outcome, ThreadState state) {
+    return outcome == Outcome::kFrozen && state != ThreadState::kRunning;
+  }
+  void LeaveFrozenToOthers() { leaves_frozen_ = true; }
+
   int64_t CpuTimeNs() const { return cpu_time_ns_; }
   int64_t LastStretchedNs() const { return stretched_at_ns_; }
 
@@ -58,6 +64,7 @@ class WallSampler {
   Losses& losses_;
   std::atomic<int64_t> cpu_time_ns_{0};
   std::atomic<int64_t> stretched_at_ns_{0};
+  std::atomic<bool> leaves_frozen_{false};
   std::thread ticker_;
 
   std::mutex mutex_;

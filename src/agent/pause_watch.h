@@ -1,0 +1,52 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <functional>
+#include <mutex>
+
+#include "src/jvm/perf_counters.h"
+#include "src/profile/timeline.h"
+
+namespace candor {
+
+// Makes spans of the JVM's pauses. JVMTI tells only of collections, and only from when all threads
+// have stopped; the time before that, the cause and the other pauses come from the JVM's counters.
+// Thread-safe, and never calls the JVM.
+class PauseWatch {
+ public:
+  explicit PauseWatch(std::function<void(Span)> post) : post_(std::move(post)) {}
+
+  void Start(const VmTables& tables);  // before the events are switched on
+  void OnGcStart();
+  void OnGcFinish();
+  void Poll();  // about ten times a second
+
+  // As SourceHost has it.
+  int64_t HeapExaminedAtNs() const;
+
+ private:
+  void PostOthers(int64_t now_ns, int own_safepoints);
+  std::string Cause(bool is_young, bool is_full) const;
+
+  const std::function<void(Span)> post_;
+  std::mutex mutex_;
+  PerfCounter count_, waited_, stopped_, cause_, last_cause_;
+  std::array<PerfCounter, 2> collections_;  // young and full
+  std::atomic<bool> is_concurrent_{false};  // ZGC or Shenandoah
+  std::atomic<int64_t> examined_at_ns_{0};
+
+  // What has been read of the three counters.
+  int64_t seen_count_ = 0;
+  int64_t seen_waited_ns_ = 0;
+  int64_t seen_stopped_ns_ = 0;
+  // What has been read but is in no span yet; and what is in a span but has not been counted yet.
+  int64_t other_safepoints_ = 0;
+  int64_t unclaimed_wait_ns_ = 0;
+  int64_t credit_ns_ = 0;
+
+  Span open_{0, 0};
+  std::array<int64_t, 2> collections_before_{};
+};
+
+}  // namespace candor
