@@ -108,7 +108,7 @@ void JvmRecorder::StartSources(SamplingOptions wanted) {
   }
   watch_.depth = sampling_.depth;
   watch_.groups.Choose({sampling_.only_threads});
-  if (is_first) pauses_.Start(traits_.Tables());
+  if (is_first) pauses_.Start(traits_.Tables(), traits_.Jdk());
   primer_->Configure(WalkersFor(sampling_, traits_.TheWalker()), sampling_.memory);
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   if (is_first || before.walker != sampling_.walker) primer_->PrimeLoadedClasses(jni);

@@ -8,8 +8,9 @@
 
 namespace candor {
 
-void PauseWatch::Start(const VmTables& tables) {
+void PauseWatch::Start(const VmTables& tables, int jdk) {
   const std::lock_guard lock(mutex_);
+  time_has_wait_ = jdk < 13;
   count_ = {tables, "sun.rt.safepoints"};
   waited_ = {tables, "sun.rt.safepointSyncTime"};
   stopped_ = {tables, "sun.rt.safepointTime"};
@@ -21,11 +22,11 @@ void PauseWatch::Start(const VmTables& tables) {
   seen_count_ = count_.Number();
   seen_waited_ns_ = waited_.Number();
   seen_stopped_ns_ = stopped_.Number();
-  other_safepoints_ = unclaimed_wait_ns_ = credit_ns_ = open_.time_ns = 0;
+  unclaimed_safepoints_ = unclaimed_wait_ns_ = credit_ns_ = open_.time_ns = 0;
 }
 
-// A safepoint is counted as it begins, its wait once all threads have stopped, and its whole time
-// at its end.
+// A safepoint is counted as it begins, its wait once all threads have stopped, and its time at its
+// end. From JDK 13 that time leaves out the wait.
 void PauseWatch::PostOthers(int64_t now_ns, int own_safepoints) {
   // Each collection leaves a little over, for what the JVM does around it.
   constexpr int64_t kLeastNs = 1'000'000;
@@ -35,17 +36,20 @@ void PauseWatch::PostOthers(int64_t now_ns, int own_safepoints) {
   };
   const int64_t stopped_ns = rise(stopped_, seen_stopped_ns_);
   unclaimed_wait_ns_ += rise(waited_, seen_waited_ns_);
-  other_safepoints_ =
-      std::max<int64_t>(other_safepoints_ + rise(count_, seen_count_) - own_safepoints, 0);
-  if (stopped_ns == 0) return;
-  const int64_t others_ns = stopped_ns - std::min(credit_ns_, stopped_ns);
+  unclaimed_safepoints_ += rise(count_, seen_count_);
+  const int64_t others = std::max<int64_t>(unclaimed_safepoints_ - own_safepoints, 0);
+  if (stopped_ns == 0 && own_safepoints == 0) return;
+  int64_t others_ns = stopped_ns - std::min(credit_ns_, stopped_ns);
   credit_ns_ -= stopped_ns - others_ns;
-  if (other_safepoints_ == 0 && others_ns < 10 * kLeastNs) return;
-  const int64_t waited_ns = std::min(unclaimed_wait_ns_, others_ns);
+  unclaimed_safepoints_ = 0;
+  if (own_safepoints != 0 && (others == 0 || stopped_ns == 0)) return;
+
+  // Nothing tells the waits of safepoints apart that came between two readings.
+  int64_t waited_ns = own_safepoints == 0 ? unclaimed_wait_ns_ : unclaimed_wait_ns_ * others / (others + 1);
+  if (time_has_wait_) waited_ns = std::min(unclaimed_wait_ns_, others_ns);
   unclaimed_wait_ns_ -= waited_ns;
-  // The last of several may be under way.
-  other_safepoints_ = own_safepoints == 0 && other_safepoints_ > 1 ? 1 : 0;
-  if (others_ns < kLeastNs) return;
+  if (!time_has_wait_) others_ns += waited_ns;
+  if (others_ns < (others == 0 ? 10 : 1) * kLeastNs) return;
   post_({.time_ns = now_ns - unclaimed_wait_ns_ - others_ns,
          .duration_ns = others_ns,
          .kind = SpanKind::kOtherPause,
@@ -74,7 +78,7 @@ void PauseWatch::OnGcFinish() {
   Span pause = std::exchange(open_, {0, 0});
   if (pause.time_ns == 0) return;
   pause.duration_ns = NowNs() - pause.time_ns;
-  credit_ns_ += pause.duration_ns;
+  credit_ns_ += pause.duration_ns - (time_has_wait_ ? 0 : std::max<int64_t>(pause.inner_ns, 0));
   if (cause_.Exists()) {
     const bool is_young = collections_[0].Number() != collections_before_[0];
     const bool is_full = collections_[1].Number() != collections_before_[1];

@@ -17,7 +17,7 @@ class PauseWatch {
  public:
   explicit PauseWatch(std::function<void(Span)> post) : post_(std::move(post)) {}
 
-  void Start(const VmTables& tables);  // before the events are switched on
+  void Start(const VmTables& tables, int jdk);  // before the events are switched on
   void OnGcStart();
   void OnGcFinish();
   void Poll();  // about ten times a second
@@ -33,6 +33,7 @@ class PauseWatch {
   std::mutex mutex_;
   PerfCounter count_, waited_, stopped_, cause_, last_cause_;
   std::array<PerfCounter, 2> collections_;  // young and full
+  bool time_has_wait_ = false;
   std::atomic<bool> is_concurrent_{false};  // ZGC or Shenandoah
   std::atomic<int64_t> examined_at_ns_{0};
 
@@ -41,7 +42,7 @@ class PauseWatch {
   int64_t seen_waited_ns_ = 0;
   int64_t seen_stopped_ns_ = 0;
   // What has been read but is in no span yet; and what is in a span but has not been counted yet.
-  int64_t other_safepoints_ = 0;
+  int64_t unclaimed_safepoints_ = 0;
   int64_t unclaimed_wait_ns_ = 0;
   int64_t credit_ns_ = 0;
 

@@ -21,7 +21,8 @@ Exporter::Exporter(StackTable& stacks, const ThreadTable& threads,
 uint32_t Exporter::Add(const Journal::Entry& entry, bool is_timed) {
   if (!query_.Wants(entry.key.event)) return kNoRow;
   Count(entry);
-  if (query_.detail == Query::Detail::kLedger) return kNoRow;
+  // The ledger names a gauge's largest sites.
+  if (query_.detail == Query::Detail::kLedger && !InfoOf(entry.key.event).IsGauge()) return kNoRow;
   const uint32_t index = RowOf(entry.key);
   Sample& row = profile_.samples[index];
   row.count += entry.count;

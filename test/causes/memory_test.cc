@@ -41,8 +41,8 @@ TEST(NativeMemoryUnderJemalloc, IsCountedOnce) {
   Java java(kUsualJdk, {"Spills", "leak", SpillsLibrary()},
             {.agent = "event=nativelive,nativemem=160k", .flags = {"-Xmx200m"}});
   unsetenv("LD_PRELOAD");
-  EXPECT_THAT(java.Finish().process.Err(), Not(HasSubstr("cannot be preloaded")));
   ExpectEachLeak(java);
+  EXPECT_THAT(java.process.Err(), Not(HasSubstr("cannot be preloaded")));
 }
 
 TEST(NativeMemoryHooks, AreGoneAfterStop) {

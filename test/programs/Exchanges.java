@@ -45,7 +45,7 @@ public class Exchanges {
             Crew.awaitOrder("waiting");
             return;
         }
-        for (int millis : new int[] {30, 3}) {
+        for (int millis : new int[] {30, 10}) {
             int port = serve(servers, millis);
             for (int i = 0; i < 3; i++) {
                 Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);

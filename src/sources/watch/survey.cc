@@ -82,8 +82,12 @@ pid_t Survey::GroupOf(JNIEnv* jni, jthread thread) {
 
 void Survey::Record(const Round& round, Event event, std::span<const Found> threads,
                     const Describer& describe) {
-  constexpr int64_t kReadingNs = 250'000;
-  const auto most = static_cast<size_t>(std::clamp<int64_t>(kReadingNs / usual_read_ns_, 4, 64));
+  // Of tens of thousands, nearly all are parked in a few places.
+  constexpr double kCrowd = 20'000;
+  double population = 0;
+  for (const Found& one : threads) population += one.stands_for;
+  const int64_t reading_ns = population < kCrowd ? 1'000'000 : 200'000;
+  const auto most = static_cast<size_t>(std::clamp<int64_t>(reading_ns / usual_read_ns_, 4, 128));
   const auto weight_of = [&](const Found& one) {
     return one.stands_for * static_cast<double>(round.elapsed_ns);
   };
