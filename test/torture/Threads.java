@@ -104,7 +104,7 @@ final class Threads {
         return 0;
     }
 
-    static void virtual() throws ReflectiveOperationException {
+    static void virtual() throws Exception {
         ExecutorService threads = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
         List<Callable<Long>> tasks = new ArrayList<>();
         for (int i = 0; i < 100; i++) {
