@@ -14,6 +14,12 @@ filegroup(
     visibility = ["//test:__subpackages__"],
 )
 
+filegroup(
+    name = "clinic",
+    srcs = glob(["examples/clinic/*.java"]),
+    visibility = ["//test:__subpackages__"],
+)
+
 exports_files([
     "VERSION",
     "docs/options.md",

@@ -15,16 +15,19 @@ namespace candor {
 namespace {
 
 constexpr std::string_view kPlainText = "text/plain; charset=utf-8";
+constexpr std::string_view kHtmlText = "text/html; charset=utf-8";
 constexpr std::string_view kPprofFolder = "/debug/pprof/";
 
 std::string_view RouteOf(const EventInfo& info) {
   return info.pprof_route.empty() ? info.name : info.pprof_route;
 }
 
-std::string Index() {
+// A browser gets links.
+std::string Index(bool is_for_browser) {
   std::string text;
   const auto add = [&](std::string_view path, std::string_view what) {
-    text += fmt::format("{:<32} {}\n", path, what);
+    text += is_for_browser ? fmt::format("<li><a href=\"../..{0}\">{0}</a>: {1}\n", path, what)
+                           : fmt::format("{:<32} {}\n", path, what);
   };
   add("/", "The flame graph");
   add("/metrics", "The ledger, for Prometheus");
@@ -33,7 +36,8 @@ std::string Index() {
     add(fmt::format("{}{}{}", kPprofFolder, RouteOf(info), is_timed ? "?seconds=30" : ""),
         fmt::format("{}{}", info.title, is_timed || info.IsGauge() ? "" : " since the start"));
   }
-  return text;
+  if (!is_for_browser) return HttpReply(kPlainText, text);
+  return HttpReply(kHtmlText, "<!doctype html><title>Candor</title><ul>\n" + text + "</ul>\n");
 }
 
 template <typename Parser>
@@ -77,7 +81,7 @@ std::optional<std::string> Endpoints::Route(const HttpRequest& request, Server::
       return Pprof(request, info.event, client);
   }
   if (request.path == kPprofFolder || request.path + '/' == kPprofFolder)
-    return HttpReply(kPlainText, Index());
+    return Index(request.wants_html);
   throw HttpRefusal(404, ErrorCode::kBadOption,
                     "there is no " + Quoted(request.path) + "; /debug/pprof/ lists what there is");
 }
@@ -93,12 +97,16 @@ std::string Endpoints::Metrics() {
 
 std::string Endpoints::Page(const HttpRequest& request) {
   Query query{.last = Parameter(request, "last", ParseDuration)};
+  if (!query.last) query.last = Parameter(request, "seconds", ParseDuration);
   Recording& recording = session_.StartedWith({});
   const Options& options = recording.TheOptions();
   if (!query.last) query.last = options.window;
   const Profile profile = recording.Samples().Snapshot(query);
-  return HttpReply("text/html; charset=utf-8", ProfileAsReply(profile, {Format::kHtml, options.view,
-                                                                        EventsOf(profile.ledger)}));
+  const Output page{.format = Format::kHtml,
+                    .view = options.view,
+                    .events = EventsOf(profile.ledger),
+                    .is_live = true};
+  return HttpReply(kHtmlText, ProfileAsReply(profile, page));
 }
 
 std::optional<std::string> Endpoints::Pprof(const HttpRequest& request, Event event,
@@ -159,7 +167,7 @@ std::string Endpoints::Deliver(const Order& order, Profile profile, const Record
   } else {
     WritePprof(profile, order.events.front(), out);
   }
-  return HttpReply("application/octet-stream", std::move(body));
+  return HttpDownload(std::string(InfoOf(order.events.front()).name) + ".pb.gz", std::move(body));
 }
 
 void Endpoints::Tick(Session::Clock::time_point now) {

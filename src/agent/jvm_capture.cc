@@ -64,6 +64,7 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
 void JvmCapture::Stop() {
   if (!std::exchange(is_running_, false)) return;
   if (started_ns_ != 0) {
+    if (options_.examines && !options_.holders) log_.Guard([&] { ExamineHeap(); });
     log_.Guard([&] { CatchUp(0); });
     log_.Guard([&] { NoteVitals(true); });
   }
@@ -83,6 +84,19 @@ void JvmCapture::Stop() {
     });
     log_.Guard([&] { meters_.Stop(recorder_.ReadMeters(options_)); });
   });
+}
+
+// Only if there may be a leak that no collection has settled.
+void JvmCapture::ExamineHeap() {
+  constexpr ptrdiff_t kFewestObjects = 10;
+  const int64_t lately_ns = NowNs() - (NowNs() - started_ns_) / 4;
+  const auto is_in_doubt = [&](const Survivor& one) {
+    return InfoOf(one.event).HasSubject() && !one.is_proved && one.born_ns < lately_ns;
+  };
+  if (recorder_.IsJvmEnding() || !options_.Has(Event::kLive)) return;
+  if (recorder_.Pauses().LastCollectionNs() < lately_ns ||
+      std::ranges::count_if(OwnSurvivors(), is_in_doubt) >= kFewestObjects)
+    recorder_.Examiner().Examine(recorder_.CurrentJni());
 }
 
 void JvmCapture::CatchUp(int64_t least_age_ns) {

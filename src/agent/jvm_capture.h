@@ -42,6 +42,7 @@ class JvmCapture : public Capture {
   std::vector<Survivor> OwnSurvivors();
   std::vector<Warning> Verdicts();
   void CatchUp(int64_t least_age_ns);
+  void ExamineHeap();
   bool KeepsVitals() const;
   void NoteVitals(bool with_resident);
 

@@ -92,8 +92,10 @@ const Jvm& JvmFacts::Get() const {
   return *jvm_;
 }
 
-void JvmFacts::Claim(Profile& profile) const {
+void JvmFacts::Claim(JNIEnv* jni, Profile& profile) const {
   profile.jvms = {Jvm(), Get()};
+  profile.jvms.back().own_packages =
+      packages_.With(jni, profile, LaunchProperty(jvmti_, "java.class.path"));
   for (Thread& thread : profile.threads) thread.jvm = 1;
 }
 

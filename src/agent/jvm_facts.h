@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "src/agent/own_packages.h"
 #include "src/jvm/vm_tables.h"
 #include "src/profile/profile.h"
 
@@ -17,7 +18,7 @@ class JvmFacts {
   JvmFacts(jvmtiEnv* jvmti, const VmTables& tables) : jvmti_(jvmti), tables_(tables) {}
 
   // Says that all of the profile's threads are this JVM's. For any Java thread.
-  void Claim(Profile& profile) const;
+  void Claim(JNIEnv* jni, Profile& profile) const;
 
   const Jvm& Get() const;
 
@@ -28,6 +29,7 @@ class JvmFacts {
   const VmTables& tables_;
   mutable std::mutex mutex_;
   mutable std::optional<Jvm> jvm_;
+  mutable OwnPackages packages_{tables_, jvmti_};
 };
 
 }  // namespace candor

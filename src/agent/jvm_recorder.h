@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "src/agent/combined_options.h"
+#include "src/agent/heap_examiner.h"
 #include "src/agent/jvm_facts.h"
 #include "src/agent/meter_book.h"
 #include "src/agent/pause_watch.h"
@@ -80,6 +81,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   std::vector<Warning> WarningsFor(const SamplingOptions& options) const;
   Meters ReadMeters(const SamplingOptions& options);
   VitalsReader& TheVitals() { return vitals_; }
+  HeapExaminer& Examiner() { return examiner_; }
   void RefreshThreadNames() { thread_watch_->Refresh(CurrentJni()); }
   Processor& TheProcessor() { return processor_; }
 
@@ -124,6 +126,7 @@ class JvmRecorder : public Recorder, public SourceHost {
   std::optional<AgentThread> processor_thread_;
   PauseWatch pauses_{[this](Span span) { processor_.Post(std::move(span)); }};
   VitalsReader vitals_{*this};
+  HeapExaminer examiner_{jvmti_, traits_, pauses_};
   std::atomic<bool> is_jvm_ending_{false};
   std::atomic<bool> will_dump_heap_{false};
   std::atomic<bool> is_past_heap_dumps_{false};

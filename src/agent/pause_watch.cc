@@ -45,7 +45,8 @@ void PauseWatch::PostOthers(int64_t now_ns, int own_safepoints) {
   if (own_safepoints != 0 && (others == 0 || stopped_ns == 0)) return;
 
   // Nothing tells the waits of safepoints apart that came between two readings.
-  int64_t waited_ns = own_safepoints == 0 ? unclaimed_wait_ns_ : unclaimed_wait_ns_ * others / (others + 1);
+  int64_t waited_ns =
+      own_safepoints == 0 ? unclaimed_wait_ns_ : unclaimed_wait_ns_ * others / (others + 1);
   if (time_has_wait_) waited_ns = std::min(unclaimed_wait_ns_, others_ns);
   unclaimed_wait_ns_ -= waited_ns;
   if (!time_has_wait_) others_ns += waited_ns;
@@ -78,6 +79,7 @@ void PauseWatch::OnGcFinish() {
   Span pause = std::exchange(open_, {0, 0});
   if (pause.time_ns == 0) return;
   pause.duration_ns = NowNs() - pause.time_ns;
+  last_collection_ns_ = pause.time_ns;
   credit_ns_ += pause.duration_ns - (time_has_wait_ ? 0 : std::max<int64_t>(pause.inner_ns, 0));
   if (cause_.Exists()) {
     const bool is_young = collections_[0].Number() != collections_before_[0];
@@ -86,7 +88,14 @@ void PauseWatch::OnGcFinish() {
     // A pause that is neither ends a marking of the whole heap.
     if (is_full || !is_young) examined_at_ns_ = pause.time_ns;
   }
+  if (is_examining_ && !pause.name.starts_with("full")) pause.name = kExamination;
   post_(std::move(pause));
+}
+
+void PauseWatch::EndExamination(int64_t start_ns) {
+  const std::lock_guard lock(mutex_);
+  is_examining_ = false;
+  examined_at_ns_ = std::max<int64_t>(examined_at_ns_, start_ns);
 }
 
 std::string PauseWatch::Cause(bool is_young, bool is_full) const {

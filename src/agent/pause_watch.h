@@ -22,6 +22,12 @@ class PauseWatch {
   void OnGcFinish();
   void Poll();  // about ten times a second
 
+  // Pauses between these two are named kExamination. `start_ns` is zero if the cycle failed.
+  void BeginExamination() { is_examining_ = true; }
+  void EndExamination(int64_t start_ns);
+
+  int64_t LastCollectionNs() const { return last_collection_ns_; }
+
   // As SourceHost has it.
   int64_t HeapExaminedAtNs() const;
 
@@ -35,6 +41,8 @@ class PauseWatch {
   std::array<PerfCounter, 2> collections_;  // young and full
   bool time_has_wait_ = false;
   std::atomic<bool> is_concurrent_{false};  // ZGC or Shenandoah
+  std::atomic<bool> is_examining_{false};
+  std::atomic<int64_t> last_collection_ns_{0};
   std::atomic<int64_t> examined_at_ns_{0};
 
   // What has been read of the three counters.

@@ -61,7 +61,7 @@ Profile JvmCapture::Snapshot(const Query& query) {
   Account(profile, query, elapsed, start_ns);
   AddVitals(profile.ledger, query, start_ns);
   DateTimeline(profile.timeline);
-  recorder_.Facts().Claim(profile);
+  recorder_.Facts().Claim(recorder_.CurrentJni(), profile);
   return std::move(profile);
 }
 

@@ -37,6 +37,17 @@ int64_t ResidentBytesIn(AddressRange range) {
   return bytes;
 }
 
+// The lowest of the kernel's limits that can be read. A thread takes two mappings.
+int64_t ThreadLimit() {
+  const auto number_in = [](const char* path) {
+    const int64_t number = std::strtoll(KernelFile(path).c_str(), nullptr, 10);
+    return number > 0 ? number : INT32_MAX;
+  };
+  return std::min({number_in("/sys/fs/cgroup/pids.max"), number_in("/proc/sys/kernel/threads-max"),
+                   number_in("/proc/sys/kernel/pid_max"),
+                   number_in("/proc/sys/vm/max_map_count") / 2});
+}
+
 AddressRange HeapRange(const VmTables& tables) {
   const auto heap = tables.StaticAddress({"Universe"}, {"_collectedHeap"});
   const auto reserved = tables.Offset({"CollectedHeap"}, {"_reserved"});
@@ -84,9 +95,24 @@ VitalsReader::Reading VitalsReader::Read(JNIEnv* jni, bool has_cpu_limit) {
       held.periods > 0)
     reading.insert({{"cpu_periods", held.periods}, {"cpu_periods_throttled", held.throttled}});
   // Asking runs Java code, which allocates.
-  if (!lacks_pools_ && !host_.IsJvmEnding() && jvm.TheHeap().HasRoom()) AddPools(jni, pools_);
+  if (!host_.IsJvmEnding() && jvm.TheHeap().HasRoom()) {
+    if (!lacks_pools_) AddPools(jni, pools_);
+    if (!lacks_queues_) AddQueues(jni, reading);
+  }
   reading.insert(pools_.begin(), pools_.end());
   return reading;
+}
+
+void VitalsReader::AddQueues(JNIEnv* jni, Reading& reading) try {
+  // Programs that make pool after pool must not crowd out the other series.
+  constexpr size_t kMostNames = 24;
+  if (!queues_) queues_.emplace(jni, host_.Traits().Tables(), host_.Traits().Jdk());
+  for (const auto& [pool, length] : queues_->Read(jni, host_.TheWatch().roster)) {
+    if (pool_names_.size() < (length > 0 ? kMostNames : kMostNames / 2)) pool_names_.insert(pool);
+    if (pool_names_.contains(pool)) reading["queued " + pool] = length;
+  }
+} catch (const std::runtime_error&) {
+  lacks_queues_ = true;
 }
 
 // The counters for these are brought up to date only by a collection.
@@ -126,6 +152,8 @@ void VitalsReader::AddPools(JNIEnv* jni, Reading& reading) try {
 
 void VitalsReader::AddResident(Reading& reading) const {
   const JvmTraits& jvm = host_.Traits();
+  reading["machine_memory"] = BytesInStatus(KernelFile("/proc/meminfo"), "MemTotal:");
+  reading["thread_limit"] = ThreadLimit();
   if (TryOut({{SYS_mincore}}) != Verdict::kHarmless) return;
   const std::string status = KernelFile("/proc/self/status");
   int64_t stacks = 0;

@@ -4,8 +4,10 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
+#include "src/agent/task_queues.h"
 #include "src/jvm/boot_class.h"
 #include "src/jvm/perf_counters.h"
 #include "src/sources/watch/watch.h"
@@ -21,17 +23,21 @@ class VitalsReader {
 
   // What is cheap enough for every second.
   Reading Read(JNIEnv* jni, bool has_cpu_limit);
-  // Adds how much of each part of the process is resident.
+  // Adds how much of each part of the process is resident, and the machine's limits.
   void AddResident(Reading& reading) const;
 
  private:
   int64_t Counter(const char* name);
+  void AddQueues(JNIEnv* jni, Reading& reading);
   void AddPools(JNIEnv* jni, Reading& reading);
 
   SourceHost& host_;
   std::map<std::string, PerfCounter> counters_;
   Reading pools_;  // as last read
   bool lacks_pools_ = false;
+  std::optional<TaskQueues> queues_;
+  std::set<std::string> pool_names_;
+  bool lacks_queues_ = false;
 };
 
 }  // namespace candor

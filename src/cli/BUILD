@@ -9,6 +9,7 @@ cc_library(
     deps = [
         "//src/analysis/diff",
         "//src/analysis/edit",
+        "//src/analysis/explain",
         "//src/base",
         "//src/cli/attach",
         "//src/formats",

@@ -54,7 +54,7 @@ void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
 
 void AddAgentFlags(const Flags& flags, Purpose purpose, std::string_view names) {
   for (const OptionSpec& spec : OptionTable()) {
-    if (IsAmong(FindEvent(spec.name) != nullptr ? "event" : spec.name, names))
+    if (IsAmong(spec.name, names) || (FindEvent(spec.name) != nullptr && IsAmong("event", names)))
       AddAgentFlag(flags, purpose, spec);
   }
 }

@@ -58,7 +58,7 @@ CommandLine::CommandLine()
   app_->set_version_flag("--version", std::string("candor ") + kVersion);
   app_->require_subcommand(1);
   app_->footer(
-      "Begin with 'candor list', then 'candor record PID'. Each command has its own --help.");
+      "Begin with 'candor list', then 'candor explain PID'. Each command has its own --help.");
 }
 
 CommandLine::~CommandLine() = default;

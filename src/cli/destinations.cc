@@ -7,8 +7,10 @@
 #include <filesystem>
 #include <system_error>
 
+#include "src/analysis/explain/explain.h"
 #include "src/cli/agent_options.h"
 #include "src/cli/terminal.h"
+#include "src/formats/text/findings_text.h"
 #include "src/options/text.h"
 #include "src/output/files.h"
 #include "src/output/output.h"
@@ -23,7 +25,7 @@ void AddOutputFlag(const Flags& flags, const std::string& otherwise) {
 
 void AddAppFlag(const Flags& flags) {
   flags.List("--app", flags.Shared().app_prefixes, "PREFIX",
-             "Charge library time to your code in this package");
+             "The package of your own code, to which library time is charged");
 }
 
 Destinations::Destinations(const Arguments& arguments, const char* otherwise, int pid)
@@ -79,7 +81,7 @@ void Destinations::Write(const Profile& profile, const std::vector<Event>& event
                          const std::string& title) const {
   SaveLedger(profile.ledger, options_.ledger);
   for (const auto& [path, format] : destinations_) {
-    const Output output{format, options_.view, events, title};
+    const Output output{format, options_.view, events, title, app_prefixes_};
     if (path != kStandardOutput) {
       Say("wrote " + SaveProfile(profile, output, path));
       continue;
@@ -93,8 +95,14 @@ void Destinations::Write(const Profile& profile, const std::vector<Event>& event
   }
 }
 
-void Destinations::Present(const Profile& profile, const std::string& title,
-                           bool owns_standard_output) const {
+std::string Destinations::ReadableFile() const {
+  const auto found = std::ranges::find_if(destinations_, [](const Destination& to) {
+    return to.path != kStandardOutput && (to.format == Format::kJfr || to.format == Format::kPprof);
+  });
+  return found == destinations_.end() ? "" : found->path;
+}
+
+void Destinations::Save(const Profile& profile, const std::string& title) const {
   const std::vector<Event> events = EventsOf(profile.ledger);
   try {
     Write(profile, events, title);
@@ -103,18 +111,26 @@ void Destinations::Present(const Profile& profile, const std::string& title,
                                           MakeTemporaryFolder("candor-") + "/profile.pb.gz"));
     throw;
   }
+}
+
+void Destinations::Present(const Profile& profile, const std::string& title,
+                           bool owns_standard_output) const {
+  Save(profile, title);
+  const std::vector<Event> events = EventsOf(profile.ledger);
   const bool is_taken = std::ranges::count(destinations_, kStandardOutput, &Destination::path) > 0;
   FILE* const stream = owns_standard_output && !is_taken ? stdout : stderr;
   ReportOptions report = ReportFor(stream);
   report.rows = 10;
   report.app_prefixes = app_prefixes_;
+  const Sink out = [&](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); };
   for (const Event event : events) {
-    std::fputc('\n', stream);
+    out("\n");
     report.names_jvms = event == events.front();
     report.is_last = event == events.back();
-    WriteReport(profile, event, report,
-                [&](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); });
+    WriteReport(profile, event, report, out);
   }
+  WriteTopProblems(Explain(profile, app_prefixes_), ReadableFile(),
+                   {out, report.colour, report.width});
 }
 
 std::string MakeTemporaryFolder(const std::string& prefix) {

@@ -28,8 +28,12 @@ class Destinations {
   void Write(const Profile& profile, const std::vector<Event>& events,
              const std::string& title) const;
 
-  // For a profile that exists nowhere else. Prints its hottest methods and its ledger too, and if a
-  // file cannot be written it saves the profile in the folder for temporary files before it throws.
+  // For a profile that exists nowhere else. If a file cannot be written, it saves the profile in
+  // the folder for temporary files before it throws.
+  void Save(const Profile& profile, const std::string& title) const;
+  // The first that `candor report` reads whole; empty if there is none.
+  std::string ReadableFile() const;
+  // Saves it, and prints its hottest methods, its ledger and its worst problems.
   void Present(const Profile& profile, const std::string& title, bool owns_standard_output) const;
 
   void AlsoShow(const View& view);

@@ -73,8 +73,9 @@ Profile Inputs::Read(const std::string& path) {
   for (const EventInfo& info : kEvents) {
     const bool is_named = std::ranges::count(named, info.event) > 0;
     // A site's row has both a gauge and its origin.
-    if (!is_named && !(is_for_sites_ && std::ranges::count(named, info.event, PartnerOf) > 0))
-      continue;
+    const bool is_partner = beside_ == Beside::kNamedAndPartners &&
+                            std::ranges::count(named, info.event, PartnerOf) > 0;
+    if (!is_named && !is_partner && beside_ != Beside::kAll) continue;
     if (!is_open && profile.ledger.Find(info.event) != nullptr) continue;
     if (IsNamed(files.Beside(info.event))) continue;
     if (std::optional<Profile> other = files.Read(info.event)) {

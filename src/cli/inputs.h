@@ -14,8 +14,11 @@ void AddInputWords(const Flags& flags, const char* name);
 // The saved profiles that a command is given.
 class Inputs {
  public:
-  explicit Inputs(const Arguments& arguments, bool is_for_sites = false)
-      : arguments_(arguments), is_for_sites_(is_for_sites) {}
+  // Which of the files of a recording's other events are read too.
+  enum class Beside : uint8_t { kNamed, kNamedAndPartners, kAll };
+
+  explicit Inputs(const Arguments& arguments, Beside beside = Beside::kNamed)
+      : arguments_(arguments), beside_(beside) {}
 
   // If the flags name an event that the file lacks, it is in the file beside it; or else, if the
   // file does not say what it measures, it is the file's.
@@ -34,7 +37,7 @@ class Inputs {
                    const std::vector<Event>& missing) const;
 
   const Arguments& arguments_;
-  const bool is_for_sites_;
+  const Beside beside_;
   std::vector<EventFiles> read_;
 };
 

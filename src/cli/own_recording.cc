@@ -6,10 +6,41 @@
 #include <stdexcept>
 
 #include "src/cli/agent_options.h"
+#include "src/cli/interrupts.h"
+#include "src/cli/run_folder.h"
 #include "src/cli/terminal.h"
 #include "src/options/text.h"
 
 namespace candor {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+
+std::string Seconds(Clock::duration time) {
+  return std::to_string(std::chrono::round<std::chrono::seconds>(time).count());
+}
+
+void AwaitEnd(OwnRecording& recording, const std::string& name, Clock::duration duration) {
+  constexpr int kBarWidth = 20;
+  const Progress progress;
+  const Clock::time_point start = Clock::now();
+  for (Clock::duration passed{}; passed < duration && !WasInterrupted() && recording.IsRunning();
+       passed = Clock::now() - start) {
+    std::string bar(static_cast<size_t>(kBarWidth * (passed / 1.0s) / (duration / 1.0s)), '#');
+    bar.resize(kBarWidth, '.');
+    progress.Show(std::string("recording ").append(name).append(" [").append(bar).append("] ") +
+                  Seconds(passed) + " of " + Seconds(duration) + " s; Ctrl-C ends early");
+    recording.Listen(std::min<Clock::duration>(500ms, duration - passed));
+  }
+  const Clock::duration passed = Clock::now() - start;
+  if (recording.HasFinished() && passed + 1s < duration) {
+    progress.Show("");
+    Say(name + " exited or was stopped after " + Seconds(passed) + " s");
+  }
+}
+
+}  // namespace
 
 OwnRecording::OwnRecording(Target& target, const Arguments& arguments, const std::string& longest)
     : target_(target),
@@ -62,6 +93,14 @@ Profile OwnRecording::Finish() {
   if (pieces_.IsEmpty()) throw std::runtime_error(why + ", before it had sent any of its profile");
   Say(why + "; this is what it had sent");
   return pieces_.All();
+}
+
+Profile RecordToEnd(Target& target, const Arguments& arguments) {
+  CatchInterrupts();
+  RunFolder::RemoveAbandoned();
+  OwnRecording recording(target, arguments, "30s");
+  AwaitEnd(recording, target.Name(), OptionsOf(arguments).duration.value_or(30s));
+  return recording.Finish();
 }
 
 }  // namespace candor

@@ -41,4 +41,7 @@ class OwnRecording {
   PieceStack pieces_;
 };
 
+// For 30 s unless the flags say otherwise, or until an interrupt, and shows its progress.
+Profile RecordToEnd(Target& target, const Arguments& arguments);
+
 }  // namespace candor

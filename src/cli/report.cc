@@ -20,6 +20,7 @@ struct ReportFlags {
   std::string sort = "self";
   size_t rows = 30;
   std::string callers_of;
+  bool keeps_libraries = false;
 };
 
 // Each once, with commas between.
@@ -61,8 +62,10 @@ int Report(const Arguments& arguments, const ReportFlags& own) {
   report.rows = own.rows;
   report.callers_of = own.callers_of;
   report.app_prefixes = arguments.app_prefixes;
+  report.keeps_libraries = own.keeps_libraries;
   report.signatures = view.signatures;
-  Inputs inputs(arguments, report.by == By::kSite);
+  Inputs inputs(arguments, report.by == By::kSite ? Inputs::Beside::kNamedAndPartners
+                                                  : Inputs::Beside::kNamed);
   Profile profile = inputs.ReadAndMerge();
   // Only the account of `trace` tells which calls were kept.
   Arguments slow;
@@ -103,6 +106,8 @@ void AddReport(CommandLine& line) {
   flags.Count("-n,--top", own->rows, "How many rows (30)");
   flags.Value("--callers", own->callers_of, "METHOD", "Show who calls this method");
   AddAppFlag(flags);
+  flags.Switch("--libraries", own->keeps_libraries,
+               "Give the libraries' methods rows of their own");
   AddSelectionFlags(flags);
   AddAgentFlags(flags, Purpose::kShow, "event threads lines sig cutoff");
 }

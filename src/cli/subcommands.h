@@ -9,12 +9,12 @@ namespace candor {
 
 using Subcommand = void(CommandLine& line);
 
-Subcommand AddList, AddRecord, AddRun, AddTop, AddControlCommands, AddHeapDump, AddReport,
-    AddConvert, AddDiff;
+Subcommand AddList, AddExplain, AddRecord, AddRun, AddTop, AddControlCommands, AddHeapDump,
+    AddReport, AddConvert, AddDiff;
 
 // In the order of --help.
-inline constexpr std::array kSubcommands = {AddList,   AddRecord,          AddRun,
-                                            AddTop,    AddControlCommands, AddHeapDump,
-                                            AddReport, AddConvert,         AddDiff};
+inline constexpr std::array kSubcommands = {
+    AddList,     AddExplain, AddRecord,  AddRun, AddTop, AddControlCommands,
+    AddHeapDump, AddReport,  AddConvert, AddDiff};
 
 }  // namespace candor

@@ -50,6 +50,7 @@ struct SamplingOptions {
   std::bitset<kMostEvents> optional_events;    // only `all` asked for them
   std::vector<TracePattern> traces;
   std::optional<std::chrono::nanoseconds> holders;  // how long the heap may be walked at the end
+  bool examines = false;  // a concurrent collection may be asked for at the end
   bool idle_workers = true;
   std::vector<std::string> only_threads;  // globs; empty for all
   int64_t memory = 64 << 20;

@@ -55,7 +55,8 @@ void WriteProfile(const Profile& profile, const Output& output, const Sink& out)
     case Format::kHtml:
       if (std::ranges::any_of(profile.timeline.spans, &Span::IsCall))
         part = LabelledByCalls(part ? *part : profile);
-      return WriteHtml(part ? *part : profile, output.view, output.title, out);
+      return WriteHtml(part ? *part : profile, output.view, output.title, out,
+                       {output.app_prefixes, output.is_live});
     case Format::kText:
       return WriteText(part ? *part : profile, output.view, out);
     case Format::kJfr:

@@ -15,7 +15,9 @@ struct Output {
   Format format;
   View view;
   std::vector<Event> events;  // not empty, and all in the profile
-  std::string title = "Candor";
+  std::string title{};        // of a page, which names the JVM too
+  std::vector<std::string> app_prefixes{};
+  bool is_live = false;  // served by the agent
 };
 
 std::vector<Event> EventsOf(const Ledger& ledger);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -24,6 +25,7 @@ struct Jvm {
   std::vector<std::string> flags{};
   int64_t cpu_limit_millicores = 0;  // this and the next are its container's
   int64_t memory_limit_bytes = 0;
+  std::set<std::string> own_packages{};  // of the user's code, as RootPackageOf gives them
 };
 
 }  // namespace candor

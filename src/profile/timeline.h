@@ -27,6 +27,9 @@ enum class SpanKind : uint8_t {
   kOtherPause,  // safepoints without a collection, added up over about a tenth of a second
 };
 
+// The cause of the pauses in the collection that `examine` asks for.
+inline constexpr const char* kExamination = "concurrent cycle, asked for by Candor";
+
 // Something that lasted.
 struct Span {
   bool IsPause() const { return kind == SpanKind::kGcPause || kind == SpanKind::kOtherPause; }

@@ -86,7 +86,7 @@ int StatusFor(ErrorCode code) {
 }
 
 std::string Response(int status, std::string_view content_type, std::string body,
-                     std::string_view error_code = {}) {
+                     std::string_view error_code = {}, const std::string& file_name = {}) {
   http::response_header<> head;
   head.result(status);
   head.set("Content-Type", std::string(content_type));
@@ -96,6 +96,8 @@ std::string Response(int status, std::string_view content_type, std::string body
   head.set("X-Content-Type-Options", "nosniff");
   head.set("X-Frame-Options", "DENY");
   head.set("Cross-Origin-Resource-Policy", "same-origin");
+  if (!file_name.empty())
+    head.set("Content-Disposition", "attachment; filename=\"" + file_name + "\"");
   // With this, pprof shows the body of an error.
   if (status != 200) head.set("X-Go-Pprof", "1");
   if (status != 200) head.set("X-Candor-Error", std::string(error_code));
@@ -129,7 +131,8 @@ HttpRequest AdmitHttp(std::string_view head, std::string_view token) {
   HttpRequest request{std::string(path),
                       {},
                       Field(message, "User-Agent").starts_with("Mozilla/") &&
-                          Field(message, "Sec-Fetch-Site").empty()};
+                          Field(message, "Sec-Fetch-Site").empty(),
+                      Field(message, "Accept").starts_with("text/html")};
   for (const std::string_view parameter : Split(query, "&"))
     request.query.emplace(Cut(parameter, "="));
   return request;
@@ -137,6 +140,10 @@ HttpRequest AdmitHttp(std::string_view head, std::string_view token) {
 
 std::string HttpReply(std::string_view content_type, std::string body) {
   return Response(200, content_type, std::move(body));
+}
+
+std::string HttpDownload(const std::string& file_name, std::string body) {
+  return Response(200, "application/octet-stream", std::move(body), {}, file_name);
 }
 
 std::string HttpReply(const HttpRefusal& refusal) {

@@ -24,6 +24,7 @@ struct HttpRequest {
 
   // A browser sent it and did not say for which site, as old ones and those on plain HTTP do not.
   bool may_be_foreign = false;
+  bool wants_html = false;
 };
 
 // Throws HttpRefusal unless it is a GET that has the token, if there is one, and that no page of
@@ -32,6 +33,7 @@ HttpRequest AdmitHttp(std::string_view head, std::string_view token);
 
 // Whole responses, after which the connection closes.
 std::string HttpReply(std::string_view content_type, std::string body);
+std::string HttpDownload(const std::string& file_name, std::string body);
 std::string HttpReply(const HttpRefusal& refusal);
 
 }  // namespace candor

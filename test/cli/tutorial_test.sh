@@ -20,6 +20,7 @@ expect() {
 }
 first_method() { candor report "$1" --app Shop --top 1 | grep -o -m 1 'Shop\.[A-Za-z]*'; }
 
+expect "what explain names" "$(grep -o -m 1 "Shop.isOnSale" <(candor explain shop.jfr))" Shop.isOnSale
 expect "the CPU hot spot" "$(first_method before.pb.gz)" Shop.isOnSale
 expect "the allocation hot spot" "$(first_method before.alloc.pb.gz)" Shop.receipt
 expect "the lock" "$(first_method before.lock.pb.gz)" Shop.book

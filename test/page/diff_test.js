@@ -15,7 +15,7 @@ describePage('the page of a diff', (it) => {
   });
 
   it('scales before, and says what is beyond noise', 'diff', async (reader, page) => {
-    assert.equal(await page.textContent('#summary'), '3 changes\nof 6');
+    assert.equal(await page.textContent('#summary'), '3 changes\nof 6\n+50%  slower');
     await reader.press('End');
     assert.match(
       await reader.status(),

@@ -151,7 +151,7 @@ void Diff(double operations) {
                  Event::kCpu,
                  2,
                  {"slower", "vanished", "appeared"},
-                 "3 changes\nof 6",
+                 "3 changes\nof 6\n+50%  slower",
                  operations},
                 "before → after", Print);
 }
@@ -175,6 +175,24 @@ Profile TwoJvms() {
   profile.threads = {{"main", 7, 1}, {"main", 8, 2}};
   profile.samples = {{Event::kCpu, 0, profile.stacks.Push(StackTree::kEmpty, 0), 1, 100 * kMs},
                      {Event::kCpu, 1, profile.stacks.Push(StackTree::kEmpty, 1), 3, 300 * kMs}};
+  return profile;
+}
+
+// Ten seconds in which a scan, 40 calls deep, takes most of a core.
+Profile SlowScan() {
+  Profile profile;
+  profile.jvms.push_back({.host = "web-1", .pid = 7, .main = "shop.jar"});
+  profile.threads = {{"pool-1-thread-1", 7, 1}, {"pool-1-thread-2", 8, 1}, {"pool-2-thread-1", 9, 1}, {"pool-2-thread-2", 10, 1}};
+  std::vector<Call> calls(40, {"org/apache/catalina/Valve.invoke", FrameKind::kC2, 3});
+  calls.push_back({"com/shop/warehouse/inventory/Stock.scan", FrameKind::kC2, 42});
+  calls.push_back({"java/util/ArrayList.contains"});
+  for (uint32_t thread = 0; thread < 4; ++thread) {
+    Add(profile, thread, calls, 2000 * kMs);
+    profile.samples.back().count = 200;
+  }
+  calls.push_back({"int[]", FrameKind::kClass});
+  Add(profile, 0, calls, 1 << 20, Event::kAlloc);
+  profile.ledger = {.events = {{.interval = 10 * kMs}, {.event = Event::kAlloc}}, .duration_ns = 10'000 * kMs, .warnings = {}};
   return profile;
 }
 
@@ -257,6 +275,8 @@ void PrintPage(const std::string& name) {
       {"hostile-diff", [] { Hostile(true); }},
       {"empty", [&] { page({}); }},
       {"bare", [&] { page(Bare(), {.threads = true}); }},
+      {"findings", [&] { page(SlowScan()); }},
+      {"live", [&] { WriteHtml(SlowScan(), {}, "", Print, {.is_live = true}); }},
       {"jvms", [&] { page(TwoJvms()); }},
       {"calls", [&] { page(SlowCalls()); }},
       {"tiers", [&] { page(MostTiersUnknown()); }},

@@ -1,5 +1,6 @@
 package(default_visibility = [
     "//src/agent:__pkg__",
+    "//src/analysis/explain:__pkg__",
     "//src/cli:__subpackages__",
     "//src/formats:__subpackages__",
     "//src/output:__pkg__",

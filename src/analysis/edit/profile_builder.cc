@@ -37,6 +37,8 @@ FrameId ProfileBuilder::AddFrame(const Frame& frame) {
 uint32_t ProfileBuilder::AddJvm(const Jvm& jvm) {
   const auto [entry, is_new] = jvms_.try_emplace(jvm.Identity(), profile_.jvms.size());
   if (is_new) profile_.jvms.push_back(jvm);
+  profile_.jvms[entry->second].own_packages.insert(jvm.own_packages.begin(),
+                                                   jvm.own_packages.end());
   return entry->second;
 }
 

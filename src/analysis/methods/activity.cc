@@ -20,19 +20,6 @@ bool BeginsAsAny(std::string_view name, std::initializer_list<std::string_view> 
                              [&](std::string_view start) { return name.starts_with(start); });
 }
 
-// By stack: whether any of its frames is such a one.
-template <typename Predicate>
-std::vector<bool> StacksWith(const Profile& profile, Predicate is_such) {
-  std::vector<bool> by_function;
-  by_function.reserve(profile.functions.size());
-  for (const Function& function : profile.functions) by_function.push_back(is_such(function.name));
-  std::vector<bool> has(profile.stacks.Size());
-  for (StackId stack = 1; stack < has.size(); ++stack)
-    has[stack] = has[profile.stacks.Caller(stack)] ||
-                 by_function[profile.frames[profile.stacks.Leaf(stack)].function];
-  return has;
-}
-
 bool AwaitsWork(std::string_view name) {
   return EndsAsAny(name, {"SelectorImpl.lockAndDoSelect", "/ServerSocket.accept",
                           "/ServerSocketChannelImpl.accept", "/TimerThread.mainLoop",
@@ -69,7 +56,20 @@ bool IsServiceThread(std::string_view name, bool has_virtual) {
          (has_virtual && name.starts_with("ForkJoinPool-1-"));
 }
 
-// `pool-2-thread-7` gives `pool-2-thread-*`.
+}  // namespace
+
+std::vector<bool> StacksWith(const Profile& profile,
+                             const std::function<bool(std::string_view)>& is_such) {
+  std::vector<bool> by_function;
+  by_function.reserve(profile.functions.size());
+  for (const Function& function : profile.functions) by_function.push_back(is_such(function.name));
+  std::vector<bool> has(profile.stacks.Size());
+  for (StackId stack = 1; stack < has.size(); ++stack)
+    has[stack] = has[profile.stacks.Caller(stack)] ||
+                 by_function[profile.frames[profile.stacks.Leaf(stack)].function];
+  return has;
+}
+
 std::string PoolNameOf(std::string name) {
   constexpr std::string_view kDigits = "0123456789";
   const size_t last = name.find_last_of(kDigits);
@@ -77,8 +77,6 @@ std::string PoolNameOf(std::string name) {
   const size_t first = name.find_last_not_of(kDigits, last) + 1;
   return name.replace(first, last + 1 - first, "*");
 }
-
-}  // namespace
 
 std::vector<bool> AwaitsTask(const Profile& profile) {
   std::vector<bool> is_idle = StacksWith(profile, [](std::string_view name) {

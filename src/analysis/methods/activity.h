@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <set>
 #include <string>
 #include <vector>
@@ -9,6 +10,13 @@
 #include "src/profile/profile.h"
 
 namespace candor {
+
+// By stack: whether any of its frames has such a name.
+std::vector<bool> StacksWith(const Profile& profile,
+                             const std::function<bool(std::string_view)>& is_such);
+
+// `pool-2-thread-7` gives `pool-2-thread-*`.
+std::string PoolNameOf(std::string name);
 
 // What threads do, as their wall samples show.
 

@@ -9,8 +9,8 @@
 namespace candor {
 namespace {
 
-Holdup HoldupIn(const Profile& profile, StackId stack, const std::vector<std::string>& prefixes) {
-  Holdup holdup{"", UserSiteOf(profile, stack, prefixes), "", ""};
+Holdup HoldupIn(const Profile& profile, StackId stack, const OwnCode& own) {
+  Holdup holdup{"", own.SiteOf(stack), "", ""};
   for (; stack != StackTree::kEmpty; stack = profile.stacks.Caller(stack)) {
     const std::string_view name = LeafNameOf(profile, stack);
     const auto after = [&](std::string_view start) {
@@ -34,12 +34,12 @@ Holdup HoldupIn(const Profile& profile, StackId stack, const std::vector<std::st
 }  // namespace
 
 std::vector<Holdup> HoldupsOf(const Profile& profile, const EventLedger& entry,
-                              const std::vector<std::string>& prefixes) {
+                              const OwnCode& own) {
   std::map<std::tuple<std::string, UserSite, std::string, std::string>, Holdup> by_pair;
   for (uint32_t index = 0; index < profile.samples.size(); ++index) {
     const Sample& sample = profile.samples[index];
     if (sample.event != entry.event) continue;
-    Holdup one = HoldupIn(profile, sample.stack, prefixes);
+    Holdup one = HoldupIn(profile, sample.stack, own);
     one.sample = index;
     Holdup& sum = by_pair.try_emplace({one.waiter, one.holder, one.lock_class, one.deadlocked}, one)
                       .first->second;

@@ -20,7 +20,6 @@ struct Holdup {
 };
 
 // Of an event whose samples are of holders. The longest first.
-std::vector<Holdup> HoldupsOf(const Profile& profile, const EventLedger& entry,
-                              const std::vector<std::string>& prefixes);
+std::vector<Holdup> HoldupsOf(const Profile& profile, const EventLedger& entry, const OwnCode& own);
 
 }  // namespace candor

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/analysis/methods/names.h"
+#include "src/analysis/methods/user_code.h"
 #include "src/profile/markers.h"
 
 namespace candor {
@@ -104,6 +105,16 @@ std::vector<StackId> MethodTree::Charge(const Profile& profile, Event event) {
   std::vector<Place> places(profile.stacks.Size());
   for (StackId stack = 1; stack < places.size(); ++stack) {
     places[stack] = Follow(places[profile.stacks.Caller(stack)], steps[profile.stacks.Leaf(stack)]);
+  }
+  if (charging_.finds_own_code) {
+    const OwnCode own(profile, {});
+    for (StackId stack = 1; stack < places.size(); ++stack) {
+      const StackId path = places[stack].own;
+      const bool ends_in_method =
+          path != StackTree::kEmpty && RoleOf(stacks_.Leaf(path)) == Role::kMethod;
+      if (ends_in_method && own.SiteStack(stack) != StackTree::kEmpty)
+        places[stack] = places[own.SiteStack(stack)];
+    }
   }
   std::vector<StackId> charged(profile.samples.size(), StackTree::kEmpty);
   for (size_t i = 0; i < charged.size(); ++i) {

@@ -18,6 +18,7 @@ struct Charging {
   bool skips_standard_library = false;      // its methods answer only if no other can
   bool signatures = false;
   bool lines = false;
+  bool finds_own_code = false;  // a stack ends at its site, as OwnCode has it
 };
 
 // Stacks of methods, each of which ends at the one that answers for it. Profiles that are added to

@@ -2,6 +2,8 @@ cc_library(
     name = "html",
     srcs = [
         "html.cc",
+        "page_findings.cc",
+        "page_findings.h",
         "page_stream.cc",
         "page_stream.h",
         "page_text.cc",
@@ -18,6 +20,7 @@ cc_library(
         "//test:__subpackages__",
     ],
     deps = [
+        "//src/analysis/explain",
         "//src/analysis/methods",
         "//src/formats",
         "//src/profile",

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "src/analysis/methods/tally.h"
+#include "src/formats/html/page_findings.h"
 #include "src/formats/html/page_stream.h"
 #include "src/formats/html/page_text.h"
 #include "src/formats/html/page_timeline.h"
@@ -26,6 +27,7 @@ struct Contents {
   View view;
   std::vector<const Profile*> profiles;  // of a diff: after, then before
   const DiffPage* diff = nullptr;
+  PageSetting setting{};
 };
 
 bool IsExact(const Profile& profile, const EventLedger& entry) {
@@ -165,6 +167,7 @@ void WriteRow(const EventInfo& info, PageStream& page) {
       {"thing", info.Thing()},
       {"subject", info.subject},
       {"legend", info.page_subject},
+      {"route", info.pprof_route.empty() ? info.name : info.pprof_route},
       {"meter", info.meter}};
   for (const auto& [key, text] : words) {
     page.Raw(fmt::format(R"(,"{}":)", key));
@@ -179,7 +182,12 @@ void WriteJson(const Contents& contents, PageStream& page) {
   page.Raw(fmt::format(R"(,"view":{{"threads":{},"lines":{},"signatures":{}}},"events":)",
                        contents.view.threads, contents.view.lines, contents.view.signatures));
   page.Array(kEvents, [&](const EventInfo& info) { WriteRow(info, page); });
-  if (contents.diff != nullptr) WriteDiff(*contents.diff, page);
+  page.Raw(fmt::format(R"(,"isLive":{})", contents.setting.is_live));
+  if (contents.diff != nullptr) {
+    WriteDiff(*contents.diff, page);
+  } else {
+    WritePageFindings(*contents.profiles.front(), contents.setting.app_prefixes, page);
+  }
   page.Raw(R"(,"profiles":)");
   page.Array(contents.profiles, [&](const Profile* profile) { WriteNames(*profile, page); });
   page.Raw("}");
@@ -233,8 +241,9 @@ void WritePage(const Contents& contents, const Sink& out) {
 
 }  // namespace
 
-void WriteHtml(const Profile& profile, const View& view, std::string_view title, const Sink& out) {
-  WritePage({.title = title, .view = view, .profiles = {&profile}}, out);
+void WriteHtml(const Profile& profile, const View& view, std::string_view title, const Sink& out,
+               const PageSetting& setting) {
+  WritePage({.title = title, .view = view, .profiles = {&profile}, .setting = setting}, out);
 }
 
 void WriteDiffHtml(const DiffPage& diff, std::string_view title, const Sink& out) {

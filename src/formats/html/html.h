@@ -12,8 +12,14 @@
 // timeline a sum for each sample. docs/page.md says what the pages do.
 namespace candor {
 
-// Writes every recorded event. `view` gives the settings that the page opens with.
-void WriteHtml(const Profile& profile, const View& view, std::string_view title, const Sink& out);
+struct PageSetting {
+  std::vector<std::string> app_prefixes{};
+  bool is_live = false;  // it has links to what else the agent serves
+};
+
+// Writes the findings and every recorded event. `view` gives the settings that the page opens with.
+void WriteHtml(const Profile& profile, const View& view, std::string_view title, const Sink& out,
+               const PageSetting& setting = {});
 
 struct DiffPage {
   const Profile& before;

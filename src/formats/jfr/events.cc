@@ -90,12 +90,15 @@ void Events::AddAccount(const Ledger& ledger) {
 void Events::AddJvms() {
   for (size_t i = 1; i < profile_.jvms.size(); ++i) {
     const Jvm& jvm = profile_.jvms[i];
-    std::string flags;
-    for (const std::string& flag : jvm.flags) flags += (flags.empty() ? "" : "\n") + SafeText(flag);
+    const auto as_lines = [](const auto& texts) {
+      std::string lines;
+      for (const std::string& text : texts) lines += (lines.empty() ? "" : "\n") + SafeText(text);
+      return lines;
+    };
     records_.PutRecord(Type::kJvm, profile_.timeline.start_ns, SafeText(jvm.main), jvm.pid,
                        SafeText(jvm.host), jvm.start_ns, SafeText(jvm.version),
-                       SafeText(jvm.collector), flags, jvm.cpu_limit_millicores,
-                       jvm.memory_limit_bytes);
+                       SafeText(jvm.collector), as_lines(jvm.flags), jvm.cpu_limit_millicores,
+                       jvm.memory_limit_bytes, as_lines(jvm.own_packages));
   }
 }
 

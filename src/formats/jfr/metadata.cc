@@ -282,7 +282,8 @@ void DescribeEvents(Description& all) {
                 // Not an array: `jfr print` fails on one of strings.
                 {"flags", kString, "Flags, One a Line"},
                 {"cpuLimit", kLong, "Container's CPU Limit in Millicores"},
-                Amount("memoryLimit", "Container's Memory Limit", kInBytes)});
+                Amount("memoryLimit", "Container's Memory Limit", kInBytes),
+                {"ownPackages", kString, "Packages of the User's Code, One a Line"}});
   all.AddEvent(kLedger, "candor.Ledger", "Candor's Ledger", {"Flight Recorder"},
                {{"formatVersion", kInt, "Format Version"}, {"json", kString, "Ledger"}});
   for (const EventInfo& info : kEvents) {

@@ -51,6 +51,7 @@ struct JvmField {
     kFlag = 7,  // repeated
     kMillicores = 8,
     kMemory = 9,
+    kOwnPackage = 10,  // repeated
   };
 };
 

@@ -17,6 +17,8 @@ inline void WriteJvm(const Jvm& jvm, protozero::pbf_writer& profile) {
   for (const std::string& flag : jvm.flags) message.add_bytes(JvmField::kFlag, flag);
   message.add_int64(JvmField::kMillicores, jvm.cpu_limit_millicores);
   message.add_int64(JvmField::kMemory, jvm.memory_limit_bytes);
+  for (const std::string& package : jvm.own_packages)
+    message.add_bytes(JvmField::kOwnPackage, package);
 }
 
 }  // namespace candor::pprof

@@ -75,6 +75,11 @@ std::vector<uint32_t> ReadOwnJvms(const JfrChunk& chunk, BoundedBuilder& builder
       kTableLimit.Check(jvm.flags.size());
       jvm.flags.push_back(flag);
     }
+    std::istringstream packages(event["ownPackages"].Text());
+    for (std::string package; std::getline(packages, package);) {
+      kTableLimit.Check(jvm.own_packages.size());
+      jvm.own_packages.insert(package);
+    }
     kJvmLimit.Check(ids.size());
     ids.push_back(builder.AddJvm(jvm));
   });

@@ -32,6 +32,10 @@ Jvm ParseJvmMessage(std::string_view message, uint64_t& flags) {
         kTableLimit.Check(++flags);
         jvm.flags.emplace_back(fields.Bytes());
         break;
+      case JvmField::kOwnPackage:
+        kTableLimit.Check(++flags);
+        jvm.own_packages.emplace(fields.Bytes());
+        break;
       default:
         fields.Skip();
     }

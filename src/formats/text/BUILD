@@ -12,9 +12,11 @@ cc_library(
     hdrs = glob(["*.h"]),
     deps = [
         "//src/analysis/diff",
+        "//src/analysis/explain",
         "//src/analysis/methods",
         "//src/formats",
         "//src/profile",
         "//third_party:fmt",
+        "//third_party:json",
     ],
 )

@@ -39,7 +39,8 @@ std::string WhoHeldIt(const UserSite& holder) {
 void WriteHoldups(const Profile& profile, const EventLedger& holders, const ReportOptions& options,
                   const Page& page) {
   constexpr size_t kMostPairs = 8;
-  const std::vector<Holdup> holdups = HoldupsOf(profile, holders, options.app_prefixes);
+  const std::vector<Holdup> holdups =
+      HoldupsOf(profile, holders, OwnCode(profile, options.app_prefixes));
   if (holdups.empty()) return;
   const EventSums sums(profile, holders);
   std::vector<TableRow> rows = {{{"share", "±", "time"}, "who waited for whom", Ink::kBold}};

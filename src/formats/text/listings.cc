@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "src/analysis/methods/names.h"
+#include "src/analysis/methods/user_code.h"
 #include "src/formats/jvm_text.h"
 
 namespace candor {
@@ -17,7 +18,11 @@ Listing ListingOf(std::string noun, const std::map<std::string, Sums>& by_name) 
 
 }  // namespace
 
-Charging ChargingFor(Event event, const ReportOptions& options) {
+bool FindsOwnCode(const Profile& profile, const ReportOptions& options) {
+  return options.app_prefixes.empty() && !options.keeps_libraries && profile.jvms.size() > 1;
+}
+
+Charging ChargingFor(const Profile& profile, Event event, const ReportOptions& options) {
   using By = ReportOptions::By;
   // Nearly every wait ends in the same few methods of the JDK.
   const bool waits =
@@ -25,7 +30,8 @@ Charging ChargingFor(Event event, const ReportOptions& options) {
   return {.app_prefixes = options.app_prefixes,
           .skips_standard_library = waits,
           .signatures = options.signatures,
-          .lines = options.by == By::kLine || options.by == By::kSite};
+          .lines = options.by == By::kLine || options.by == By::kSite,
+          .finds_own_code = FindsOwnCode(profile, options)};
 }
 
 // Collapsed stacks name a thread, if at all, in the root frame.
@@ -64,7 +70,7 @@ std::set<std::string> LabelKeys(const Profile& profile) {
 }
 
 Listing ListMethods(const Profile& profile, Event event, const ReportOptions& options) {
-  MethodTree tree(ChargingFor(event, options));
+  MethodTree tree(ChargingFor(profile, event, options));
   const std::vector<Tally> by_stack = tree.Add(profile, event);
   const std::vector<Tally> selves = tree.Selves(by_stack);
   const std::vector<Tally> totals = tree.Totals(by_stack);
@@ -124,6 +130,22 @@ Listing ListLabelValues(const Profile& profile, const EventLedger& entry, const 
   if (without.tally.weight > 0)
     listing.items.push_back({"[no " + key + "]", without, without.tally});
   return listing;
+}
+
+Listing ListLibraryLeaves(const Profile& profile, const EventLedger& entry) {
+  const OwnCode own(profile, {});
+  std::vector<StackId> last_java(profile.stacks.Size());
+  for (StackId stack = 1; stack < last_java.size(); ++stack) {
+    const bool is_java = own.Of(profile.stacks.Leaf(stack)) != Ownership::kNotJava;
+    last_java[stack] = is_java ? stack : last_java[profile.stacks.Caller(stack)];
+  }
+  std::map<std::string, Sums> by_leaf;
+  for (const Sample& sample : profile.samples) {
+    const StackId leaf = last_java[sample.stack];
+    if (sample.event == entry.event && leaf != own.SiteStack(sample.stack))
+      by_leaf[std::string(LeafNameOf(profile, leaf))] += SumsOf(sample, entry);
+  }
+  return ListingOf("library method, counted above", by_leaf);
 }
 
 Listing ListNativeLeaves(const Profile& profile, const EventLedger& entry) {

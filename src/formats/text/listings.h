@@ -26,7 +26,9 @@ struct Listing {
 };
 
 // Which frames answer for the event's samples in a report.
-Charging ChargingFor(Event event, const ReportOptions& options);
+Charging ChargingFor(const Profile& profile, Event event, const ReportOptions& options);
+// Unless the options say otherwise, it does for a profile that names its JVM.
+bool FindsOwnCode(const Profile& profile, const ReportOptions& options);
 
 std::string ThreadOf(const Profile& profile, const Sample& sample);
 
@@ -42,6 +44,9 @@ Listing ListByJvm(const Profile& profile, const EventLedger& entry);
 Listing ListThreads(const Profile& profile, const EventLedger& entry);
 Listing ListSubjects(const Profile& profile, const EventLedger& entry);
 Listing ListLabelValues(const Profile& profile, const EventLedger& entry, const std::string& key);
+
+// The libraries' methods whose samples were charged to the user's code.
+Listing ListLibraryLeaves(const Profile& profile, const EventLedger& entry);
 
 // The stubs and native functions whose samples were charged to a Java method.
 Listing ListNativeLeaves(const Profile& profile, const EventLedger& entry);

@@ -89,11 +89,24 @@ void WriteJvms(const Profile& profile, By by, const Page& page) {
     page.Paragraph(Counted(count, "JVM") + "; see report --by jvm.", Ink::kFaint);
 }
 
+constexpr size_t kLeafRows = 5;
+constexpr double kWorthATable = 0.02;
+
+void WriteLibraryLeaves(const Profile& profile, const EventSums& event, ReportOptions options,
+                        const Page& page) {
+  if (!FindsOwnCode(profile, options) || !event.Info().IsPeriodic() || event.Info().is_elapsed)
+    return;
+  Listing leaves = ListLibraryLeaves(profile, event.entry);
+  Tally all;
+  for (const Listing::Item& item : leaves.items) all += item.self.tally;
+  if (all.weight <= 0 || event.ShareOf(all) < options.cutoff.value_or(kWorthATable)) return;
+  options.rows = std::min(options.rows, kLeafRows);
+  WriteListing(std::move(leaves), event, options, page);
+}
+
 // What the methods' samples ended in: subjects, or else stubs and native functions.
 void WriteLeaves(const Profile& profile, const EventSums& event, ReportOptions options,
                  const Page& page) {
-  constexpr size_t kLeafRows = 5;
-  constexpr double kWorthATable = 0.02;
   Listing leaves = event.Info().HasSubject() ? ListSubjects(profile, event.entry)
                                              : ListNativeLeaves(profile, event.entry);
   Tally named;
@@ -156,6 +169,7 @@ void WriteTables(const Profile& profile, const EventSums& event, const ReportOpt
     case By::kLine:
       if (event.Info().IsGauge()) WriteHoldings(profile, entry, options, page);
       WriteListing(ListMethods(profile, entry.event, options), event, options, page);
+      WriteLibraryLeaves(profile, event, options, page);
       WriteLeaves(profile, event, options, page);
       return WriteCauses(profile, event.Info(), options, page);
     case By::kJvm:

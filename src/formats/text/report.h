@@ -35,6 +35,7 @@ struct ReportOptions {
   std::string label_key{};        // for kLabel; if empty, each key gets a table
   bool sites_by_thread = false;   // one trace in two threads is two sites
   std::string subject = "class";  // for kClass: what the event's row must call its subject
+  bool keeps_libraries = false;   // their time is not charged to the code that called them
 };
 
 // Writes the heaviest rows. Throws std::runtime_error, having written nothing, if the event was not

@@ -31,7 +31,9 @@ using SiteSums = std::array<Sums, 2>;
 class SiteTable {
  public:
   SiteTable(const Profile& profile, const EventSums& ranking, const ReportOptions& options)
-      : ranking_(ranking), options_(options), tree_(ChargingFor(ranking.entry.event, options)) {
+      : ranking_(ranking),
+        options_(options),
+        tree_(ChargingFor(profile, ranking.entry.event, options)) {
     std::vector<Event> events = {Info().event};
     // A gauge's columns come before its origin's.
     if (const std::optional<Event> partner = PartnerOf(Info().event))

@@ -8,7 +8,7 @@ import { threadText } from './tree.js';
  * @typedef {import('./model.js').Choices} Choices
  */
 
-const SWITCHES = /** @type {const} */ (['threads', 'lines', 'signatures', 'regex']);
+const SWITCHES = /** @type {const} */ (['threads', 'lines', 'signatures', 'regex', 'own', 'subjects']);
 const DIGEST_LENGTH = 7;
 // Edits of the search or the span that follow each other this closely are one step of the history.
 const ONE_STEP_MS = 1000;
@@ -75,7 +75,7 @@ function choicesIn({ data, events, jvms: known, keys, offered }, opening, fields
     ...opening,
     event: events.find((e) => data.events[e].name === fields.get('event')) ?? opening.event,
     tab:
-      oneOf('view', ['callers', 'methods', 'ledger', ...(offered.calls ? ['calls'] : [])]) ??
+      oneOf('view', ['flame', 'callers', 'methods', 'ledger', ...(offered.calls ? ['calls'] : []), ...(data.explanation ? ['findings'] : [])]) ??
       opening.tab,
     focus: fields.get('method'),
     query: fields.get('search') ?? '',
@@ -87,7 +87,7 @@ function choicesIn({ data, events, jvms: known, keys, offered }, opening, fields
     only: only.length ? only : null,
   };
   for (const name of SWITCHES) {
-    if (fields.has(name) && (name === 'regex' || offered[name]))
+    if (fields.has(name) && (name === 'regex' || name === 'subjects' || offered[name]))
       choices[name] = fields.get(name) === '1';
   }
   return choices;

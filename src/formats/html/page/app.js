@@ -3,13 +3,16 @@ import { Address, digestOf } from './address.js';
 import { CallsView, callText, isCallKey } from './calls.js';
 import { hideTooltip } from './details.js';
 import { byId, inputById, make, onChoice, showChoice } from './dom.js';
-import { percent, splitPackage } from './format.js';
+import { showFindings } from './findings.js';
+import { counted, percent, splitPackage } from './format.js';
 import { Graph } from './graph.js';
 import { showJvmName, showJvms } from './jvms.js';
 import { showGroupings, showTags } from './labels.js';
 import { eventTitle, showLedger, showQuality } from './ledger.js';
+import { showLiveLinks } from './live.js';
 import { showLegend } from './look.js';
 import { Strip } from './strip.js';
+import { showSummary } from './summary.js';
 import { Table } from './table.js';
 import { followTheme, toggleTheme } from './theme.js';
 import { showThreads } from './threads.js';
@@ -33,6 +36,7 @@ export class App {
     this.showFixedParts();
     this.connectControls();
     this.address.follow();
+    if (model.data.diff && !window.location.hash) this.graph.showChange();
   }
 
   /**
@@ -54,15 +58,18 @@ export class App {
   showFixedParts() {
     const { data, events, offered } = this.model;
     const { title, diff } = data;
-    document.title = title ? `${title} · Candor` : 'Candor';
+    const { jvms } = data.profiles[0];
+    const jvm = jvms.length === 2 ? jvms[1].name : '';
+    document.title = [jvm.includes(title) ? '' : title, jvm, 'Candor'].filter(Boolean).join(' · ');
     byId('title').textContent = byId('title').title = title || 'Candor';
     for (const event of events) {
       const button = make('button', '', eventTitle(data, event));
       button.value = String(event);
       byId('events').append(button);
     }
-    byId('summary').textContent = diff?.summary.join('\n') ?? '';
-    byId('summary').hidden = !diff?.summary.length;
+    showSummary(diff, (name) => this.mark(name));
+    showFindings(data);
+    byId('findings-tab').hidden = !data.explanation;
     byId('widths').hidden = !diff;
     byId('calls-tab').hidden = !offered.calls;
     byId('tag').hidden = byId('group').hidden = !this.model.keys.length;
@@ -77,13 +84,13 @@ export class App {
 
   connectControls() {
     onChoice('events', (event) => this.choose({ event: Number(event) }));
-    onChoice('views', (tab) => this.showTab(tab));
+    onChoice('views', (tab) => this.switchTo(tab));
+    onChoice('listed', (listed) => this.choose({ subjects: listed === 'subjects' }));
+    byId('own').onchange = () => this.choose({ own: inputById('own').checked });
     onChoice('widths', (widths) => this.choose({ widths }));
     showGroupings(this.model, (groupKey) => this.choose({ groupKey }));
     for (const setting of SETTINGS) {
-      // These change the names, and with them what a focus refers to.
-      byId(setting).onchange = () =>
-        this.choose({ [setting]: inputById(setting).checked, focus: null });
+      byId(setting).onchange = () => this.rename({ [setting]: inputById(setting).checked });
     }
     byId('search').oninput = () => this.choose({ query: inputById('search').value });
     const clicks = {
@@ -121,6 +128,39 @@ export class App {
     this.focusContent();
   }
 
+  /**
+   * For the tabs themselves: the flame graph is then the whole, with the chosen method marked.
+   * @param {string} tab
+   */
+  switchTo(tab) {
+    const { focus, tab: from } = this.model.choices;
+    if (tab === 'flame' && from !== 'flame' && focus !== null) this.mark(focus);
+    else this.showTab(tab);
+  }
+
+  /** @param {string} name */
+  mark(name) {
+    this.choose({ tab: 'flame', focus: null, query: name, regex: false });
+    this.focusContent();
+    if (!byId('graph').hidden) this.graph.moveToMatch(1);
+  }
+
+  /**
+   * For choices that change the frames' names. The focus goes to the heaviest of its new names.
+   * @param {Partial<import('./model.js').Choices>} changes
+   */
+  rename(changes) {
+    const { model } = this;
+    const before = model.tree();
+    const plain = before.plainNames[before.labels.get(model.choices.focus ?? '') ?? 0];
+    Object.assign(model.choices, changes);
+    const { plainNames } = model.tree();
+    const [heaviest] = (plain === undefined ? [] : model.methods())
+      .filter(({ label }) => plainNames[label] === plain)
+      .sort((a, b) => b.after - a.after);
+    this.choose({ focus: heaviest?.name ?? null });
+  }
+
   focusContent() {
     if (this.model.choices.tab === 'methods') this.table.moveDown(0);
     else byId(this.inGraph() ? 'graph' : this.model.choices.tab).focus();
@@ -128,7 +168,7 @@ export class App {
 
   /** Whether the view is one that no choice narrows. */
   isOfWhole() {
-    return ['calls', 'ledger'].includes(this.model.choices.tab);
+    return ['findings', 'calls', 'ledger'].includes(this.model.choices.tab);
   }
 
   inGraph() {
@@ -175,7 +215,13 @@ export class App {
     } catch {
       button.textContent = 'The browser refused';
     }
-    setTimeout(() => (button.textContent = 'Copy stack'), 1500);
+    setTimeout(() => this.nameCopyButton(), 1500);
+  }
+
+  /** Only the whole flame graph has whole stacks. */
+  nameCopyButton() {
+    const { tab, focus } = this.model.choices;
+    byId('copy').textContent = tab === 'flame' && focus === null ? 'Copy stack' : 'Copy path from top';
   }
 
   /** Why there is nothing to show; empty if there is something. */
@@ -207,7 +253,11 @@ export class App {
     if (this.model.data.diff) shares.unshift(percent(before, tree.before));
     const found = after + before ? `${shares.join(' → ')} matched` : 'No match';
     byId('matched').textContent = invalid ? 'Invalid regex' : labels ? found : '';
-    byId('search').setAttribute('aria-invalid', String(invalid));
+    byId('search').setAttribute('aria-invalid', String(Boolean(invalid)));
+    const count = labels ? this.model.methods().filter((m) => m.heaviest && labels[m.label]).length : 0;
+    const isHidden = count && !byId('graph').hidden && !this.graph.showsMatch();
+    byId('search-note').textContent =
+      invalid || (count ? counted(count, 'method') + (isHidden ? ', out of sight; Enter goes there' : '') : '');
   }
 
   update() {
@@ -223,7 +273,12 @@ export class App {
     byId('regex').setAttribute('aria-pressed', String(choices.regex));
     const relation = tab === 'callers' ? 'Callers' : 'Callees';
     byId('unfocus').textContent = `✕ ${relation} of ${splitPackage(focus ?? '')[1]}`;
-    this.showMatches();
+    showChoice('listed', choices.subjects ? 'subjects' : 'methods');
+    inputById('own').checked = choices.own;
+    const subject = this.model.info().subject || 'class';
+    byId('subjects').textContent = `By ${subject}`;
+    this.nameCopyButton();
+    showLiveLinks(this.model);
     showJvmName(this.model);
     showQuality(this.model);
     showLegend(this.model);
@@ -240,6 +295,9 @@ export class App {
       graph,
       footer: graph,
       methods: tab === 'methods' && !empty,
+      findings: tab === 'findings',
+      listed: tab === 'methods' && this.model.hasSubjects(),
+      'own-label': tab === 'methods' && this.model.offered.own,
       calls: tab === 'calls',
       ledger: tab === 'ledger',
       uncall: calls,
@@ -253,6 +311,7 @@ export class App {
     for (const [id, isShown] of Object.entries(shown)) byId(id).hidden = !isShown;
     this.strip?.draw();
     if (graph) this.graph.update();
+    this.showMatches();
     this.noteAddress();
   }
 }

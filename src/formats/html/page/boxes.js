@@ -130,6 +130,27 @@ export class Boxes {
   }
 
   /**
+   * The box farthest along a path of frames, whatever their lines and the threads or labels above.
+   * @param {string[]} names plain ones, below the root
+   * @param {(box: Box) => number} weightOf
+   */
+  followFrames(names, weightOf) {
+    let best = { box: this.root, found: 0 };
+    const pending = [best];
+    for (let left = 20_000; left && best.found < names.length; left--) {
+      const place = pending.pop();
+      if (!place) break;
+      if (place.found > best.found) best = place;
+      for (const box of this.open(place.box).filter(weightOf).reverse()) {
+        const name = this.tree.plainNames[box.label];
+        if (name === undefined || name === names[place.found])
+          pending.push({ box, found: place.found + Number(name !== undefined) });
+      }
+    }
+    return best.box;
+  }
+
+  /**
    * The box as far along a path of names as this graph goes.
    * @param {string[]} names below the root
    * @param {(box: Box) => number} weightOf

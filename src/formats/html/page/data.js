@@ -40,6 +40,7 @@ import { Timeline } from './timeline.js';
  * @property {string} subject what its stacks end in, such as `class`
  * @property {string} legend the same for the legend, if that needs other words
  * @property {string} meter
+ * @property {string} route of its profile, under /debug/pprof/
  *
  * @typedef {{name: string, tid: number, jvm: number}} Thread
  * @typedef {{name: string, details: [string, string][]}} Jvm
@@ -67,7 +68,18 @@ import { Timeline } from './timeline.js';
  * @property {Map<string, string>[]} labelSets values by key
  * @property {Timeline | null} timeline
  *
+ * @typedef {object} Finding
+ * @property {boolean} isProblem
+ * @property {string} title
+ * @property {string[]} evidence
+ * @property {string} advice
+ * @property {number} event that proves it; negative if none does
+ * @property {string} method
+ *
  * @typedef {object} Data
+ * @property {{findings: Finding[], checked: string[], unchecked: string[]}} [explanation]
+ * @property {string} [ownership] a digit for each frame: the higher, the more surely the user's
+ * @property {boolean} isLive
  * @property {string} title
  * @property {View} view
  * @property {EventInfo[]} events

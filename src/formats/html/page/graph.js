@@ -22,6 +22,8 @@ export class Graph {
     this.cursor = this.boxes.root;
     this.layout = new Layout(this.boxes, this.zoom, model.weightOf, 0);
 
+    /** @type {Map<string, {names: string[], frames: string[]}[]>} the zoom and cursor of each graph */
+    this.places = new Map();
     this.element.onscroll = () => this.draw();
     new ResizeObserver(() => this.arrange()).observe(this.element);
     this.canvas.onmouseleave = hideTooltip;
@@ -53,14 +55,54 @@ export class Graph {
   /** Follows the model, and stays in the same place as far as that still exists. */
   update() {
     const boxes = this.model.boxes();
-    const [zoom, cursor] = [this.zoom, this.cursor].map((box) => this.namesTo(box));
-    const alike =
-      boxes.upward === this.boxes.upward && zoom[0] === boxes.tree.names[boxes.root.label];
-    this.boxes = boxes;
-    this.zoom = boxes.follow(alike ? zoom.slice(1) : [], this.model.weightOf);
-    this.cursor = boxes.follow(alike ? cursor.slice(1) : [], this.model.weightOf);
-    if (!alike) this.element.scrollTop = 0;
+    /** @param {import('./boxes.js').Boxes} of */
+    const keyOf = ({ upward, tree, root }) => `${upward} ${tree.plainNames[root.label]}`;
+    const { plainNames } = this.boxes.tree;
+    const before = [this.zoom, this.cursor].map((box) => ({
+      names: this.namesTo(box).slice(1),
+      frames: box.path().slice(1).flatMap(({ label }) => plainNames[label] ?? []),
+    }));
+    this.places.set(keyOf(this.boxes), before);
+    const { weightOf } = this.model;
+    const [zoom = boxes.root, cursor = zoom] = (this.places.get(keyOf(boxes)) ?? []).map(
+      ({ names, frames }) => {
+        const box = boxes.follow(names, weightOf);
+        return box.depth === names.length ? box : boxes.followFrames(frames, weightOf);
+      },
+    );
+    const hasMoved = keyOf(boxes) !== keyOf(this.boxes) || zoom.depth !== this.zoom.depth;
+    Object.assign(this, { boxes, zoom, cursor });
     this.arrange();
+    if (hasMoved) this.showZoom();
+  }
+
+  /** How far down the view begins, so that the callees of a deep zoom fill it. */
+  zoomTop() {
+    const top = (this.zoom.depth - 2) * ROW_PX;
+    return top > this.element.clientHeight / 4 ? top : 0;
+  }
+
+  showZoom() {
+    this.element.scrollTop = this.zoomTop();
+    this.draw();
+  }
+
+  /** Whether one of the search's matches is drawn in the rows that are in sight. */
+  showsMatch() {
+    const { labels } = this.model.search();
+    const { scrollTop, clientHeight } = this.element;
+    return this.layout.rows
+      .slice(scrollTop / ROW_PX, (scrollTop + clientHeight) / ROW_PX)
+      .some((row) => row.some((box) => labels?.[box.label]));
+  }
+
+  /** In a diff, scrolls to the widest frame that changed, if it is out of sight. */
+  showChange() {
+    const [widest] = this.layout.rows
+      .flat()
+      .filter((box) => this.model.verdictOn(box))
+      .sort((a, b) => b.width - a.width);
+    if (widest && (widest.depth + 2) * ROW_PX > this.element.clientHeight) this.moveTo(widest);
   }
 
   arrange() {
@@ -84,7 +126,7 @@ export class Graph {
     hideTooltip();
     const height = element.clientHeight;
     layout.extend((element.scrollTop + 2 * height) / ROW_PX);
-    byId('extent').style.height = `${Math.max((layout.rows.length + 1) * ROW_PX, height)}px`;
+    byId('extent').style.height = `${Math.max((layout.rows.length + 1) * ROW_PX, this.zoomTop() + height)}px`;
     const sight = { top: element.scrollTop, width: layout.rows[0][0].width, height };
     paint(this.canvas, layout, sight, (box) => lookOf(this.model, box, this.zoom));
   }
@@ -115,7 +157,7 @@ export class Graph {
   zoomTo(box) {
     this.zoom = this.cursor = box;
     this.arrange();
-    this.moveTo(box);
+    this.showZoom();
     this.onZoom();
   }
 

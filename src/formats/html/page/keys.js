@@ -63,9 +63,10 @@ const BINDINGS = [
   {
     keys: ['1', '2', '3', '4'],
     does: 'Flame graph, callers, methods, ledger',
-    act: (app, index) => app.showTab(['flame', 'callers', 'methods', 'ledger'][index]),
+    act: (app, index) => app.switchTo(['flame', 'callers', 'methods', 'ledger'][index]),
   },
   clickKey('5', 'calls-tab', 'Traced calls'),
+  clickKey('6', 'findings-tab', 'Findings'),
   verticalKeys(['ArrowUp', 'ArrowDown'], 1, 'Move a row'),
   verticalKeys(['PageUp', 'PageDown'], 20, 'Move 20 rows'),
   verticalKeys(['Home', 'End'], Infinity, 'Move to the top, or the end of the widest path'),
@@ -83,7 +84,7 @@ const BINDINGS = [
   {
     keys: ['Backspace', '0'],
     does: 'Zoom out a row, or fully',
-    act: ({ graph }, fully) => graph.zoomTo((fully ? null : graph.zoom.parent) ?? graph.boxes.root),
+    act: (app, fully) => app.inGraph() && app.graph.zoomTo((fully ? null : app.graph.zoom.parent) ?? app.graph.boxes.root),
   },
   {
     keys: ['c', 'f'],
@@ -123,6 +124,7 @@ const BINDINGS = [
   clickKey('g', 'threads', 'Group by thread'),
   clickKey('l', 'lines', 'Lines'),
   clickKey('s', 'signatures', 'Signatures'),
+  clickKey('o', 'own', 'In the table: charge libraries to your code'),
   {
     keys: ['w'],
     does: 'In a diff: widths from before, after or both',
@@ -157,10 +159,17 @@ export function listenToKeys(app) {
     byId('keys').append(make('dt', '', ...caps), make('dd', '', does));
   }
 
+  for (const list of document.querySelectorAll('select')) {
+    list.addEventListener('pointerdown', () => (list.dataset.used = ''));
+    list.addEventListener('blur', () => delete list.dataset.used);
+  }
   document.onkeydown = (event) => {
     if (help.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const target = /** @type {HTMLElement} */ (event.target);
-    if (target.closest('#search, select')) {
+    // A list that has just been used keeps the focus, and would take a letter for a choice.
+    const leavesList = target.matches('select[data-used]') && event.key.length === 1 && event.key !== ' ';
+    if (leavesList) app.focusContent();
+    if (target.closest('#search, select') && !leavesList) {
       pressInField(app, event);
       return;
     }
@@ -170,7 +179,7 @@ export function listenToKeys(app) {
       return;
     }
     const binding = BINDINGS.find(({ keys }) => keys.includes(event.key));
-    if (!binding || (event.key === 'Enter' && target.matches('button'))) return;
+    if (!binding || (event.key === 'Enter' && target.matches('button, a'))) return;
     if (binding.moves && (app.isOfWhole() || target.matches('#summary'))) return;
     event.preventDefault();
     // So that Enter then zooms, and does not press the last button again.

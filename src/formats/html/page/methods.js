@@ -1,4 +1,5 @@
 // Self and total by method, and which parts of a diff deserve a strong colour.
+import { CLASS_KIND } from './kinds.js';
 
 /**
  * @typedef {object} Weights outside a diff, only `after` and `selfAfter` count
@@ -50,6 +51,32 @@ export function sumMethods(tree) {
     node = next;
   }
   return methods;
+}
+
+/**
+ * The subjects, such as classes, or else the methods, with their subjects' weight as their own. A
+ * sample is charged as user_code.cc has it: to its innermost frame that is most surely the user's.
+ * @param {import('./tree.js').Tree} tree
+ * @param {Method[]} methods
+ * @param {boolean} subjects
+ * @param {string} ownership by frame; empty to charge the innermost frame of any kind
+ */
+export function tableRows(tree, methods, subjects, ownership) {
+  if (tree.firstBefore < tree.size) return methods;
+  if (subjects) return methods.filter(({ kind }) => kind === CLASS_KIND);
+  const { parent, label, kind, self } = tree;
+  const ranks = new Uint8Array(methods.length);
+  for (let frame = 0; frame < ownership.length; frame++)
+    ranks[tree.frameLabels[frame]] = Number(ownership[frame]);
+  const rows = methods.map((method) => ({ ...method, selfAfter: 0 }));
+  const sites = new Int32Array(tree.size);
+  for (let node = 1; node < tree.size; node++) {
+    const outer = sites[parent[node]];
+    const answers = kind[node] !== CLASS_KIND && ranks[label[node]] >= ranks[label[outer]];
+    sites[node] = answers ? node : outer;
+    rows[label[sites[node]]].selfAfter += self[node];
+  }
+  return rows.filter((row) => row.kind !== CLASS_KIND);
 }
 
 /**

@@ -6,7 +6,7 @@ import { amountOf } from './format.js';
 import { CLASS_KIND, isTier, JAVA_KIND, KINDS, MARKER_KIND } from './kinds.js';
 import { jvmsOf } from './jvms.js';
 import { keysOf } from './labels.js';
-import { partInChange, sumMethods } from './methods.js';
+import { partInChange, sumMethods, tableRows } from './methods.js';
 import { sampleMatcher, searchTree } from './search.js';
 import { Tree } from './tree.js';
 
@@ -15,7 +15,7 @@ import { Tree } from './tree.js';
  *
  * @typedef {object} Choices
  * @property {number} event
- * @property {string} tab `flame`, `callers`, `methods`, `calls` or `ledger`
+ * @property {string} tab `findings`, `flame`, `callers`, `methods`, `calls` or `ledger`
  * @property {number | null} jvm the JVM to show; null for all
  * @property {number[] | null} only the threads to show; null for all
  * @property {import('./timeline.js').Span | null} span the time to show; null for all
@@ -24,6 +24,8 @@ import { Tree } from './tree.js';
  * @property {boolean} threads
  * @property {boolean} lines
  * @property {boolean} signatures
+ * @property {boolean} own whether the table charges the libraries' time to the user's methods
+ * @property {boolean} subjects whether the table is of classes, peers or the like
  * @property {string | null} focus the method that the graphs start from
  * @property {string} query
  * @property {boolean} regex
@@ -44,6 +46,7 @@ export class Model {
       threads: !data.diff && threads.some(({ name, tid }) => name || tid),
       lines: !data.diff && frames.some(({ line }) => line),
       signatures: !data.diff && signatures.some(Boolean),
+      own: Boolean(data.ownership),
       calls: !data.diff && calls.length > 0,
     };
     /** @type {Choices} */
@@ -52,7 +55,9 @@ export class Model {
       lines: data.view.lines && this.offered.lines,
       signatures: data.view.signatures && this.offered.signatures,
       event: this.events[0],
-      tab: 'flame',
+      own: this.offered.own,
+      subjects: false,
+      tab: this.offered.own && data.explanation?.findings.length ? 'findings' : 'flame',
       jvm: null,
       only: null,
       span: null,
@@ -229,6 +234,20 @@ export class Model {
   methods() {
     const tree = this.tree();
     return this.keep('methods', [tree], () => sumMethods(tree));
+  }
+
+  /** What the table lists. */
+  rows() {
+    const tree = this.tree();
+    const { own } = this.choices;
+    const subjects = this.choices.subjects && this.hasSubjects();
+    return this.keep('rows', [tree, own, subjects], () =>
+      tableRows(tree, this.methods(), subjects, own ? (this.data.ownership ?? '') : ''),
+    );
+  }
+
+  hasSubjects() {
+    return !this.data.diff && this.kinds().has(CLASS_KIND);
   }
 
   /** The self weight of each kind of frame that occurs. */

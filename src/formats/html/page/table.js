@@ -25,7 +25,7 @@ const ROWS_AT_ONCE = 200;
  */
 function shareColumn(model, title, key) {
   const whole = model.tree().after;
-  const most = model.methods().reduce((max, method) => Math.max(max, key(method)), 0);
+  const most = model.rows().reduce((max, method) => Math.max(max, key(method)), 0);
   const amount = model.amount();
   return {
     title,
@@ -90,7 +90,7 @@ export class Table {
     byId('more').onclick = () => {
       const shown = this.limit;
       this.limit *= 2;
-      this.update();
+      this.update(true);
       this.buttons()[shown].focus();
     };
   }
@@ -118,7 +118,11 @@ export class Table {
           shareColumn(model, 'Total', (m) => m.after),
         ];
     const subject = model.info().subject || 'class';
-    const title = model.kinds().has(CLASS_KIND) ? `Method or ${subject}` : 'Method';
+    const isMixed = model.data.diff && model.kinds().has(CLASS_KIND);
+    const title =
+      model.choices.subjects && model.hasSubjects()
+        ? subject[0].toUpperCase() + subject.slice(1)
+        : `Method${isMixed ? ` or ${subject}` : ''}`;
     return [...figures, { title, key: (m) => m.name, cell: (m) => this.nameCell(m) }];
   }
 
@@ -139,8 +143,9 @@ export class Table {
   /**
    * @param {Column} column
    * @param {number} index
+   * @param {boolean} isName
    */
-  heading({ title }, index) {
+  heading({ title }, index, isName) {
     const button = make('button', '', title);
     button.onclick = () => {
       this.reversed = index === this.sortedBy && !this.reversed;
@@ -148,7 +153,6 @@ export class Table {
       this.update();
       byId('columns').querySelectorAll('button')[index].focus();
     };
-    const isName = title.startsWith('Method');
     const heading = make('th', isName ? 'method' : '', button);
     if (index === this.sortedBy) {
       heading.setAttribute('aria-sort', isName === this.reversed ? 'descending' : 'ascending');
@@ -156,24 +160,29 @@ export class Table {
     return heading;
   }
 
-  update() {
+  /** @param {boolean} [keepsPlace] */
+  update(keepsPlace) {
+    const focused = this.current();
     const columns = this.columns();
     const { labels } = this.model.search();
     const { key } = columns[this.sortedBy];
-    const methods = this.model.methods().filter((m) => m.heaviest && (!labels || labels[m.label]));
+    const methods = this.model.rows().filter((m) => m.heaviest && (!labels || labels[m.label]));
     methods.sort((a, b) => {
       const [first, second] = [key(a), key(b)];
       if (first === second) return b.after - a.after;
       const inOrder = typeof first === 'string' ? first < String(second) : first > Number(second);
       return inOrder === this.reversed ? 1 : -1;
     });
-    byId('columns').replaceChildren(make('tr', '', ...columns.map((c, i) => this.heading(c, i))));
+    byId('columns').replaceChildren(make('tr', '', ...columns.map((c, i) => this.heading(c, i, i === columns.length - 1))));
     byId('rows').replaceChildren();
     for (const method of methods.slice(0, this.limit)) {
       byId('rows').append(make('tr', '', ...columns.map(({ cell }) => cell(method))));
     }
     // One stop for the Tab key; the arrows do the rest.
     this.buttons()[0]?.removeAttribute('tabindex');
+    if (!keepsPlace) byId('methods').scrollTop = 0;
+    const buttons = this.buttons();
+    if (focused !== undefined) (buttons.find(({ value }) => value === focused) ?? buttons[0])?.focus();
     byId('more').hidden = methods.length <= this.limit;
     byId('more').textContent = `Show more of the ${grouped(methods.length)} methods`;
   }

@@ -6,7 +6,7 @@ import { threadText } from './tree.js';
 /** @typedef {{text: string, threads: number[], weight: number}} ThreadChoice */
 
 /**
- * Threads whose names differ only in their numbers.
+ * Threads whose names differ only in their last number.
  * @param {import('./data.js').Thread[]} threads
  * @param {Float64Array} weights
  * @param {number | null} jvm the one that is shown, if not all are
@@ -18,7 +18,7 @@ function poolsOf(threads, weights, jvm) {
   threads.forEach((thread, index) => {
     if (jvm !== null && thread.jvm !== jvm) return;
     // The 2 of `C2` is part of a name.
-    const name = threadText(thread, false).replace(/(?<![A-Z\d])\d+/g, '*');
+    const name = threadText(thread, false).replace(/(?<![A-Z\d])\d+(?=\D*$)/, '*');
     if (!pools.get(name)?.push(index)) pools.set(name, [index]);
   });
   return [...pools]

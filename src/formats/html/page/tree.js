@@ -74,6 +74,8 @@ export class Tree {
     this.view = view;
     /** By label. The root's is not in `labels`, so a frame named `all` has another. */
     this.names = ['all'];
+    /** @type {(string | undefined)[]} by label: a frame's name without its line or signature */
+    this.plainNames = [];
     /** @type {Map<string, number>} */
     this.labels = new Map();
     this.size = 1;
@@ -166,7 +168,9 @@ export class Tree {
     const kinds = Uint8Array.from(frames, (frame) => frame.kind);
     const labels = Int32Array.from(frames, ({ func, line }) => {
       const signature = view.signatures ? signatures[func] : '';
-      return this.intern(functions[func] + signature + (view.lines && line ? `:${line}` : ''));
+      const label = this.intern(functions[func] + signature + (view.lines && line ? `:${line}` : ''));
+      this.plainNames[label] = functions[func];
+      return label;
     });
     const nodeOf = new Int32Array(callers.length);
     /** @type {number[]} */

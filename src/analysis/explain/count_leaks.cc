@@ -1,0 +1,80 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "src/analysis/explain/diagnoses.h"
+#include "src/analysis/explain/growth.h"
+#include "src/analysis/explain/phrases.h"
+#include "src/formats/numbers.h"
+#include "src/profile/thread_groups.h"
+
+namespace candor {
+
+std::vector<Finding> FindClassLeaks(const Case& of) {
+  const double rise = SteadyRise(of.Series("classes"));
+  if (rise < 10 || rise * of.seconds < 100) return {};
+  // A program that starts loads classes too, but from all over its code.
+  const std::vector<bool> defines =
+      of.StacksWith({"java/lang/ClassLoader.defineClass", "Lookup.defineHiddenClass",
+                     "Unsafe.defineAnonymousClass$", "java/lang/ClassLoader.<init>$",
+                     "java/lang/reflect/ProxyGenerator."});
+  Event event = Event::kCpu;
+  const Spot maker = of.AnySpot(defines, event);
+  if (maker.tally.weight < 0.6 * of.SpreadOf(event, defines).tally.weight) return {};
+  const Vitals& vitals = of.profile.ledger.vitals;
+  const double bytes = SteadyRise(of.Series("metaspace_used"));
+  Finding finding{
+      .code = "class_leak",
+      .is_problem = true,
+      .title =
+          "Classes leak: " + (maker.site.method.empty() ? "the program" : PlaceOf(maker.site)) +
+          " keeps defining new ones, and they are not unloaded.",
+      .evidence = {fmt::format("The loaded classes grow by {} a second, to {}{}.", Count(rise),
+                               Count(vitals.Last("classes").value_or(0)),
+                               bytes > 0 ? ", and metaspace by " + BytesText(bytes) + "/s" : "")},
+      .advice = "Generate each class or proxy once and keep it, or let go of its class loader.",
+      .figures = {{"classes_per_second", rise}}};
+  const int64_t limit = vitals.Last("metaspace_limit").value_or(0);
+  DeadlineOf(vitals.Last("metaspace_used"), limit, bytes)
+      .AddTo(finding, "metaspace's limit of " + BytesText(limit));
+  return {At(of, event, maker, std::move(finding))};
+}
+
+std::vector<Finding> FindThreadLeaks(const Case& of) {
+  const double rise = SteadyRise(of.Series("threads"));
+  if (rise * of.seconds < 12) return {};
+  Event event = Event::kWall;
+  Spot spot =
+      of.AnySpot(of.StacksWith({"java/lang/Thread.start$", "java/lang/Thread.<init>$"}), event);
+  const Vitals& vitals = of.profile.ledger.vitals;
+  Finding finding{
+      .code = "thread_leak",
+      .is_problem = true,
+      .title = "Threads leak: " + (spot.site.method.empty() ? "the program" : PlaceOf(spot.site)) +
+               " keeps starting new ones, and they do not end.",
+      .evidence = {fmt::format("The threads grow by {} a second, to {}.", Fixed(rise, 1),
+                               Count(vitals.Last("threads").value_or(0)))},
+      .advice = "Share one bounded pool, or shut down each executor and timer that is created.",
+      .figures = {{"threads_per_second", rise}}};
+  std::map<std::string, std::set<uint32_t>> by_pattern;
+  for (uint32_t thread = 0; thread < of.profile.threads.size(); ++thread)
+    by_pattern[NamePattern(of.profile.threads[thread].name)].insert(thread);
+  const auto most =
+      std::ranges::max_element(by_pattern, {}, [](const auto& one) { return one.second.size(); });
+  if (most != by_pattern.end()) {
+    const Spread waits = of.SpreadOf(
+        Event::kWall, [&](const Sample& sample) { return most->second.contains(sample.thread); });
+    if (!waits.spots.empty()) {
+      finding.evidence.push_back(fmt::format("Most are named {}, and wait at {}.", most->first,
+                                             PlaceAndCall(waits.Top().site)));
+      finding.stacks.push_back(of.FramesOf(waits.Top().heaviest));
+      finding.causes.push_back(waits.Top().site.method);
+    }
+  }
+  const int64_t limit = vitals.Last("thread_limit").value_or(0);
+  DeadlineOf(vitals.Last("threads"), limit, rise)
+      .AddTo(finding, "the limit of " + Counted(limit, "thread"));
+  return {At(of, event, spot, std::move(finding))};
+}
+
+}  // namespace candor

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "src/formats/html/page_stream.h"
+#include "src/profile/profile.h"
+
+namespace candor {
+
+// Adds `explanation` and `ownership` to the page's JSON; page/data.js has their types.
+void WritePageFindings(const Profile& profile, const std::vector<std::string>& app_prefixes,
+                       PageStream& page);
+
+}  // namespace candor

@@ -1,0 +1,227 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "src/formats/text/findings_text.h"
+#include "src/profile/markers.h"
+#include "test/explain/made_up_recording.h"
+
+namespace candor {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using Made = MadeUpRecording;
+
+constexpr double kSecond = Made::kSecond;
+constexpr int64_t kMs = 1'000'000;
+constexpr int64_t kMiB = Made::kMebibyte;
+
+auto Only(const std::string& pattern) { return ElementsAre(ContainsRegex("^" + pattern)); }
+
+TEST(Diagnosis, AHotSpotMustCostMuchOfACore) {
+  EXPECT_THAT(Made().Cpu("App.run;App.scan;java/util/ArrayList.contains", 0.9).Problems(),
+              Only("hot_spot: App.scan.* 0.90 cores.*in ArrayList.contains"));
+  EXPECT_THAT(Made().Cpu("App.run;App.scan", 0.05).Problems(), IsEmpty());
+  EXPECT_THAT(Made().Cpu("App.sign;java/security/MessageDigest.digest", 0.9).Problems(), IsEmpty());
+}
+
+TEST(Diagnosis, AFewSamplesProveNothing) {
+  EXPECT_THAT(Made().Add(Event::kCpu, "App.scan", 9 * kSecond, "worker", 0, 3).Problems(),
+              IsEmpty());
+}
+
+TEST(Diagnosis, EachCostlyPatternIsNamedInPlaceOfItsHotSpot) {
+  const std::map<std::string, std::string> frames = {
+      {"logging", "java/util/logging/Logger.info;java/util/regex/Pattern.compile"},
+      {"costly_object", "java/text/SimpleDateFormat.<init>"},
+      {"regex_compile", "java/lang/String.matches;java/util/regex/Pattern.compile"},
+      {"regex_match", "java/util/regex/Matcher.match"},
+      {"hash_collisions", "java/util/HashMap$TreeNode.find;Key.equals"},
+      {"exceptions", "NotFoundException.<init>;java/lang/Throwable.<init>"},
+      {"stack_traces", "java/lang/Thread.getStackTrace"},
+      {"reflection", "java/lang/Class.getMethods"},
+      {"spinning", "java/lang/Thread.yield"}};
+  for (const auto& [code, library] : frames) {
+    EXPECT_THAT(Made().Cpu("App.handle;" + library, 0.8).Cpu("App.other", 0.2).Problems(),
+                Only(code + ": .*App.handle"));
+    EXPECT_THAT(Made().Cpu("App.handle;" + library, 0.02).Problems(), IsEmpty()) << code;
+  }
+}
+
+TEST(Diagnosis, ExceptionsCountByTheirRate) {
+  const std::string stack = "App.parse;=java.lang.NumberFormatException";
+  EXPECT_THAT(Made().Add(Event::kException, stack, 2e6).Problems(), Only("exceptions: .* 200,000"));
+  EXPECT_THAT(Made().Add(Event::kException, stack, 2e4).Problems(), IsEmpty());
+}
+
+TEST(Diagnosis, GarbageItsPausesAndItsHotLoopAreOneFinding) {
+  const std::map<std::string, std::string> leaves = {
+      {"garbage", "=byte[]"},
+      {"boxing", "=java.lang.Long"},
+      {"string_building", "java/lang/String.concat;=byte[]"}};
+  for (const auto& [code, leaf] : leaves) {
+    Made made;
+    made.Add(Event::kAlloc, "App.copy;" + leaf, 8000.0 * kMiB, "worker", 1e6)
+        .Cpu("App.copy", 0.7)
+        .Pauses({0, 200 * kMs});
+    EXPECT_THAT(made.Problems(), Only(code + ": App.copy.* 800(.0)? MiB/s.*20.0% of the time"));
+  }
+}
+
+Made Keeping(Event gauge, const std::string& subject, std::array<int64_t, 8> mebibytes,
+             size_t examined_parts = 8) {
+  Made made;
+  for (int64_t& part : mebibytes) part *= kMiB;
+  made.Add(gauge, "App.keep" + (subject.empty() ? "" : ";=" + subject), 80.0 * kMiB);
+  made.EntryOf(gauge).holdings = {
+      .sites = {{.subject = subject, .place = "App.keep", .samples = 160, .by_birth = mebibytes}},
+      .span_ns = 10 * Made::kSecond,
+      .examined_parts = examined_parts};
+  made.Constant("heap_limit", 900 * kMiB).Constant("heap_used", 100 * kMiB);
+  return made;
+}
+
+TEST(Diagnosis, AHeapLeakKeepsItsOldestAndACacheDoesNot) {
+  constexpr std::array<int64_t, 8> kSteady = {10, 10, 10, 10, 10, 10, 10, 10};
+  EXPECT_THAT(Keeping(Event::kLive, "byte[]", kSteady).Problems(),
+              Only("heap_leak: .*App.keep.*about 100 seconds"));
+  EXPECT_THAT(Keeping(Event::kLive, "byte[]", {0, 0, 10, 10, 10, 10, 10, 10}).Problems(),
+              IsEmpty());
+  EXPECT_THAT(Keeping(Event::kLive, "byte[]", {80}).Problems(), IsEmpty());
+  EXPECT_THAT(Keeping(Event::kLive, "byte[]", kSteady, 0).Problems(), IsEmpty());
+  EXPECT_THAT(Keeping(Event::kNativeLive, "", kSteady).Problems(), Only("native_leak: .*App.keep"));
+}
+
+TEST(Diagnosis, ClassesAndThreadsLeakOnlyIfTheyKeepGrowing) {
+  const auto steady = [](int64_t second) { return 1000 + 50 * second; };
+  const auto once = [](int64_t second) { return second < 2 ? 1000 : 1500; };
+  EXPECT_THAT(Made()
+                  .Cpu("App.plug;java/lang/ClassLoader.defineClass", 0.01)
+                  .Series("classes", steady)
+                  .Problems(),
+              Only("class_leak: .*App.plug.* 50 a second"));
+  EXPECT_THAT(Made()
+                  .Cpu("App.spawn;java/lang/Thread.start", 0.01)
+                  .Series("threads", steady)
+                  .Constant("thread_limit", 4000)
+                  .Problems(),
+              Only("thread_leak: .*App.spawn.*about 50 seconds"));
+  EXPECT_THAT(Made().Series("classes", once).Series("threads", once).Problems(), IsEmpty());
+}
+
+TEST(Diagnosis, ContentionNamesTheHolder) {
+  Made made;
+  made.Add(Event::kLock, "Ledger.read;=Ledger", 8 * kSecond, "reader", 500);
+  made.Add(Event::kHolder,
+           "Ledger.flush;sun/nio/ch/FileChannelImpl.force;" + std::string(kWaiterAt) +
+               "Ledger.read];=Ledger",
+           8 * kSecond, "writer");
+  EXPECT_THAT(made.Problems(),
+              Only("lock_contention: .*Ledger.flush holds while it uses the disk"));
+  EXPECT_THAT(Made().Add(Event::kLock, "Ledger.read;=Ledger", kSecond / 2).Problems(), IsEmpty());
+}
+
+TEST(Diagnosis, ADeadlockComesFirst) {
+  Made made;
+  made.Cpu("App.scan", 0.9)
+      .Add(Event::kHolder, "Bank.pay;" + std::string(kDeadlockWith) + "b];=Account", kSecond, "a");
+  EXPECT_THAT(made.Problems(),
+              ElementsAre(ContainsRegex("^deadlock: .*'a' holds"), ContainsRegex("^hot_spot")));
+}
+
+TEST(Diagnosis, APoolIsExhaustedOnlyIfTasksQueue) {
+  const auto with_queue = [](int64_t tasks) {
+    Made made;
+    for (const char* const worker : {"pool-1", "pool-2"})
+      made.Add(Event::kWall,
+               "java/util/concurrent/ThreadPoolExecutor.runWorker;App.render;[waiting]",
+               10 * kSecond, worker);
+    return made.Constant("queued pool-*", tasks).Problems();
+  };
+  EXPECT_THAT(with_queue(12), Only("exhausted_pool: .*12 tasks.*App.render"));
+  EXPECT_THAT(with_queue(0), IsEmpty());
+}
+
+TEST(Diagnosis, ManyThreadsMustQueueForAPermit) {
+  const std::string stack = "App.call;java/util/concurrent/Semaphore.acquire;[waiting]";
+  EXPECT_THAT(Made().Add(Event::kWall, stack, 80 * kSecond).Problems(),
+              Only("permit_queue: .*App.call"));
+  EXPECT_THAT(Made().Add(Event::kWall, stack, 10 * kSecond).Problems(), IsEmpty());
+}
+
+TEST(Diagnosis, APeerIsSlowButAClientIsAwaited) {
+  const auto with = [](const std::string& peer, double calls) {
+    return Made().Add(Event::kIo, "App.ask;=" + peer, 9 * kSecond, "worker", calls, 60).Problems();
+  };
+  EXPECT_THAT(with("10.0.0.7:5432", 60), Only("slow_io: App.ask .*10.0.0.7:5432.*150 ms"));
+  EXPECT_THAT(with("10.0.0.7:5432", 60'000), IsEmpty());
+  EXPECT_THAT(with("listening on 0.0.0.0:80", 60), IsEmpty());
+}
+
+TEST(Diagnosis, PinningCountsAgainstTheCarriers) {
+  const auto on = [](int64_t cores) {
+    return Made()
+        .Add(Event::kPinned, "App.find;=synchronized", 15 * kSecond)
+        .Constant("cores", cores)
+        .Problems();
+  };
+  EXPECT_THAT(on(2), Only("pinning: .*App.find"));
+  EXPECT_THAT(on(64), IsEmpty());
+}
+
+TEST(Diagnosis, PausesAreToldApartByTheirCause) {
+  const auto named = [](const char* cause, SpanKind kind = SpanKind::kGcPause) {
+    return Made()
+        .Pauses({.time_ns = 0, .duration_ns = 300 * kMs, .kind = kind, .name = cause})
+        .Problems();
+  };
+  EXPECT_THAT(named("full, System.gc()"), Only("explicit_gc"));
+  EXPECT_THAT(named("full, Allocation Failure"), Only("gc_pauses: .*30.0% of the time"));
+  EXPECT_THAT(named("no collection", SpanKind::kOtherPause), Only("vm_pauses"));
+  EXPECT_THAT(named(kExamination), IsEmpty());
+  Made late;
+  late.Pauses({.time_ns = 0, .duration_ns = 301 * kMs, .inner_ns = 300 * kMs})
+      .Add(Event::kSafepoint, "App.sum", 3 * kSecond);
+  EXPECT_THAT(late.Problems(), Only("time_to_safepoint: App.sum"));
+}
+
+TEST(Diagnosis, TheCompilersTroublesAreToldApart) {
+  EXPECT_THAT(Made().Cpu("~App.huge", 0.9).Problems(), Only("interpreted: App.huge"));
+  EXPECT_THAT(Made()
+                  .Cpu("~App.hot", 0.9)
+                  .Constant("code_limit", 8 * kMiB)
+                  .Constant("code_used", 8 * kMiB)
+                  .Problems(),
+              Only("code_cache_full"));
+  EXPECT_THAT(Made().Cpu("App.rule;Deoptimization::uncommon_trap", 0.3).Problems(),
+              Only("deoptimization: .*App.rule"));
+  EXPECT_THAT(Made().Cpu("CompileBroker::compiler_thread_loop", 0.9, "C2 CompilerThre").Problems(),
+              IsEmpty());
+}
+
+TEST(Diagnosis, TheContainersLimitsAreWatched) {
+  Made made;
+  made.jvm = {.pid = 1, .cpu_limit_millicores = 500, .memory_limit_bytes = 1000 * kMiB};
+  made.Cpu("App.run", 0.01).Constant("cores", 2).Constant("resident", 950 * kMiB);
+  made.Series("cpu_periods", [](int64_t second) { return 10 * second; });
+  made.Series("cpu_periods_throttled", [](int64_t second) { return 6 * second; });
+  EXPECT_THAT(made.Problems(), ElementsAre(ContainsRegex("^memory_near_limit"),
+                                           ContainsRegex("^cpu_throttling: .*60% of 100")));
+}
+
+TEST(Diagnosis, SaysWhichChecksLackedData) {
+  const Explanation all = Explain(Made().Cpu("App.run", 0.1).Finish());
+  EXPECT_THAT(all.checked, testing::Contains("hot spots"));
+  EXPECT_EQ(std::ranges::find(all.unchecked, "contention", &Explanation::Gap::check)->lack,
+            "the lock event");
+}
+
+TEST(FindingsCommand, KeepsNamesFromTheShell) {
+  const Finding finding{.code = "", .title = "", .proof = {Event::kCpu, "a/B$C.it's"}};
+  EXPECT_EQ(CommandFor(finding, "my app.jfr"),
+            "candor report 'my app.jfr' -e cpu --callers 'a.B$C.it'\\''s'");
+}
+
+}  // namespace
+}  // namespace candor
