@@ -14,5 +14,5 @@ dynamic=$(readelf --dynamic "$library")
 expect "libraries beyond glibc" \
   "$(grep NEEDED <<<"$dynamic" | grep -vE '\[(libc|libm|libdl|libpthread|ld-linux[-a-z0-9]*)\.so' || true)" ""
 expect "exports" "$(nm --dynamic --defined-only "$library" | awk '$2 != "A" { print $3 }' | xargs)" \
-  "Agent_OnAttach Agent_OnLoad JNI_OnLoad Java_candor_Bridge_bind"
+  "Agent_OnAttach Agent_OnLoad JNI_OnLoad Java_candor_Bridge_bind Java_org_openjdk_jmh_profile_AsyncProfiler_00024JavaApi_execute0"
 expect "eager binding and no unloading" "$(grep -o 'NOW NODELETE' <<<"$dynamic")" "NOW NODELETE"

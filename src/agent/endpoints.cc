@@ -30,6 +30,7 @@ std::string Index(bool is_for_browser) {
                            : fmt::format("{:<32} {}\n", path, what);
   };
   add("/", "The flame graph");
+  add("/otlp", "Every event since the start, for OpenTelemetry");
   add("/metrics", "The ledger, for Prometheus");
   for (const EventInfo& info : kEvents) {
     const bool is_timed = info.IsPeriodic();
@@ -75,6 +76,7 @@ std::optional<std::string> Endpoints::Answer(const Server::Request& request) {
 
 std::optional<std::string> Endpoints::Route(const HttpRequest& request, Server::ClientId client) {
   if (request.path == "/") return Page(request);
+  if (request.path == "/otlp") return Otlp(request);
   if (request.path == "/metrics") return Metrics();
   for (const EventInfo& info : kEvents) {
     if (request.path == std::string(kPprofFolder).append(RouteOf(info)))
@@ -93,6 +95,13 @@ std::string Endpoints::Metrics() {
                        ? LedgerMetrics({}, false, false)
                        : LedgerMetrics(recording->TheLedger(), recording->IsRunning(),
                                        recording->FailsToWrite()));
+}
+
+std::string Endpoints::Otlp(const HttpRequest& request) {
+  const Query query{.last = Parameter(request, "last", ParseDuration)};
+  const Profile profile = session_.StartedWith({}).Samples().Snapshot(query);
+  return HttpDownload("profiles.otlp",
+                      ProfileAsReply(profile, {Format::kOtlp, {}, EventsOf(profile.ledger)}));
 }
 
 std::string Endpoints::Page(const HttpRequest& request) {

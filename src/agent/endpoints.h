@@ -49,6 +49,7 @@ class Endpoints {
   std::optional<std::string> Pprof(const HttpRequest& request, Event event,
                                    Server::ClientId client);
   std::string Page(const HttpRequest& request);
+  std::string Otlp(const HttpRequest& request);
   std::string Metrics();
   static Order OrderFor(const HttpRequest& request, Event event, const Recording& recording);
   static std::string Deliver(const Order& order, Profile profile, const Recording& recording);

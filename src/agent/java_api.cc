@@ -11,6 +11,8 @@
 #include "src/base/refusal.h"
 #include "src/base/scope_guard.h"
 #include "src/formats/safe_text.h"
+#include "src/jvm/boot_class.h"
+#include "src/options/jmh_protocol.h"
 
 extern "C" JNIEXPORT void JNICALL Java_candor_Bridge_bind(JNIEnv* jni, jclass bridge);
 
@@ -76,6 +78,21 @@ jbyteArray ExecuteRequest(JNIEnv* jni, jclass /*bridge*/, jbyteArray request) {
       jni, [&] { return ToJava(jni, TheAgent()->OnProgramAsks(FromJava(jni, request))); });
 }
 
+jstring AnswerJmh(JNIEnv* jni, jstring command) {
+  const std::string request = RequestForJmh(TextOf(jni, command));
+  // JMH's own JVM asks only this, and needs no agent.
+  if (request.empty()) return jni->NewStringUTF("Candor");
+  LoadAgent(jni, nullptr);
+  if (jni->ExceptionCheck() == JNI_TRUE) return nullptr;
+  // A profile without a file, such as the warm-up's, is not replaced until it has been fetched.
+  if (request.starts_with("start") && TheAgent()->OnProgramAsks("status") == "stopped,/dev/null\n")
+    TheAgent()->OnProgramAsks("dump");
+  std::string reply = TheAgent()->OnProgramAsks(request);
+  const auto is_unfit = [](unsigned char byte) { return byte == 0 || byte >= 0x80; };
+  std::ranges::replace_if(reply, is_unfit, '?');
+  return jni->NewStringUTF(reply.empty() ? "OK" : reply.c_str());
+}
+
 template <typename Action>
 void WithLabels(Action action) {
   JvmRecorder& recorder = TheAgent()->TheRecorder();
@@ -136,13 +153,27 @@ extern "C" JNIEXPORT void JNICALL Java_candor_Bridge_bind(JNIEnv* jni, jclass br
   candor::Bind(jni, bridge);
 }
 
-// It declines, or the JVM would give the library to this class loader and refuse it to all others.
-// The methods stay bound, as the library is never unmapped.
+// JMH's `-prof async` loads the library, and sends async-profiler's commands to this method.
+extern "C" JNIEXPORT jstring JNICALL
+Java_org_openjdk_jmh_profile_AsyncProfiler_00024JavaApi_execute0(JNIEnv* jni, jobject api,
+                                                                 jstring command) {
+  using Self = jstring(JNIEnv*, jobject, jstring);
+  if (Self* const earlier = candor::InEarlierCopy<Self>(
+          "Java_org_openjdk_jmh_profile_AsyncProfiler_00024JavaApi_execute0"))
+    return earlier(jni, api, command);
+  return candor::Translating(jni, [&] { return candor::AnswerJmh(jni, command); });
+}
+
+// Except to JMH it declines, or the JVM would give the library to this class loader and refuse it
+// to all others. The methods stay bound, as the library is never unmapped.
 extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   JNIEnv* jni = nullptr;
   vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
+  const bool is_jmh = jni->FindClass("org/openjdk/jmh/profile/AsyncProfiler$JavaApi") != nullptr;
+  jni->ExceptionClear();
   jclass bridge = jni->FindClass("candor/Bridge");
+  if (is_jmh) jni->ExceptionClear();
   auto* const bind = candor::InFirstCopy<void(JNIEnv*, jclass)>("Java_candor_Bridge_bind");
   if (bridge != nullptr && bind != nullptr) bind(jni, bridge);
-  return JNI_ERR;
+  return is_jmh ? JNI_VERSION_1_6 : JNI_ERR;
 }

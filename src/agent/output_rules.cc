@@ -141,6 +141,8 @@ void OutputRules::Confine(Options& options, const Options& before, Origin origin
     if (pattern == before.*member) continue;
     options.*is_confined = origin != Origin::kOwner;
     if (origin == Origin::kOwner) continue;
+    if (pattern.find("%{") != std::string::npos)
+      throw Refusal(ErrorCode::kDenied, "a client of the port cannot read the JVM's variables");
     // An absolute path replaces the folder.
     pattern = launch_folder_pattern_ / pattern;
   }

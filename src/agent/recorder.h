@@ -56,7 +56,9 @@ class Recorder {
 
 // The least that a format needs.
 inline Query::Detail DetailFor(Format format) {
-  return format == Format::kCollapsed ? Query::Detail::kStacks : Query::Detail::kTimes;
+  const bool is_timeless =
+      format == Format::kCollapsed || format == Format::kTree || format == Format::kTreePage;
+  return is_timeless ? Query::Detail::kStacks : Query::Detail::kTimes;
 }
 
 }  // namespace candor

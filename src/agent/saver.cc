@@ -64,8 +64,9 @@ class JfrSaver : public Saver {
     if (query.events.empty()) return path;
     std::string chunk;
     JfrWriter writer = writer_;
-    writer.WriteChunk(setting_.capture.Snapshot(query),
-                      [&](std::string_view part) { chunk += part; });
+    const Profile whole = setting_.capture.Snapshot(query);
+    const std::optional<Profile> kept = Filtered(whole, setting_.options.view);
+    writer.WriteChunk(kept ? *kept : whole, [&](std::string_view part) { chunk += part; });
     if (owns_files_) {
       AppendWhole(path, chunk);
     } else {
@@ -99,7 +100,9 @@ class RotatingSaver : public Saver {
   std::string Write(Occasion occasion) override {
     const Options& options = setting_.options;
     const Profile profile = setting_.capture.Snapshot(Unsaved());
-    setting_.paths.profile = OutputRules::Unused(options, setting_.paths.profile);
+    // `%n{MAX}` asks for its files to be replaced in turn.
+    if (options.file.find("%n{") == std::string::npos)
+      setting_.paths.profile = OutputRules::Unused(options, setting_.paths.profile);
     std::string names = WriteMakingRoom(profile);
     setting_.capture.ConsumePeriod();
 

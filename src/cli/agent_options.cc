@@ -33,7 +33,8 @@ bool BearsOnRecording(std::string_view name) {
 
 void AddAgentFlag(const Flags& flags, Purpose purpose, const OptionSpec& spec) {
   const std::string name(spec.name);
-  std::string names = "--" + name;
+  // `--include` itself matches any part of a name.
+  std::string names = "--" + name + (IsAmong(name, "include exclude") ? "-name" : "");
   if (IsAmong(name, "event interval duration")) names.insert(0, {'-', name[0], ','});
   for (const std::string_view alias : Split(spec.aliases, " ")) names.append(",--").append(alias);
   std::string meaning(spec.meaning);

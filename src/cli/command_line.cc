@@ -85,20 +85,19 @@ std::string CommandLine::Explain(const std::exception& error, std::string_view f
          Quoted(Nearest(first_word, names)) + ", and 'candor --help' lists them all";
 }
 
-std::optional<int> CommandLine::Parse(int count, char** words) {
-  if (count < 2) {
+std::optional<int> CommandLine::Parse(const std::vector<std::string>& words) {
+  if (words.empty()) {
     std::fputs(app_->help().c_str(), stderr);
     return kExitTrouble;
   }
   try {
-    if (std::string_view(words[1]) == "help")
-      app_->parse((count > 2 ? words[2] : "") + std::string(" --help"));
-    app_->parse(count, words);
+    if (words[0] == "help") app_->parse((words.size() > 1 ? words[1] : "") + " --help");
+    app_->parse(std::vector(words.rbegin(), words.rend()));
     return std::nullopt;
   } catch (const CLI::Success& asked) {
     return app_->exit(asked);
   } catch (const CLI::ParseError& error) {
-    Say(Explain(error, words[1]));
+    Say(Explain(error, words[0]));
     return kExitTrouble;
   }
 }

@@ -69,7 +69,7 @@ class CommandLine {
 
   // If there is nothing to run, because it asked for help or is wrong, says so and gives an exit
   // code.
-  std::optional<int> Parse(int count, char** words);
+  std::optional<int> Parse(const std::vector<std::string>& words);
 
   // Once it is parsed.
   const Arguments& Shared() const { return shared_; }

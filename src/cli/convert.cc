@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "src/analysis/edit/edit.h"
 #include "src/cli/agent_options.h"
 #include "src/cli/destinations.h"
 #include "src/cli/inputs.h"
@@ -19,7 +18,7 @@ View ViewOfCollapsed(const Profile& profile) {
   return {.threads = true, .lines = true, .kinds = std::ranges::any_of(profile.frames, had_suffix)};
 }
 
-int Convert(const Arguments& arguments, bool reverses) {
+int Convert(const Arguments& arguments) {
   Destinations destinations(arguments, Destinations::kStandardOutput, 0);
   Inputs inputs(arguments);
   Profile profile = inputs.ReadAndMerge();
@@ -30,7 +29,6 @@ int Convert(const Arguments& arguments, bool reverses) {
   inputs.MentionEventsLeftOut(profile);
   if (profile.samples.empty()) Say("the input holds no samples");
   profile = Select(std::move(profile), arguments);
-  if (reverses) profile = Reverse(profile);
   destinations.Write(profile, events, TitleOf(arguments.inputs.front()));
   return 0;
 }
@@ -38,15 +36,12 @@ int Convert(const Arguments& arguments, bool reverses) {
 }  // namespace
 
 void AddConvert(CommandLine& line) {
-  const auto reverse = std::make_shared<bool>();
   const Flags flags =
-      line.Add("convert", "Change the format of profiles, merge or filter them",
-               [reverse](const Arguments& shared) { return Convert(shared, *reverse); });
+      line.Add("convert", "Change the format of profiles, merge or filter them", Convert);
   AddInputWords(flags, "IN");
   AddOutputFlag(flags, "standard output");
   AddPatternFlags(flags);
   AddSelectionFlags(flags);
-  flags.Switch("--reverse", *reverse, "Turn stacks round, leaf first");
   AddAllAgentFlags(flags, Purpose::kShow);
 }
 

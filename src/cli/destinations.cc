@@ -19,7 +19,8 @@ namespace candor {
 
 void AddOutputFlag(const Flags& flags, const std::string& otherwise) {
   flags.List("-o,--output,--file", flags.Shared().outputs, "FILE",
-             ".html, .pb.gz, .jfr, .txt or .collapsed; - is standard output; may be repeated (" +
+             ".html, .pb.gz, .jfr, .otlp, .txt, .tree or .collapsed; - is standard output; may be "
+             "repeated (" +
                  otherwise + ")");
 }
 
@@ -46,6 +47,8 @@ Destinations::Destinations(const Arguments& arguments, const char* otherwise, in
       if (format == Format::kPprof && isatty(STDOUT_FILENO) == 1) {
         throw std::runtime_error("pprof is not for a terminal; give -o FILE.pb.gz");
       }
+      if (format == Format::kOtlp && isatty(STDOUT_FILENO) == 1)
+        throw std::runtime_error("OTLP is not for a terminal; give -o FILE.otlp");
       destinations_.push_back({kStandardOutput, format});
       continue;
     }
@@ -113,14 +116,17 @@ void Destinations::Save(const Profile& profile, const std::string& title) const 
   }
 }
 
-void Destinations::Present(const Profile& profile, const std::string& title,
+void Destinations::Present(const Profile& whole, const std::string& title,
                            bool owns_standard_output) const {
-  Save(profile, title);
+  Save(whole, title);
+  const std::optional<Profile> kept = Filtered(whole, options_.view);
+  const Profile& profile = kept ? *kept : whole;
   const std::vector<Event> events = EventsOf(profile.ledger);
   const bool is_taken = std::ranges::count(destinations_, kStandardOutput, &Destination::path) > 0;
   FILE* const stream = owns_standard_output && !is_taken ? stdout : stderr;
   ReportOptions report = ReportFor(stream);
   report.rows = 10;
+  report.style = options_.view;
   report.app_prefixes = app_prefixes_;
   const Sink out = [&](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); };
   for (const Event event : events) {
@@ -129,7 +135,7 @@ void Destinations::Present(const Profile& profile, const std::string& title,
     report.is_last = event == events.back();
     WriteReport(profile, event, report, out);
   }
-  WriteTopProblems(Explain(profile, app_prefixes_), ReadableFile(),
+  WriteTopProblems(Explain(whole, app_prefixes_), ReadableFile(),
                    {out, report.colour, report.width});
 }
 

@@ -29,7 +29,7 @@ bool LeavesEventOpen(const Profile& profile) {
 
 void AddInputWords(const Flags& flags, const char* name) {
   flags.Words(name, flags.Shared().inputs,
-              "pprof, JFR, collapsed stacks or honest-profiler's log; - is standard input");
+              "pprof, JFR, OTLP, collapsed stacks or honest-profiler's log; - is standard input");
 }
 
 bool Inputs::IsNamed(const std::string& path) const {

@@ -4,12 +4,16 @@
 #include "src/cli/agent_options.h"
 #include "src/cli/subcommands.h"
 #include "src/cli/terminal.h"
+#include "src/options/asprof_flags.h"
 
 int main(int count, char** words) {
   try {
     candor::CommandLine line;
     for (candor::Subcommand* const add : candor::kSubcommands) add(line);
-    if (const std::optional<int> code = line.Parse(count, words)) return *code;
+    std::vector<candor::Warning> remarks;
+    if (const auto code = line.Parse(candor::FromAsprof({words + 1, words + count}, remarks)))
+      return *code;
+    for (const candor::Warning& remark : remarks) candor::Say(remark.text);
     for (const std::string& sentence : candor::Sentences(candor::OptionsOf(line.Shared()).unheeded))
       candor::Say(sentence);
     const int code = line.Run();

@@ -1,7 +1,5 @@
 #include "src/cli/selection.h"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -15,32 +13,12 @@
 #include "src/cli/terminal.h"
 #include "src/options/quantities.h"
 #include "src/options/text.h"
+#include "src/output/name_patterns.h"
 
 namespace candor {
 namespace {
 
 constexpr int64_t kNsPerSecond = 1'000'000'000;
-
-// Packages may be typed with dots or slashes, and only `*` is special: names hold brackets.
-std::function<bool(std::string_view)> Matcher(const std::vector<std::string>& patterns) {
-  if (patterns.empty()) return nullptr;
-  std::vector<std::string> globs;
-  for (const std::string& pattern : patterns) {
-    std::string& glob = globs.emplace_back("*");
-    for (const char letter : pattern) {
-      glob += letter == '.' || letter == '/' ? "[./]"
-              : letter == '*'                ? "*"
-                                             : std::string{'\\', letter};
-    }
-    glob += '*';
-  }
-  return [globs](std::string_view name) {
-    const std::string text(name);
-    return std::ranges::any_of(globs, [&](const std::string& glob) {
-      return fnmatch(glob.c_str(), text.c_str(), 0) == 0;
-    });
-  };
-}
 
 std::string ClockText(int64_t time_ns) {
   const std::time_t seconds = time_ns / kNsPerSecond;
@@ -157,7 +135,7 @@ Profile OfJvms(const Profile& profile, const std::vector<std::string>& wanted) {
   std::erase_if(patterns, [](const std::string& word) {
     return word.find_first_not_of("0123456789") == std::string::npos;
   });
-  const auto matches = Matcher(patterns);
+  const auto matches = Matcher(patterns, Reach::kAnyPart);
   const auto is_wanted = [&](const Jvm& jvm) {
     return std::ranges::count(wanted, std::to_string(jvm.pid)) > 0 ||
            (matches && matches(jvm.main));
@@ -195,7 +173,8 @@ Profile Select(Profile profile, const Arguments& arguments) {
   if (!arguments.jvms.empty()) profile = OfJvms(profile, arguments.jvms);
   if (!arguments.labels.empty()) profile = WithLabels(profile, arguments.labels);
   if (!arguments.include.empty() || !arguments.exclude.empty()) {
-    profile = Filter(profile, Matcher(arguments.include), Matcher(arguments.exclude));
+    profile = Filter(profile, Matcher(arguments.include, Reach::kAnyPart),
+                     Matcher(arguments.exclude, Reach::kAnyPart));
     if (profile.samples.empty()) Say("no stack is left after --include and --exclude");
   }
   return profile;

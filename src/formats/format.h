@@ -6,7 +6,17 @@
 
 namespace candor {
 
-enum class Format : uint8_t { kCollapsed, kHtml, kPprof, kText, kJfr, kTraceEvents };
+enum class Format : uint8_t {
+  kCollapsed,
+  kHtml,
+  kPprof,
+  kText,
+  kJfr,
+  kTraceEvents,
+  kOtlp,
+  kTree,
+  kTreePage
+};
 
 struct FormatInfo {
   Format format;
@@ -21,6 +31,9 @@ inline constexpr std::array kFormats = {
     FormatInfo{Format::kText, {".txt", ".text"}, false},
     FormatInfo{Format::kJfr, {".jfr", ".jfr"}, false},
     FormatInfo{Format::kTraceEvents, {".trace.json", ".trace.json"}, false},
+    FormatInfo{Format::kOtlp, {".otlp", ".otlp"}, false},
+    FormatInfo{Format::kTree, {".tree", ".tree"}, false},
+    FormatInfo{Format::kTreePage, {".tree.html", ".tree.html"}, false},
 };
 
 constexpr const FormatInfo& InfoOf(Format format) {

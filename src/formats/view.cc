@@ -1,5 +1,6 @@
 #include "src/formats/view.h"
 
+#include <algorithm>
 #include <string_view>
 
 namespace candor {
@@ -29,10 +30,20 @@ std::string_view SuffixOf(FrameKind kind) {
 
 }  // namespace
 
+std::string Styled(std::string name, const View& view) {
+  if ((!view.drops_packages && !view.has_dots) || name.starts_with('[') || name.starts_with('/'))
+    return name;
+  const size_t slash = name.rfind('/', name.find('('));
+  if (view.drops_packages && slash != std::string::npos) name.erase(0, slash + 1);
+  if (view.has_dots) std::ranges::replace(name, '/', '.');
+  return name;
+}
+
 std::string FrameText(const Profile& profile, const Frame& frame, const View& view) {
   const Function& function = profile.functions[frame.function];
   std::string text = function.name;
   if (view.signatures) text += function.signature;
+  if (frame.kind <= FrameKind::kInlined) text = Styled(std::move(text), view);
   if (view.lines && frame.line > 0) text += ":" + std::to_string(frame.line);
   if (view.kinds) text += SuffixOf(frame.kind);
   return text;

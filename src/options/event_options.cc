@@ -30,6 +30,8 @@ void ChooseEvents(OptionDraft& draft, std::string_view value) {
       draft.wants_all_events = true;
       continue;
     }
+    if (name.find('.') != std::string_view::npos)
+      throw std::invalid_argument("to count and time a method, give trace=" + std::string(name));
     const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
     if (is_timer) draft.options.engine = Engine::kTimer;
     const EventInfo* const info = is_timer ? &InfoOf(kDefaultEvent) : FindEvent(Lower(name));

@@ -96,6 +96,12 @@ void ChooseFormat(Draft& draft, Value value) {
   }
 }
 
+int RowsOfText(Draft& draft, Value value) {
+  constexpr int kAll = 1 << 30;
+  draft.options.format = Format::kText;
+  return value.empty() ? kAll : ParseInteger(value, 1, kAll);
+}
+
 void ChooseLogLevel(Draft& draft, Value value) {
   draft.options.log_level = Choose<LogLevel>(value,
                                              {{"trace", LogLevel::kDebug},
@@ -154,8 +160,8 @@ std::vector<OptionSpec> MakeTable() {
        ChooseWalker},
       {"native", "", "[=0]", "record native and JVM frames (on)", Scope::kStart,
        [](Draft& d, Value v) { d.options.native_frames = ParseSwitch(v); }},
-      {"file", "logPath", "=PATH", "the output (candor-%p.collapsed); %p pid, %t time, %n sequence",
-       Scope::kDump,
+      {"file", "logPath", "=PATH",
+       "the output (candor-%p.collapsed); %p pid, %t time, %n sequence, %{VARIABLE}", Scope::kDump,
        [](Draft& d, Value v) {
          d.options.file = Text(v);
          d.options.names_heap_dump = d.options.is_file_named_for_format = false;
@@ -170,6 +176,14 @@ std::vector<OptionSpec> MakeTable() {
        ChooseFormat<Format::kText>},
       {"jfr", "", "", "write JFR, whatever the extension", Scope::kDump,
        ChooseFormat<Format::kJfr>},
+      {"otlp", "", "", "write OpenTelemetry's profiles, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kOtlp>},
+      {"tree", "", "", "write a call tree as text, whatever the extension", Scope::kDump,
+       ChooseFormat<Format::kTree>},
+      {"flat", "", "[=N]", "text, with N methods", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.rows = RowsOfText(d, v); }},
+      {"traces", "", "[=N]", "text, with N sites", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.site_rows = RowsOfText(d, v); }},
       {"format", "", "=a|b", "hprof's: a is text, and b goes with heap=dump", Scope::kDump,
        ChooseHprofFormat},
       {"cutoff", "", "=SHARE", "in text, list every row with that share, such as 0.01 or 1%",
@@ -186,6 +200,24 @@ std::vector<OptionSpec> MakeTable() {
        [](Draft& d, Value v) { d.options.view.signatures = ParseSwitch(v); }},
       {"ann", "", "", "show each frame's kind; implies walker=tables", Scope::kDump,
        [](Draft& d, Value v) { d.options.view.kinds = ParseSwitch(v); }},
+      {"simple", "", "", "show methods without their packages", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.drops_packages = ParseSwitch(v); }},
+      {"dot", "", "", "show packages with dots", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.has_dots = ParseSwitch(v); }},
+      {"reverse", "", "", "turn stacks round, leaf first", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.is_reversed = ParseSwitch(v); }},
+      {"include", "", "=PATTERN",
+       "keep only stacks with a frame or thread of such a whole name; may be repeated",
+       Scope::kDump, [](Draft& d, Value v) { d.include.push_back(Text(v)); }},
+      {"exclude", "", "=PATTERN", "leave such stacks out", Scope::kDump,
+       [](Draft& d, Value v) { d.exclude.push_back(Text(v)); }},
+      {"title", "", "=TEXT", "of the page", Scope::kDump,
+       [](Draft& d, Value v) { d.options.view.title = Text(v); }},
+      {"minwidth", "", "=PERCENT", "in the page and the tree, leave out narrower frames",
+       Scope::kDump,
+       [](Draft& d, Value v) {
+         d.options.view.least_width = ParseShare(std::string(v) + (v.ends_with('%') ? "" : "%"));
+       }},
       {"total", "", "", "give time in nanoseconds, not in intervals", Scope::kDump,
        [](Draft& d, Value v) { d.options.view.total = ParseSwitch(v); }},
       {"ledger", "", "=PATH", "also write the ledger, as JSON", Scope::kDump,
@@ -210,9 +242,9 @@ std::vector<OptionSpec> MakeTable() {
       {"loglevel", "", "=LEVEL", "debug, info (the default), warn, error or off", Scope::kLaunch,
        ChooseLogLevel},
       {"verbose", "", "[=n]", "hprof's: n is loglevel=warn", Scope::kLaunch,
-       [](Draft& d, Value v) {
-         d.options.log_level = ParseSwitch(v) ? LogLevel::kInfo : LogLevel::kWarning;
-       }},
+       [](Draft& d,
+          Value
+              v) { d.options.log_level = ParseSwitch(v) ? LogLevel::kInfo : LogLevel::kWarning; }},
       {"help", "", "", "print this list and exit", Scope::kLaunch,
        [](Draft& d, Value v) { d.options.help = ParseSwitch(v); }},
   };

@@ -25,8 +25,10 @@ struct OptionDraft {
   std::vector<Event> added_events{};
   std::optional<std::chrono::nanoseconds> interval_min{};
   std::optional<std::chrono::nanoseconds> interval_max{};
-  std::vector<std::string> only_threads{};  // replace the list
-  std::vector<TracePattern> traces{};       // so do these
+  std::vector<std::string> only_threads{};        // replace the list
+  std::vector<TracePattern> traces{};             // so do these
+  std::vector<std::string> include{}, exclude{};  // and these
+  std::vector<Warning> remarks{};                 // on what was translated
   bool is_interval_used = true;
   bool wants_binary_dump = false;
 };

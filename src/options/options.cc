@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "src/options/asprof_options.h"
 #include "src/options/event_options.h"
 #include "src/options/option_table.h"
 #include "src/options/quantities.h"
@@ -189,19 +190,24 @@ Options Settle(OptionDraft draft, Scope scope) {
   if (draft.options.view.kinds && draft.options.walker == WalkerChoice::kAsgct) {
     throw std::invalid_argument("option 'ann': walker=asgct cannot tell the kinds of frames");
   }
+  if (!draft.include.empty()) draft.options.view.include = draft.include;
+  if (!draft.exclude.empty()) draft.options.view.exclude = draft.exclude;
   draft.options.unheeded = UnheededOptions(draft, scope);
+  std::ranges::move(draft.remarks, std::back_inserter(draft.options.unheeded));
   return std::move(draft.options);
 }
 
 }  // namespace
 
 std::optional<Format> FormatByExtension(const std::string& file) {
+  // Of two that fit, as `.html` and `.tree.html` do, the later is the longer.
+  std::optional<Format> found;
   for (const FormatInfo& info : kFormats) {
     for (const std::string_view extension : info.extensions) {
-      if (Lower(file).ends_with(extension)) return info.format;
+      if (Lower(file).ends_with(extension)) found = info.format;
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 bool SamplingOptions::Has(Event event) const { return std::ranges::count(events, event) > 0; }
@@ -232,6 +238,7 @@ void SamplingOptions::SetInterval(Event event, int64_t interval) {
 }
 
 Format OutputOptions::FileFormat() const {
+  if (format == Format::kTree && FormatByExtension(file) == Format::kHtml) return Format::kTreePage;
   return format ? *format : FormatByExtension(file).value_or(Format::kCollapsed);
 }
 
@@ -241,7 +248,7 @@ bool OutputOptions::WritesInPieces() const {
 
 Options ParseOptions(std::string_view text, Scope scope, Options base) {
   OptionDraft draft{std::move(base)};
-  for (const std::string_view option : Split(text, ",")) {
+  for (const std::string& option : InOwnWords(text, scope, draft.remarks)) {
     const auto [name, value] = Cut(option, "=");
     Apply(name, value, scope, draft);
   }

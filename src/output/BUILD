@@ -15,6 +15,7 @@ cc_library(
         "//src/formats",
         "//src/formats/html",
         "//src/formats/jfr:write",
+        "//src/formats/otlp:write",
         "//src/formats/pprof:write",
         "//src/formats/text",
         "//src/options",

@@ -4,15 +4,19 @@
 #include <optional>
 #include <stdexcept>
 
+#include "src/analysis/edit/edit.h"
 #include "src/analysis/edit/slow_calls.h"
 #include "src/formats/collapsed.h"
 #include "src/formats/html/html.h"
 #include "src/formats/jfr/write_jfr.h"
 #include "src/formats/ledger_json.h"
+#include "src/formats/otlp/write_otlp.h"
 #include "src/formats/pprof/write_pprof.h"
+#include "src/formats/text/call_tree.h"
 #include "src/formats/text/report.h"
 #include "src/formats/trace_events.h"
 #include "src/output/files.h"
+#include "src/output/name_patterns.h"
 
 namespace candor {
 
@@ -39,28 +43,42 @@ std::vector<std::string> FilesFor(const std::string& path, Format format,
   return files;
 }
 
+std::optional<Profile> Filtered(const Profile& profile, const View& view) {
+  if (view.include.empty() && view.exclude.empty()) return std::nullopt;
+  return Filter(profile, Matcher(view.include, Reach::kWholeName),
+                Matcher(view.exclude, Reach::kWholeName));
+}
+
 void WriteProfile(const Profile& profile, const Output& output, const Sink& out) {
-  std::optional<Profile> part;
-  if (!InfoOf(output.format).holds_one_event &&
-      output.events.size() < profile.ledger.events.size()) {
-    KeepOnly(part.emplace(profile), output.events);
-  }
-  switch (output.format) {
+  const auto& [format, view, events, title, app_prefixes, is_live] = output;
+  std::optional<Profile> part = Filtered(profile, view);
+  const auto shown = [&]() -> const Profile& { return part ? *part : profile; };
+  if (!InfoOf(format).holds_one_event && events.size() < profile.ledger.events.size())
+    KeepOnly(part ? *part : part.emplace(profile), events);
+  // The page turns its own graph round.
+  if (view.is_reversed && format != Format::kHtml) part = Reverse(shown());
+  switch (format) {
     case Format::kCollapsed:
-      return WriteCollapsed(profile, output.events.front(), output.view, out);
+      return WriteCollapsed(shown(), events.front(), view, out);
     case Format::kPprof:
-      return WritePprof(profile, output.events.front(), out);
+      return WritePprof(shown(), events.front(), out);
     case Format::kTraceEvents:
-      return WriteTraceEvents(part ? *part : profile, out);
+      return WriteTraceEvents(shown(), out);
     case Format::kHtml:
       if (std::ranges::any_of(profile.timeline.spans, &Span::IsCall))
-        part = LabelledByCalls(part ? *part : profile);
-      return WriteHtml(part ? *part : profile, output.view, output.title, out,
-                       {output.app_prefixes, output.is_live});
+        part = LabelledByCalls(shown());
+      return WriteHtml(shown(), view, view.title.empty() ? title : view.title, out,
+                       {app_prefixes, is_live});
     case Format::kText:
-      return WriteText(part ? *part : profile, output.view, out);
+      return WriteText(shown(), view, out);
     case Format::kJfr:
-      return JfrWriter().WriteChunk(part ? *part : profile, out);
+      return JfrWriter().WriteChunk(shown(), out);
+    case Format::kOtlp:
+      return WriteOtlp(shown(), out);
+    case Format::kTree:
+      return WriteCallTree(shown(), view, out);
+    case Format::kTreePage:
+      return WriteCallTreePage(shown(), view, out);
   }
 }
 

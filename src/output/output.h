@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,9 @@ void KeepOnly(Profile& profile, const std::vector<Event>& events);
 // `path`, and beside it one for each further event if the format holds only one.
 std::vector<std::string> FilesFor(const std::string& path, Format format,
                                   const std::vector<Event>& events);
+
+// What the view's patterns leave; nothing if it has none.
+std::optional<Profile> Filtered(const Profile& profile, const View& view);
 
 // A format that holds one event gets the first.
 void WriteProfile(const Profile& profile, const Output& output, const Sink& out);

@@ -49,6 +49,7 @@ bool BeginsAsProfile(std::string_view head) {
   return head.starts_with(kLedger) || (head.starts_with("FLR") && holds(kLedger)) ||
          (holds("Candor profile, format ") && holds("candor.ledger")) ||
          (head.starts_with("<!doctype html>") && holds("\"generator\" content=\"Candor\"")) ||
+         (head.starts_with('\n') && holds("telemetry.sdk.name") && holds("candor")) ||
          std::ranges::any_of(kEvents, is_title) || BeginsAsStacks(head);
 }
 

@@ -1,10 +1,12 @@
 #include "src/output/paths.h"
 
 #include <array>
+#include <cstdlib>
 #include <stdexcept>
 #include <system_error>
 
 #include "src/base/refusal.h"
+#include "src/options/quantities.h"
 #include "src/options/text.h"
 
 namespace candor {
@@ -13,10 +15,16 @@ namespace {
 namespace fs = std::filesystem;
 
 size_t StemSize(const std::string& path) {
-  for (const std::string_view two_parts : {".pb.gz", ".hprof.txt"}) {
+  for (const std::string_view two_parts : {".pb.gz", ".hprof.txt", ".tree.html"}) {
     if (Lower(path).ends_with(two_parts)) return path.size() - two_parts.size();
   }
   return path.size() - fs::path(path).extension().native().size();
+}
+
+// What is between the braces that the text begins with, if it does.
+std::string_view Braced(std::string_view text) {
+  const size_t end = text.starts_with('{') ? text.find('}') : std::string_view::npos;
+  return end == std::string_view::npos ? "" : text.substr(1, end - 1);
 }
 
 std::string Timestamp(std::time_t time) {
@@ -48,8 +56,17 @@ std::string ExpandPath(std::string_view pattern, const PathFields& fields) {
       path += std::to_string(fields.pid);
     } else if (field == "%t") {
       path += Timestamp(fields.time);
-    } else if (field == "%n") {
-      path += std::to_string(fields.sequence);
+    } else if (const std::string_view most = Braced(pattern.substr(field.size())); field == "%n") {
+      const int count = most.empty() ? INT32_MAX : ParseInteger(most, 1, INT32_MAX);
+      path += std::to_string(fields.sequence % count);
+      used += most.empty() ? 0 : most.size() + 2;
+    } else if (const std::string name(Braced(pattern.substr(1))); field == "%{" && !name.empty()) {
+      const char* const value = std::getenv(name.c_str());
+      if (value == nullptr)
+        throw std::runtime_error("the file's name needs the variable " + Quoted(name) +
+                                 ", which is not set");
+      path += value;
+      used = name.size() + 3;
     } else {
       path += field.front();
       used = field == "%%" ? 2 : 1;

@@ -17,7 +17,8 @@ struct PathFields {
   int sequence;      // %n
 };
 
-// `%%` is a percent sign, and any other `%` stays as it is.
+// `%n{9}` starts again after 8, and `%{HOME}` is that variable. `%%` is a percent sign, and any
+// other `%` stays as it is.
 std::string ExpandPath(std::string_view pattern, const PathFields& fields);
 
 // Whether its file name holds `%t` or `%n`.

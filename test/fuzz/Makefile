@@ -8,11 +8,11 @@ SANITIZERS := address,undefined,float-cast-overflow
 objects = $(patsubst %.cc,$(OUT)/objects/%.o,$(wildcard $(1)))
 
 OPTIONS := $(call objects,test/fuzz/require.cc test/fuzz/option_checks.cc src/formats/safe_text.cc \
-  src/options/*.cc)
+  src/options/*.cc src/profile/event_table.cc src/profile/warning.cc)
 PROFILES := $(OUT)/objects/page_text.o $(call objects,test/formats/profiles.cc \
   $(addprefix test/fuzz/,profile_checks.cc require.cc soundness.cc) \
   src/formats/*.cc src/formats/*/*.cc src/jvm/launch.cc src/jvm/names.cc \
-  src/profile/*.cc src/analysis/edit/profile_builder.cc src/analysis/methods/*.cc)
+  src/profile/*.cc src/analysis/edit/*.cc src/analysis/explain/*.cc src/analysis/methods/*.cc)
 PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 
 $(OUT)/options: $(OPTIONS)

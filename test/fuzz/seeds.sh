@@ -56,6 +56,9 @@ pprof() {
   $candor convert test/jfr/saved/format1.jfr --cpu --pprof | gzip -dc >"$folder/from-jfr.pb"
   $candor run -o "$folder/jvm.pb.gz" -- "$(scripts/jdk 17)/bin/java" -version 2>/dev/null
   gzip -df "$folder/jvm.pb.gz"
+  # The reader of pprof files is given OTLP too. Under another scope's name, it reads the tables.
+  $candor convert test/jfr/saved/format1.jfr --otlp >"$folder/own.otlp"
+  LC_ALL=C sed 's/candor/others/g' "$folder/own.otlp" >"$folder/other.otlp"
   printf 'a;b 0.5\n' | $candor convert - --pprof | gzip -dc >"$folder/bare.pb"
   # Its ledger has histograms.
   [[ ! -f $folder/waits.pb ]] || return 0

@@ -27,5 +27,6 @@ candor_test(
         "//src/walker",
         "//test/support",
         "//test/support:property",
+        "//third_party:fmt",
     ],
 )

@@ -107,9 +107,10 @@ void WritePairs(const Pairs& pairs, PageStream& page) {
   });
 }
 
-void WriteNames(const Profile& profile, PageStream& page) {
+void WriteNames(const Profile& profile, const View& view, PageStream& page) {
   page.Raw(R"({"functions":)");
-  page.Array(profile.functions, [&](const Function& function) { page.String(function.name); });
+  page.Array(profile.functions,
+             [&](const Function& function) { page.String(Styled(function.name, view)); });
   page.Raw(R"(,"signatures":)");
   page.Array(profile.functions, [&](const Function& function) { page.String(function.signature); });
   page.Raw(R"(,"threads":)");
@@ -182,14 +183,17 @@ void WriteJson(const Contents& contents, PageStream& page) {
   page.Raw(fmt::format(R"(,"view":{{"threads":{},"lines":{},"signatures":{}}},"events":)",
                        contents.view.threads, contents.view.lines, contents.view.signatures));
   page.Array(kEvents, [&](const EventInfo& info) { WriteRow(info, page); });
-  page.Raw(fmt::format(R"(,"isLive":{})", contents.setting.is_live));
+  page.Raw(fmt::format(R"(,"isLive":{},"isReversed":{},"leastWidth":{})", contents.setting.is_live,
+                       contents.view.is_reversed, contents.view.least_width));
   if (contents.diff != nullptr) {
     WriteDiff(*contents.diff, page);
   } else {
-    WritePageFindings(*contents.profiles.front(), contents.setting.app_prefixes, page);
+    WritePageFindings(*contents.profiles.front(), contents.setting.app_prefixes, contents.view,
+                      page);
   }
   page.Raw(R"(,"profiles":)");
-  page.Array(contents.profiles, [&](const Profile* profile) { WriteNames(*profile, page); });
+  page.Array(contents.profiles,
+             [&](const Profile* profile) { WriteNames(*profile, contents.view, page); });
   page.Raw("}");
 }
 

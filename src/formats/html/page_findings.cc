@@ -8,7 +8,7 @@
 namespace candor {
 
 void WritePageFindings(const Profile& profile, const std::vector<std::string>& app_prefixes,
-                       PageStream& page) {
+                       const View& view, PageStream& page) {
   const Explanation all = Explain(profile, app_prefixes);
   const auto write_text = [&](const std::string& text) { page.String(text); };
   page.Raw(R"(,"explanation":{"findings":)");
@@ -16,7 +16,7 @@ void WritePageFindings(const Profile& profile, const std::vector<std::string>& a
     const auto& [event, method] = finding.proof;
     page.Raw(fmt::format(R"({{"isProblem":{},"event":{},"method":)", finding.is_problem,
                          event ? static_cast<int>(*event) : -1));
-    page.String(method);
+    page.String(Styled(method, view));
     page.Raw(R"(,"title":)");
     page.String(finding.title);
     page.Raw(R"(,"advice":)");

@@ -14,6 +14,7 @@
 #include "src/formats/read/read_collapsed.h"
 #include "src/formats/read/read_hpl.h"
 #include "src/formats/read/read_jfr.h"
+#include "src/formats/read/read_otlp.h"
 #include "src/formats/read/read_pprof.h"
 #include "src/formats/safe_text.h"
 
@@ -66,6 +67,21 @@ bool HasControlBytes(std::string_view head) {
   });
 }
 
+ByteReader ReaderOf(std::string_view bytes) {
+  return [bytes](char* buffer, size_t size) mutable {
+    const size_t count = bytes.copy(buffer, size);
+    bytes.remove_prefix(count);
+    return count;
+  };
+}
+
+Profile ReadPayload(std::string_view gzipped) {
+  Input input(ReaderOf(gzipped));
+  Input plain(Gunzip(input));
+  while (plain.Extend()) kPprofLimit.Check(plain.Window().size());
+  return ReadPprof(plain.Window());
+}
+
 Profile ReadPlain(Input& input, const std::string& name) {
   if (input.Peek(kHeadSize).starts_with("\xef\xbb\xbf")) input.Consume(3);
   const std::string_view head = input.Window().substr(0, kHeadSize);
@@ -79,7 +95,8 @@ Profile ReadPlain(Input& input, const std::string& name) {
           "this is neither pprof nor collapsed stacks, JFR or honest-profiler's log");
     // pprof's tables may follow the samples that use them, so it cannot be streamed.
     while (input.Extend()) kPprofLimit.Check(input.Window().size());
-    return ReadPprof(input.Window());
+    return IsOtlp(input.Window()) ? ReadOtlp(input.Window(), ReadPayload)
+                                  : ReadPprof(input.Window());
   }
   const std::string_view file = std::string_view(name).substr(name.rfind('/') + 1);
   std::optional<Event> named;
@@ -134,13 +151,7 @@ Profile ReadProfile(const std::string& path) {
 }
 
 Profile ParseProfile(std::string_view bytes, const std::string& name) {
-  return Read(name, [&]() -> ByteReader {
-    return [&](char* buffer, size_t size) {
-      const size_t count = bytes.copy(buffer, size);
-      bytes.remove_prefix(count);
-      return count;
-    };
-  });
+  return Read(name, [&] { return ReaderOf(bytes); });
 }
 
 }  // namespace candor

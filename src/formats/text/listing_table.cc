@@ -9,6 +9,10 @@
 namespace candor {
 namespace {
 
+Tally RankOf(const Listing::Item& item, const ReportOptions& options) {
+  return options.sort_by_total ? item.total : item.self.tally;
+}
+
 struct ListingColumns {
   void AddHeadings(const char* share, TableRow& row) const {
     row.figures.emplace_back(share);
@@ -46,23 +50,25 @@ struct ListingColumns {
 
 }  // namespace
 
+Listing Ranked(Listing listing, const ReportOptions& options) {
+  std::erase_if(listing.items,
+                [&](const Listing::Item& item) { return RankOf(item, options).weight <= 0; });
+  std::ranges::sort(listing.items, {}, [&](const Listing::Item& item) {
+    return std::tuple(-RankOf(item, options).weight, -item.total.weight, item.self.tally.weight,
+                      std::string_view(item.name));
+  });
+  return listing;
+}
+
 void WriteListing(Listing listing, const EventSums& event, const ReportOptions& options,
                   const Page& page) {
   using Item = Listing::Item;
-  const auto ranked = [&](const Item& item) {
-    return options.sort_by_total ? item.total : item.self.tally;
-  };
-  std::vector<Item>& items = listing.items;
-  std::erase_if(items, [&](const Item& item) { return ranked(item).weight <= 0; });
-  std::ranges::sort(items, {}, [&](const Item& item) {
-    return std::tuple(-ranked(item).weight, -item.total.weight, item.self.tally.weight,
-                      std::string_view(item.name));
-  });
-
+  listing = Ranked(std::move(listing), options);
+  const std::vector<Item>& items = listing.items;
   const ListingColumns columns{listing, event};
   std::vector<TableRow> rows = {columns.Headings()};
   size_t shown = 0;
-  for (; shown < items.size() && options.Shows(shown, event.ShareOf(ranked(items[shown])));
+  for (; shown < items.size() && options.Shows(shown, event.ShareOf(RankOf(items[shown], options)));
        ++shown) {
     const Item& item = items[shown];
     const bool is_faint = listing.has_totals && IsMarker(item.name);

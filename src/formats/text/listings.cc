@@ -77,7 +77,8 @@ Listing ListMethods(const Profile& profile, Event event, const ReportOptions& op
   Listing listing{options.by == ReportOptions::By::kLine ? "line" : "method", {}, true};
   for (MethodId method = 0; method < tree.MethodCount(); ++method) {
     if (totals[method].weight <= 0) continue;
-    listing.items.push_back({tree.Name(method), {selves[method]}, totals[method]});
+    listing.items.push_back(
+        {Styled(tree.Name(method), options.style), {selves[method]}, totals[method]});
   }
   return listing;
 }

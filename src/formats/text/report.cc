@@ -243,17 +243,20 @@ void WriteReport(const Profile& whole, Event event, const ReportOptions& options
 }
 
 void WriteText(const Profile& profile, const View& view, const Sink& out) {
-  constexpr size_t kSiteRows = 10;  // each takes up to six lines
+  constexpr int kSiteRows = 10;  // each takes up to six lines
   const Page page{out};
   const ReportOptions methods{.by = view.lines ? By::kLine : By::kMethod,
+                              .rows = static_cast<size_t>(view.rows.value_or(ReportOptions().rows)),
                               .signatures = view.signatures,
-                              .cutoff = view.cutoff};
+                              .cutoff = view.cutoff,
+                              .style = view};
   const ReportOptions threads{.by = By::kThread, .cutoff = view.cutoff};
   const ReportOptions sites{.by = By::kSite,
-                            .rows = kSiteRows,
+                            .rows = static_cast<size_t>(view.site_rows.value_or(kSiteRows)),
                             .signatures = view.signatures,
                             .cutoff = view.cutoff,
-                            .sites_by_thread = view.threads};
+                            .sites_by_thread = view.threads,
+                            .style = view};
   bool has_margins = false;
   for (const EventLedger& entry : profile.ledger.events) {
     const WithoutService shown(profile, entry.event);

@@ -36,6 +36,7 @@ struct ReportOptions {
   bool sites_by_thread = false;   // one trace in two threads is two sites
   std::string subject = "class";  // for kClass: what the event's row must call its subject
   bool keeps_libraries = false;   // their time is not charged to the code that called them
+  View style{};                   // only its spelling of names counts
 };
 
 // Writes the heaviest rows. Throws std::runtime_error, having written nothing, if the event was not

@@ -151,7 +151,8 @@ class SiteTable {
                std::vector<TableRow>& rows) const {
     std::vector<std::string> names;
     if (Info().HasSubject()) names.push_back(site.subject);
-    for (const MethodId method : site.trace) names.push_back(tree_.Name(method));
+    for (const MethodId method : site.trace)
+      names.push_back(Styled(tree_.Name(method), options_.style));
     if (options_.sites_by_thread) names.push_back(site.thread);
     rows.push_back({std::move(figures), names.front()});
     for (size_t i = 1; i < names.size(); ++i) rows.push_back({{}, names[i], Ink::kFaint, 2});

@@ -80,6 +80,8 @@ import { Timeline } from './timeline.js';
  * @property {{findings: Finding[], checked: string[], unchecked: string[]}} [explanation]
  * @property {string} [ownership] a digit for each frame: the higher, the more surely the user's
  * @property {boolean} isLive
+ * @property {boolean} isReversed whether it opens on the callers
+ * @property {number} leastWidth of a frame that is drawn, as a share
  * @property {string} title
  * @property {View} view
  * @property {EventInfo[]} events

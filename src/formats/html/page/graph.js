@@ -113,6 +113,7 @@ export class Graph {
       this.zoom,
       this.model.weightOf,
       byId('extent').clientWidth,
+      this.model.data.leastWidth,
     );
     this.layout.extend(this.cursor.depth + 2);
     if (!this.layout.shows(this.cursor)) this.cursor = this.zoom;

@@ -13,8 +13,10 @@ export class Layout {
    * @param {Box} zoom fills the width, as its ancestors do
    * @param {(box: Box) => number} weightOf
    * @param {number} width
+   * @param {number} [leastShare] of the width, below which a box is not drawn
    */
-  constructor(boxes, zoom, weightOf, width) {
+  constructor(boxes, zoom, weightOf, width, leastShare = 0) {
+    this.narrowest = Math.max(NARROWEST_PX, leastShare * width);
     this.boxes = boxes;
     this.weightOf = weightOf;
     this.scale = width / (weightOf(zoom) || 1);
@@ -53,7 +55,7 @@ export class Layout {
       let narrow = 0;
       for (const box of this.boxes.open(parent)) {
         const width = this.weightOf(box) * this.scale;
-        if (width < NARROWEST_PX) {
+        if (width < this.narrowest) {
           narrow += width;
           continue;
         }

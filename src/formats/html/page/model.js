@@ -49,6 +49,7 @@ export class Model {
       own: Boolean(data.ownership),
       calls: !data.diff && calls.length > 0,
     };
+    const hasFindings = this.offered.own && data.explanation?.findings.length;
     /** @type {Choices} */
     this.choices = {
       threads: data.view.threads && this.offered.threads,
@@ -57,7 +58,7 @@ export class Model {
       event: this.events[0],
       own: this.offered.own,
       subjects: false,
-      tab: this.offered.own && data.explanation?.findings.length ? 'findings' : 'flame',
+      tab: data.isReversed ? 'callers' : hasFindings ? 'findings' : 'flame',
       jvm: null,
       only: null,
       span: null,
