@@ -61,7 +61,7 @@ SERVICES = [
 
 def explain(service: Service, jdk: str, classes: str, profile: Path) -> str:
     command = [f"{jdk}/bin/java", "-Xmx512m", *service.java_flags, "-cp", classes, "Clinic", service.name]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as jvm:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as jvm:
         try:
             time.sleep(3)
             flags = ["-d", "10", "--json", "-o", str(profile), *service.flags]

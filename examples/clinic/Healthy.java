@@ -12,9 +12,11 @@ import java.util.zip.Deflater;
 
 /** Services with nothing wrong, each of which looks a little like a faulty one. */
 public class Healthy {
+    static Socket connection;
+
     public static void idle() throws IOException {
-        Work.echoServer(0);
         Executors.newFixedThreadPool(4).execute(Work::ordinary);
+        connection = Work.echoServer(0);
     }
 
     public static void boundedCache() {

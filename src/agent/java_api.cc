@@ -12,6 +12,7 @@
 #include "src/base/scope_guard.h"
 #include "src/formats/safe_text.h"
 #include "src/jvm/boot_class.h"
+#include "src/jvm/owners.h"
 #include "src/options/jmh_protocol.h"
 
 extern "C" JNIEXPORT void JNICALL Java_candor_Bridge_bind(JNIEnv* jni, jclass bridge);
@@ -76,6 +77,25 @@ void LoadAgent(JNIEnv* jni, jclass /*bridge*/) {
 jbyteArray ExecuteRequest(JNIEnv* jni, jclass /*bridge*/, jbyteArray request) {
   return Translating(
       jni, [&] { return ToJava(jni, TheAgent()->OnProgramAsks(FromJava(jni, request))); });
+}
+
+// A benchmark may use candor.jar too, so it is not enough that JMH's classes are there.
+bool IsCalledByJmh(JNIEnv* jni) try {
+  const auto checked = [&](auto result) {
+    CheckNoException(jni, "give a stack trace");
+    return result;
+  };
+  jclass type = checked(jni->FindClass("java/lang/Throwable"));
+  jobject here = checked(jni->NewObject(type, checked(jni->GetMethodID(type, "<init>", "()V"))));
+  jobject frames = checked(jni->CallObjectMethod(
+      here, checked(jni->GetMethodID(type, "getStackTrace", "()[Ljava/lang/StackTraceElement;"))));
+  jclass arrays = checked(jni->FindClass("java/util/Arrays"));
+  jmethodID print = checked(
+      jni->GetStaticMethodID(arrays, "toString", "([Ljava/lang/Object;)Ljava/lang/String;"));
+  const std::string text = TextOf(jni, checked(jni->CallStaticObjectMethod(arrays, print, frames)));
+  return text.find("org.openjdk.jmh.profile.AsyncProfiler$JavaApi") != std::string::npos;
+} catch (const std::exception&) {
+  return false;
 }
 
 jstring AnswerJmh(JNIEnv* jni, jstring command) {
@@ -169,11 +189,9 @@ Java_org_openjdk_jmh_profile_AsyncProfiler_00024JavaApi_execute0(JNIEnv* jni, jo
 extern "C" JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* vm, void* /*reserved*/) {
   JNIEnv* jni = nullptr;
   vm->GetEnv(reinterpret_cast<void**>(&jni), JNI_VERSION_1_6);
-  const bool is_jmh = jni->FindClass("org/openjdk/jmh/profile/AsyncProfiler$JavaApi") != nullptr;
-  jni->ExceptionClear();
+  if (candor::IsCalledByJmh(jni)) return JNI_VERSION_1_6;
   jclass bridge = jni->FindClass("candor/Bridge");
-  if (is_jmh) jni->ExceptionClear();
   auto* const bind = candor::InFirstCopy<void(JNIEnv*, jclass)>("Java_candor_Bridge_bind");
   if (bridge != nullptr && bind != nullptr) bind(jni, bridge);
-  return is_jmh ? JNI_VERSION_1_6 : JNI_ERR;
+  return JNI_ERR;
 }

@@ -89,12 +89,16 @@ void JvmCapture::Stop() {
 // Only if there may be a leak that no collection has settled.
 void JvmCapture::ExamineHeap() {
   constexpr ptrdiff_t kFewestObjects = 10;
+  constexpr int64_t kFewestClasses = 100;
   const int64_t lately_ns = NowNs() - (NowNs() - started_ns_) / 4;
   const auto is_in_doubt = [&](const Survivor& one) {
     return InfoOf(one.event).HasSubject() && !one.is_proved && one.born_ns < lately_ns;
   };
   if (recorder_.IsJvmEnding() || !options_.Has(Event::kLive)) return;
-  if (recorder_.Pauses().LastCollectionNs() < lately_ns ||
+  const Vitals::Series& classes = vitals_.Of("classes");
+  const bool has_new_classes =
+      !classes.empty() && classes.back().value - classes.front().value >= kFewestClasses;
+  if (recorder_.Pauses().LastCollectionNs() < lately_ns || has_new_classes ||
       std::ranges::count_if(OwnSurvivors(), is_in_doubt) >= kFewestObjects)
     recorder_.Examiner().Examine(recorder_.CurrentJni());
 }

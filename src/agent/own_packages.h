@@ -1,6 +1,6 @@
 #pragma once
 
-#include <jni.h>
+#include <jvmti.h>
 
 #include <mutex>
 #include <set>

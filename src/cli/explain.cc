@@ -55,8 +55,10 @@ Subject FromFile(Arguments arguments) {
 }
 
 Subject FromJvm(Arguments arguments) {
-  arguments.agent_options.insert(arguments.agent_options.begin(),
-                                 {{"event", "all"}, {"examine", ""}});
+  // Finer than usual, so that ten seconds show a slow leak, and the writes before slow reads.
+  arguments.agent_options.insert(
+      arguments.agent_options.begin(),
+      {{"event", "all"}, {"examine", ""}, {"alloc", "256k"}, {"io", "200us"}});
   if (arguments.outputs.empty()) arguments.outputs = {"candor-%p-%t.jfr", Destinations::kUsualPage};
   if (std::ranges::count(arguments.outputs, Destinations::kStandardOutput) > 0)
     throw std::invalid_argument("the findings go to standard output; give -o a file");

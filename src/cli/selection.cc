@@ -1,5 +1,7 @@
 #include "src/cli/selection.h"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>

@@ -18,14 +18,14 @@ expect() {
   echo "$1: expected '$3', found '$2'"
   exit 1
 }
-first_method() { candor report "$1" --app Shop --top 1 | grep -o -m 1 'Shop\.[A-Za-z]*'; }
+first_method() { candor report "$1" --top 1 | grep -o -m 1 'Shop\.[A-Za-z]*'; }
 
 expect "what explain names" "$(grep -o -m 1 "Shop.isOnSale" <(candor explain shop.jfr))" Shop.isOnSale
 expect "the CPU hot spot" "$(first_method before.pb.gz)" Shop.isOnSale
 expect "the allocation hot spot" "$(first_method before.alloc.pb.gz)" Shop.receipt
 expect "the lock" "$(first_method before.lock.pb.gz)" Shop.book
 expect "the leak" "$(first_method before.live.pb.gz)" Shop.remember
-expect "the slow calls" "$(candor report slow.jfr -e wall --slower-than 9ms --app Shop --top 1 | grep -o -m 1 'Shop\.[A-Za-z]*')" Shop.book
+expect "the slow calls" "$(candor report slow.jfr -e wall --slower-than 9ms --top 1 | grep -o -m 1 'Shop\.[A-Za-z]*')" Shop.book
 expect "record's summary" "$(grep -A 1 -E ' method$' shown.txt | grep -o -m 4 'Shop\.[A-Za-z]*' | xargs)" \
   "Shop.isOnSale Shop.receipt Shop.book Shop.remember"
 expect "what diff names" "$(sed -n '/^change /,/^$/p' shown.txt | awk 'NR > 1 { print $NF }' | xargs)" Shop.isOnSale

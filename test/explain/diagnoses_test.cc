@@ -88,6 +88,7 @@ TEST(Diagnosis, AHeapLeakKeepsItsOldestAndACacheDoesNot) {
               Only("heap_leak: .*App.keep.*about 100 seconds"));
   EXPECT_THAT(Keeping(Event::kLive, "byte[]", {0, 0, 10, 10, 10, 10, 10, 10}).Problems(),
               IsEmpty());
+  EXPECT_THAT(Keeping(Event::kLive, "byte[]", {3, 4, 5, 7, 10, 13, 17, 21}).Problems(), IsEmpty());
   EXPECT_THAT(Keeping(Event::kLive, "byte[]", {80}).Problems(), IsEmpty());
   EXPECT_THAT(Keeping(Event::kLive, "byte[]", kSteady, 0).Problems(), IsEmpty());
   EXPECT_THAT(Keeping(Event::kNativeLive, "", kSteady).Problems(), Only("native_leak: .*App.keep"));
@@ -143,20 +144,59 @@ TEST(Diagnosis, APoolIsExhaustedOnlyIfTasksQueue) {
   EXPECT_THAT(with_queue(0), IsEmpty());
 }
 
-TEST(Diagnosis, ManyThreadsMustQueueForAPermit) {
-  const std::string stack = "App.call;java/util/concurrent/Semaphore.acquire;[waiting]";
-  EXPECT_THAT(Made().Add(Event::kWall, stack, 80 * kSecond).Problems(),
-              Only("permit_queue: .*App.call"));
-  EXPECT_THAT(Made().Add(Event::kWall, stack, 10 * kSecond).Problems(), IsEmpty());
+TEST(Diagnosis, APermitIsScarceOnlyWhileItIsInUse) {
+  const auto with = [](double waiting, double holding) {
+    Made made;
+    made.Add(Event::kWall, "App.call;java/util/concurrent/Semaphore.acquire;[waiting]",
+             waiting * 10 * kSecond);
+    return made.Add(Event::kWall, "App.call;App.query;[waiting]", holding * 10 * kSecond)
+        .Problems();
+  };
+  EXPECT_THAT(with(8, 2), Only("permit_queue: .*App.call.*App.query"));
+  EXPECT_THAT(with(1, 2), IsEmpty());
+  EXPECT_THAT(with(8, 0.1), IsEmpty());
 }
 
-TEST(Diagnosis, APeerIsSlowButAClientIsAwaited) {
-  const auto with = [](const std::string& peer, double calls) {
-    return Made().Add(Event::kIo, "App.ask;=" + peer, 9 * kSecond, "worker", calls, 60).Problems();
+TEST(Diagnosis, APeerIsSlowButAClientOrAFeedIsAwaited) {
+  const auto with = [](const std::string& peer, double calls, const std::string& other = "write") {
+    Made made;
+    made.Add(Event::kIo, "App.ask;java/net/Socket." + other + ";=" + peer, kMs, "worker", 1, 1);
+    return made
+        .Add(Event::kIo, "App.ask;java/net/Socket.read;=" + peer, 9.9 * kSecond, "worker", calls,
+             66)
+        .Problems();
   };
-  EXPECT_THAT(with("10.0.0.7:5432", 60), Only("slow_io: App.ask .*10.0.0.7:5432.*150 ms"));
-  EXPECT_THAT(with("10.0.0.7:5432", 60'000), IsEmpty());
-  EXPECT_THAT(with("listening on 0.0.0.0:80", 60), IsEmpty());
+  EXPECT_THAT(with("10.0.0.7:5432", 66), Only("slow_io: App.ask .*10.0.0.7:5432.*150 ms"));
+  EXPECT_THAT(with("10.0.0.7:5432", 66, "close"), IsEmpty());
+  EXPECT_THAT(with("10.0.0.7:5432", 66'000), IsEmpty());
+  EXPECT_THAT(with("listening on :80", 66), IsEmpty());
+  EXPECT_THAT(Made()
+                  .Add(Event::kWall, "App.ask;jdk/internal/net/http/HttpClientImpl.send;[waiting]",
+                       50 * kSecond)
+                  .Problems(),
+              Only("slow_io: App.ask"));
+}
+
+TEST(Diagnosis, VirtualThreadsLeakOnlyIfTheyKeepGrowing) {
+  const auto growing_by = [](int64_t each_second) {
+    Made made;
+    for (int64_t second = 0; second < 10; ++second)
+      made.VirtualThreads("App.await;[waiting]", second, 1000 + each_second * second);
+    return made.Problems();
+  };
+  EXPECT_THAT(growing_by(500), Only("thread_leak: .*App.await.* 500 a second"));
+  EXPECT_THAT(growing_by(0), IsEmpty());
+}
+
+TEST(Diagnosis, DirectBuffersHaveALimitOfTheirOwn) {
+  Made made;
+  made.jvm.flags = {"-XX:MaxDirectMemorySize=160M"};
+  made.Add(Event::kNativeLive, "App.keep;java/nio/DirectByteBuffer.<init>", 80.0 * kMiB);
+  Holdings::Site site{.subject = "", .place = "App.keep", .proved = 80 * kMiB, .samples = 160};
+  site.by_birth.fill(10 * kMiB);
+  made.EntryOf(Event::kNativeLive).holdings = {{site}, 10 * Made::kSecond, 8};
+  EXPECT_THAT(made.Problems(),
+              Only("native_leak: .*160 MiB on direct buffers is reached in about 10 seconds"));
 }
 
 TEST(Diagnosis, PinningCountsAgainstTheCarriers) {

@@ -8,6 +8,7 @@
 
 #include "src/analysis/edit/profile_builder.h"
 #include "src/analysis/explain/explain.h"
+#include "src/profile/thread_groups.h"
 
 namespace candor {
 
@@ -21,21 +22,20 @@ class MadeUpRecording {
   MadeUpRecording& Add(Event event, const std::string& stack, double weight,
                        const std::string& thread = "worker", double things = 0,
                        int64_t samples = 500) {
-    StackId id = StackTree::kEmpty;
-    std::istringstream names(stack);
-    for (std::string name; std::getline(names, name, ';');) {
-      const FrameKind kind = name[0] == '='   ? FrameKind::kClass
-                             : name[0] == '~' ? FrameKind::kInterpreted
-                             : name[0] == '[' ? FrameKind::kMarker
-                                              : FrameKind::kJava;
-      const bool is_marked = kind == FrameKind::kClass || kind == FrameKind::kInterpreted;
-      id = builder_.Stacks().Push(
-          id, builder_.AddFrame({builder_.AddFunction({name.substr(is_marked ? 1 : 0)}), 0, kind}));
-    }
+    const StackId id = StackOf(stack);
     EntryOf(event).whole += samples;
     builder_.AddSample({event, builder_.AddThread({thread, 7, builder_.AddJvm(jvm)}), id, samples,
                         static_cast<int64_t>(weight), things});
     return *this;
+  }
+
+  // So many were at that stack during that second.
+  void VirtualThreads(const std::string& stack, int64_t second, int64_t count) {
+    EntryOf(Event::kWall);
+    builder_.Times().end_ns = 10 * kSecond;
+    const uint32_t group = builder_.AddThread({"virtual threads", kFirstGroupTid});
+    builder_.AddSampleAt(second * kSecond,
+                         {Event::kWall, group, StackOf(stack), 100, count * kSecond});
   }
 
   MadeUpRecording& Cpu(const std::string& stack, double cores,
@@ -88,6 +88,21 @@ class MadeUpRecording {
   Jvm jvm{.pid = 1};  // to be set before any sample
 
  private:
+  StackId StackOf(const std::string& stack) {
+    StackId id = StackTree::kEmpty;
+    std::istringstream names(stack);
+    for (std::string name; std::getline(names, name, ';');) {
+      const FrameKind kind = name[0] == '='   ? FrameKind::kClass
+                             : name[0] == '~' ? FrameKind::kInterpreted
+                             : name[0] == '[' ? FrameKind::kMarker
+                                              : FrameKind::kJava;
+      const bool is_marked = kind == FrameKind::kClass || kind == FrameKind::kInterpreted;
+      const uint32_t function = builder_.AddFunction({name.substr(is_marked ? 1 : 0)});
+      id = builder_.Stacks().Push(id, builder_.AddFrame({function, 0, kind}));
+    }
+    return id;
+  }
+
   ProfileBuilder builder_;
   Ledger ledger_;
 };

@@ -55,7 +55,7 @@ TEST(AWait, CountsFromTheRecordingsStartAndIsCutToASlice) {
   };
   EXPECT_GE(waited_ns(whole), 1e9);
   EXPECT_LE(waited_ns(whole), java.Truth().at("Synchronizers.monitor") - 0.5e9);
-  const int64_t end_ns = whole.timeline.moments.front().time_ns;
+  const int64_t end_ns = whole.timeline.moments.back().time_ns;
   EXPECT_EQ(waited_ns(Slice(whole, end_ns - 700'000'000, end_ns - 200'000'000)), 0.5e9);
 }
 

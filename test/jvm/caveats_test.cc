@@ -15,13 +15,9 @@ std::vector<std::string> WarningsOf(int jdk, const std::vector<std::string>& pro
 class VirtualThreadCaveats : public OnEachJdk {};
 RUN_ON_JDKS_FROM(VirtualThreadCaveats, 21);
 
-TEST_P(VirtualThreadCaveats, AreGivenOnlyOnceOneHasStarted) {
-  const Launch launch{.agent = "event=wall+lock"};
-  EXPECT_THAT(WarningsOf(GetParam(), {"OneVirtual", "none"}, launch),
+TEST_P(VirtualThreadCaveats, AreNotGivenWhenAllAreSeen) {
+  EXPECT_THAT(WarningsOf(GetParam(), {"OneVirtual"}, {.agent = "event=wall+lock"}),
               Not(Contains(HasSubstr("virtual thread"))));
-  EXPECT_THAT(WarningsOf(GetParam(), {"OneVirtual"}, launch),
-              testing::IsSupersetOf({HasSubstr("'wall' sees a virtual thread only"),
-                                     HasSubstr("'lock' does not see the waits of virtual")}));
 }
 
 TEST(Caveats, SpeakOfCompiledCodeOnlyIfASampleLandedInIt) {

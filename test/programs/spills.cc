@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -21,8 +22,10 @@ struct Order {
 extern "C" {
 
 JNIEXPORT void* SpillAlone(void* order) {
-  for (int i = 0; i < static_cast<Order*>(order)->times; ++i)
+  for (int i = 0; i < static_cast<Order*>(order)->times; ++i) {
     kept = std::calloc(1, static_cast<Order*>(order)->bytes);
+    usleep(200);  // a burst would be sampled more thinly
+  }
   return nullptr;
 }
 
@@ -59,10 +62,12 @@ JNIEXPORT void Java_Spills_tidy(JNIEnv*, jclass, jint bytes) {
 JNIEXPORT jlong Java_Spills_mallocBytes(JNIEnv*, jclass) {
   using Control = int (*)(const char*, void*, size_t*, void*, size_t);
   if (const auto control = reinterpret_cast<Control>(dlsym(RTLD_DEFAULT, "mallctl"))) {
-    jlong bytes = 0;
-    size_t size = sizeof(bytes);
-    control("thread.allocated", &bytes, &size, nullptr, 0);
-    return bytes;
+    jlong taken = 0;
+    jlong freed = 0;
+    size_t size = sizeof(jlong);
+    control("thread.allocated", &taken, &size, nullptr, 0);
+    control("thread.deallocated", &freed, &size, nullptr, 0);
+    return taken - freed;
   }
   const struct mallinfo2 info = mallinfo2();
   return static_cast<jlong>(info.uordblks + info.hblkhd);

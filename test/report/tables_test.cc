@@ -100,6 +100,7 @@ TEST(Sites, CountWaitsOnlyIfAllWereRecorded) {
   stormy.ledger.events[0].peak_interval = 8 * kMillisecond;
   EXPECT_HAS(TextFormatOf(stormy), "not of waits: a wait of 8.00 ms or more");
   profile.ledger.events[0].interval = 0;
+  profile.samples[0].objects = 4;
   EXPECT_HAS(TextFormatOf(profile), "time waits class and trace\n");
   EXPECT_LACKS(TextFormatOf(profile), "not of waits");
 }
@@ -136,7 +137,7 @@ TEST(Classes, AccountForDroppedSamples) {
 
 TEST(Classes, AreRefusedForAnEventWithoutThem) {
   EXPECT_EQ(ErrorOfReport(Labelled(), {.by = By::kClass}),
-            "the cpu event has no classes; alloc, live and lock do");
+            "the cpu event has no classes; alloc, exception, holder, live and lock do");
 }
 
 TEST(Cutoff, SumsLesserRowsInEveryTable) {

@@ -66,17 +66,17 @@ Spread Case::SpreadOf(Event event, const Choice& chooses) const {
   if (!Has(event)) return {};
   const EventLedger& entry = *profile.ledger.Find(event);
   LoadSum all;
-  std::map<uint32_t, LoadSum> by_function;
+  std::map<std::string_view, LoadSum> by_method;
   for (const Sample& sample : profile.samples) {
     if (sample.event != event || sample.weight <= 0 || is_ours_[sample.thread]) continue;
     const StackId site = own.SiteStack(sample.stack);
     if (site == StackTree::kEmpty || (chooses && !chooses(sample))) continue;
     const Tally tally = TallyOf(sample, entry);
     all.Add(sample, tally);
-    by_function[profile.frames[profile.stacks.Leaf(site)].function].Add(sample, tally);
+    by_method[LeafNameOf(profile, site)].Add(sample, tally);
   }
   Spread spread{std::move(all.load)};
-  for (auto& [function, sum] : by_function) {
+  for (auto& [method, sum] : by_method) {
     std::map<UserSite, double> by_site;
     for (const auto& [stack, weight] : sum.by_stack) by_site[own.SiteOf(stack)] += weight;
     const auto top =

@@ -9,6 +9,48 @@
 #include "src/profile/thread_groups.h"
 
 namespace candor {
+namespace {
+
+// How many virtual threads there were on average, in each of a few parts of the recording.
+Vitals::Series VirtualThreadsOverTime(const Case& of) {
+  constexpr int64_t kParts = 5;
+  const Timeline& times = of.profile.timeline;
+  const int64_t part_ns = times.IsKnown() ? (times.end_ns - times.start_ns) / kParts : 0;
+  if (part_ns <= 0) return {};
+  Vitals::Series points;
+  for (int64_t part = 0; part < kParts; ++part) points.push_back({part * part_ns, 0});
+  for (const Moment& moment : times.moments) {
+    const Sample& sample = of.profile.samples[moment.sample];
+    if (sample.event == Event::kWall && IsGroup(of.profile.threads[sample.thread].tid))
+      points[std::clamp<int64_t>((moment.time_ns - times.start_ns) / part_ns, 0, kParts - 1)]
+          .value += moment.weight;
+  }
+  for (Vitals::Point& point : points) point.value /= part_ns;
+  return points;
+}
+
+}  // namespace
+
+std::vector<Finding> FindVirtualThreadLeaks(const Case& of) {
+  const Vitals::Series counts = VirtualThreadsOverTime(of);
+  const double rise = SteadyRise(counts);
+  if (rise * of.seconds < 200 ||
+      rise * of.seconds < 0.05 * static_cast<double>(counts.back().value))
+    return {};
+  const Spot spot = of.SpreadOf(Event::kWall, [&](const Sample& sample) {
+                        return IsGroup(of.profile.threads[sample.thread].tid);
+                      }).Top();
+  return {At(
+      of, Event::kWall, spot,
+      {.code = "thread_leak",
+       .is_problem = true,
+       .title = "Virtual threads pile up in " + Short(spot.site.method) + ": more start than end.",
+       .evidence = {fmt::format("They grow by {} a second, to about {}, and most wait at {}.",
+                                Count(rise), Count(counts.back().value), PlaceAndCall(spot.site))},
+       .advice = "Give that wait a timeout, or limit how many are started.",
+       .impact = Deadline().Impact(),
+       .figures = {{"threads_per_second", rise}}})};
+}
 
 std::vector<Finding> FindClassLeaks(const Case& of) {
   const double rise = SteadyRise(of.Series("classes"));
@@ -65,8 +107,10 @@ std::vector<Finding> FindThreadLeaks(const Case& of) {
     const Spread waits = of.SpreadOf(
         Event::kWall, [&](const Sample& sample) { return most->second.contains(sample.thread); });
     if (!waits.spots.empty()) {
-      finding.evidence.push_back(fmt::format("Most are named {}, and wait at {}.", most->first,
-                                             PlaceAndCall(waits.Top().site)));
+      finding.evidence.push_back(fmt::format("Most are named {}, and wait {}.", most->first,
+                                             of.activities[waits.Top().heaviest] == Activity::kIdle
+                                                 ? "for a task"
+                                                 : "at " + PlaceAndCall(waits.Top().site)));
       finding.stacks.push_back(of.FramesOf(waits.Top().heaviest));
       finding.causes.push_back(waits.Top().site.method);
     }

@@ -11,9 +11,10 @@ namespace candor {
 using Diagnosis = std::vector<Finding>(const Case& of);
 
 Diagnosis FindHotSpots, FindCostlyPatterns, FindExceptions;
-Diagnosis FindGarbage, FindHeapLeaks, FindNativeLeaks, FindClassLeaks, FindThreadLeaks;
+Diagnosis FindGarbage, FindHeapLeaks, FindNativeLeaks, FindClassLeaks, FindThreadLeaks,
+    FindVirtualThreadLeaks;
 Diagnosis FindDeadlocks, FindContention, FindPinning;
-Diagnosis FindExhaustedPools, FindQueuesForPermits, FindSlowIo, FindSlowCalls;
+Diagnosis FindExhaustedPools, FindQueuesForPermits, FindSlowIo, FindSlowClients, FindSlowCalls;
 Diagnosis FindLateSafepoints, FindExplicitCollections, FindLongPauses;
 Diagnosis FindDeoptimization, FindFullCodeCache, FindInterpretedCode;
 Diagnosis FindThrottling, FindMemoryNearLimit;

@@ -39,6 +39,8 @@ const std::vector<Check>& Checks() {
       {"permits and connections", FindQueuesForPermits, Event::kWall},
       {"thread pools", FindExhaustedPools, Event::kWall},
       {"slow I/O", FindSlowIo, Event::kIo},
+      {"waits for HTTP and gRPC", FindSlowClients, Event::kWall},
+      {"virtual threads that pile up", FindVirtualThreadLeaks, Event::kWall},
       {"garbage", FindGarbage, Event::kAlloc},
       {"long pauses", FindLongPauses, {}, {}, true},
       {"hot spots", FindHotSpots, Event::kCpu},

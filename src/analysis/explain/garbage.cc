@@ -71,6 +71,7 @@ std::vector<Finding> FindGarbage(const Case& of) {
     const bool is_problem =
         drives_collector || (is_hot && of.Rate(spot.Surely()) >= kind.least_rate);
     const double rate = of.Rate(spot.tally.weight);
+    if (!is_problem && rate < kind.least_rate / 2) continue;
     Finding finding{
         .code = kind.code,
         .is_problem = is_problem,

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "src/formats/numbers.h"
@@ -18,11 +19,14 @@ double SteadyRise(const Vitals::Series& points) {
   };
   const size_t last = points.size() - 1;
   const double overall = rise(0, last);
+  std::array<double, kQuarters> rises{};
   for (size_t quarter = 0; quarter < kQuarters; ++quarter) {
-    if (!(rise(last * quarter / kQuarters, last * (quarter + 1) / kQuarters) >= overall / 4))
-      return 0;
+    rises.at(quarter) = rise(last * quarter / kQuarters, last * (quarter + 1) / kQuarters);
+    if (!(rises.at(quarter) >= overall / 4)) return 0;
   }
-  return std::max(overall, 0.0);
+  // The median, as Candor's own start loads some classes.
+  std::ranges::sort(rises);
+  return std::max((rises[1] + rises[2]) / 2, 0.0);
 }
 
 Deadline DeadlineOf(std::optional<int64_t> used, int64_t limit, double rise) {

@@ -19,7 +19,9 @@ std::vector<Finding> FindHotSpots(const Case& of) {
       of.SpreadOf(Event::kCpu, [&](const Sample& sample) { return !is_real_work[sample.stack]; });
   std::vector<Finding> findings;
   for (const Spot& spot : of.cpu.spots) {
-    if (!Clears(of, spot, {kNote.share, of.seconds > 0 ? kNote.cores : 0})) continue;
+    if (is_real_work[spot.heaviest] ||
+        !Clears(of, spot, {kNote.share, of.seconds > 0 ? kNote.cores : 0}))
+      continue;
     const bool is_problem =
         avoidable.Top().site.method == spot.site.method && Clears(of, avoidable.Top(), kProblem);
     findings.push_back(At(

@@ -53,9 +53,10 @@ Finding ContentionAt(const Case& of, const Spot& waits, const std::optional<Hold
   const std::string_view lock = of.SubjectOf(waits.heaviest);
   Finding finding{
       .code = "lock_contention",
-      .is_problem = Clears(of, waits, WaitBar{0.25, 0.5}),
+      // Without wall samples, a semaphore may as well be idle workers' signal.
+      .is_problem = Clears(of, waits, WaitBar{0.25, 0.5}) && !Matches(lock, {"Semaphore"}),
       .title = "Threads wait for a lock in " + Short(waits.site.method) + ".",
-      .evidence = {fmt::format("{} waiting for a {} at {}.", LossText(of, waits),
+      .evidence = {fmt::format("{} waiting for a lock ({}) at {}.", LossText(of, waits),
                                lock.substr(lock.rfind('.') + 1), PlaceOf(waits.site))},
       .advice = "Hold the lock for less, split it, or use a concurrent structure in its place.",
       .impact = of.Threads(waits.tally.weight),

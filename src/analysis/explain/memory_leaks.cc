@@ -20,11 +20,19 @@ struct Growing {
   Spot spot;
 };
 
-// A leak keeps even its oldest objects; a cache that turns over has lost them.
-bool KeepsItsOldest(const Holdings& holdings, const Holdings::Site& site, double rise) {
-  const double per_part = rise * static_cast<double>(holdings.span_ns) / 1e9 / Holdings::kParts;
-  return static_cast<double>(site.by_birth[0]) + static_cast<double>(site.by_birth[1]) >=
-         0.8 * per_part;
+// A leak keeps as much of its oldest objects as of its recent ones; a cache has lost some or all.
+bool KeepsItsOldest(const Holdings& holdings, const Holdings::Site& site) {
+  const size_t parts = holdings.HasProvedGrowth() ? holdings.examined_parts : Holdings::kParts - 1;
+  const size_t each = std::min<size_t>(parts / 2, 3);
+  const auto bytes_in = [&](size_t first, size_t count) {
+    const auto some = std::span(site.by_birth).subspan(first, count);
+    return std::reduce(some.begin(), some.end(), 0.0);
+  };
+  const double per_sample = bytes_in(0, Holdings::kParts) / static_cast<double>(site.samples);
+  const double old = bytes_in(0, each) / per_sample;
+  const double recent = bytes_in(parts - each, each) / per_sample;
+  return bytes_in(0, 2) > 0 &&
+         (old >= 0.7 * recent || recent - old < kZ95 * std::sqrt(old + recent));
 }
 
 std::vector<Growing> GrowingSites(const Case& of, Event gauge) {
@@ -35,8 +43,7 @@ std::vector<Growing> GrowingSites(const Case& of, Event gauge) {
   if (!holdings || holdings->span_ns < kShortestSpanNs) return growing;
   for (const Holdings::Site& site : holdings->sites) {
     const double rise = holdings->GrowthOf(site);
-    if (site.samples < kFewestSamples || rise <= 0 || !KeepsItsOldest(*holdings, site, rise))
-      continue;
+    if (site.samples < kFewestSamples || rise <= 0 || !KeepsItsOldest(*holdings, site)) continue;
     const std::string method = site.place.substr(0, site.place.rfind(':'));
     const std::vector<bool> is_there =
         StacksWith(of.profile, [&](std::string_view name) { return name == method; });
@@ -63,11 +70,48 @@ bool Evicts(const Case& of, const Spot& spot) {
   const std::vector<bool> is_there =
       StacksWith(of.profile, [&](std::string_view name) { return name == spot.site.method; });
   const std::vector<bool> removes =
-      of.StacksWith({"HashMap.removeNode$", "/caffeine/cache/", "/common/cache/", "/ehcache/",
-                     ".removeEldestEntry$", "java.lang.ref.SoftReference$"});
+      of.StacksWith({"HashMap.removeNode$", "/LinkedHashMap.", "/caffeine/cache/", "/common/cache/",
+                     "/ehcache/", ".removeEldestEntry$", "java.lang.ref.SoftReference$"});
   return std::ranges::any_of(of.profile.samples, [&](const Sample& sample) {
     return is_there[sample.stack] && removes[sample.stack];
   });
+}
+
+// One buffer or list that keeps doubling is too few objects to have a trend.
+void AddGrownArrays(const Case& of, std::vector<Finding>& findings) {
+  constexpr double kLargeBytes = 8 << 20;
+  const std::vector<bool> grows =
+      of.StacksWith({"java/lang/AbstractStringBuilder.ensureCapacity", "java/util/ArrayList.grow$",
+                     "HashMap.resize$", "java/io/ByteArrayOutputStream.ensureCapacity$",
+                     "java/util/ArrayDeque.grow$"});
+  const Spread large = of.SpreadOf(Event::kLive, [&](const Sample& sample) {
+    return grows[sample.stack] &&
+           static_cast<double>(sample.weight) >= kLargeBytes * sample.objects;
+  });
+  for (const Spot& spot : large.spots) {
+    findings.push_back(At(
+        of, Event::kLive, spot,
+        {.code = "heap_leak",
+         .title =
+             "A buffer or collection that " + Short(spot.site.method) + " adds to has grown large.",
+         .evidence = {fmt::format("It was enlarged at {}, and {} of that is still in the heap.",
+                                  PlaceAndCall(spot.site), BytesText(spot.tally.weight))},
+         .advice = "If nothing empties it, it is a leak; --holders shows what keeps it."}));
+  }
+}
+
+// The JVM's own limit on direct buffers is that of the heap, unless a flag sets it.
+int64_t DirectMemoryLimit(const Case& of) {
+  constexpr std::string_view kFlag = "-XX:MaxDirectMemorySize=";
+  int64_t limit = of.profile.ledger.vitals.Last("heap_limit").value_or(0);
+  for (const std::string& flag : of.profile.jvms.back().flags) {
+    if (!flag.starts_with(kFlag)) continue;
+    const size_t power = std::string_view("kmgt").find(static_cast<char>(flag.back() | ' ')) + 1;
+    const double bytes =
+        std::ldexp(std::atof(flag.c_str() + kFlag.size()), static_cast<int>(10 * power));
+    if (bytes > 0 && bytes < 1e18) limit = static_cast<int64_t>(bytes);
+  }
+  return limit;
 }
 
 // The least that was in use in the last quarter of the recording.
@@ -94,7 +138,7 @@ std::vector<Finding> FindHeapLeaks(const Case& of) {
         .code = "heap_leak",
         .is_problem = is_proved && !is_cache,
         .title = is_cache    ? who + " fills a cache whose entries outlast this recording."
-                 : is_proved ? "The heap leaks: what " + who + " allocates is never released."
+                 : is_proved ? "The heap leaks: what " + who + " allocates stays alive."
                              : "The heap may leak what " + who + " allocates.",
         .evidence = {fmt::format("{} from {} grows by {}, and the oldest are still there.",
                                  one.site.subject, PlaceAndCall(one.spot.site), RiseText(one))},
@@ -116,12 +160,14 @@ std::vector<Finding> FindHeapLeaks(const Case& of) {
     }
     findings.push_back(At(of, Event::kLive, one.spot, std::move(finding)));
   }
+  AddGrownArrays(of, findings);
   return findings;
 }
 
 std::vector<Finding> FindNativeLeaks(const Case& of) {
   const std::vector<Growing> sites = GrowingSites(of, Event::kNativeLive);
   const Vitals& vitals = of.profile.ledger.vitals;
+  const std::vector<bool> is_direct = of.StacksWith({"java/nio/DirectByteBuffer.<init>$"});
   const int64_t container = of.profile.jvms.back().memory_limit_bytes;
   const int64_t limit = container > 0 ? container : vitals.Last("machine_memory").value_or(0);
   const Deadline deadline = DeadlineOf(vitals.Last("resident"), limit, TotalRise(sites));
@@ -139,9 +185,19 @@ std::vector<Finding> FindNativeLeaks(const Case& of) {
             "Call end(), close() or free on it, as with try-with-resources, or reuse one. A "
             "garbage collection may come too late, or never.",
         .figures = {{"leaked_bytes_per_second", one.rise}}};
-    deadline.AddTo(finding,
-                   (container > 0 ? "the container's limit of " : "the machine's memory of ") +
-                       BytesText(limit));
+    if (is_direct[one.spot.heaviest]) {
+      const int64_t most = DirectMemoryLimit(of);
+      finding.advice =
+          "Reuse direct buffers, or let go of them: only a garbage collection frees one.";
+      DeadlineOf(one.site.proved + one.site.unexamined, most, one.rise)
+          .AddTo(finding, "the limit of " + BytesText(most) + " on direct buffers");
+      if (most > 0)
+        finding.evidence.emplace_back("Buffers from before the recording make that sooner.");
+    } else {
+      deadline.AddTo(finding,
+                     (container > 0 ? "the container's limit of " : "the machine's memory of ") +
+                         BytesText(limit));
+    }
     findings.push_back(At(of, Event::kNativeLive, one.spot, std::move(finding)));
   }
   return findings;

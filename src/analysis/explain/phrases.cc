@@ -11,7 +11,13 @@
 namespace candor {
 
 std::string Short(std::string_view method) {
-  return std::string(method.substr(method.rfind('/') + 1));
+  constexpr std::string_view kLambda = ".lambda$";
+  std::string name(method.substr(method.rfind('/') + 1));
+  const size_t lambda = name.find(kLambda);
+  // A lambda goes by the method that it is written in.
+  if (lambda != std::string::npos && name.rfind('$') > lambda + kLambda.size())
+    name.erase(name.rfind('$')).replace(lambda, kLambda.size(), ".");
+  return name;
 }
 
 std::string PlaceOf(const UserSite& site) {

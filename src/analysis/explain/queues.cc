@@ -66,8 +66,8 @@ std::vector<Finding> FindExhaustedPools(const Case& of) {
                      ? "Tasks queue for the thread pool " + pool.name + ", whose workers all wait."
                      : "The thread pool " + pool.name + " has no worker to spare.",
         .evidence = {fmt::format(
-            "Its {} had no task for at most {} of the time{}.",
-            Counted(pool.threads.size(), "worker"), Percent(1 - pool.SurelyAllBusy(), 0),
+            "All {} of {} were busy for {} of the time{}.", Counted(pool.threads.size(), "worker"),
+            pool.name, Percent(pool.SurelyAllBusy(), 0),
             queued ? ", and its queue mostly held " + Counted(*queued, "task") + " or more" : "")},
         .advice = "Shorten that wait, or give the pool more threads or virtual ones.",
         .proof = {Event::kWall},
@@ -76,6 +76,13 @@ std::vector<Finding> FindExhaustedPools(const Case& of) {
         .figures = {{"workers", pool.threads.size()}, {"all_busy_share", pool.SurelyAllBusy()}}};
     if (queued) finding.figures["queued_tasks"] = static_cast<double>(*queued);
     AddWhatTheyDo(of, pool.threads, {}, "The workers", finding);
+    const auto takes = [](const std::string& frame) {
+      return Matches(frame, {"BlockingQueue.", "BlockingDeque."});
+    };
+    if (!finding.stacks.empty() && std::ranges::any_of(finding.stacks.front(), takes))
+      finding.advice =
+          "They wait on a queue, so more threads will not help. If it is a pool of connections or "
+          "the like, enlarge it, or hold each for less.";
     findings.push_back(std::move(finding));
   }
   return findings;
@@ -96,6 +103,10 @@ std::vector<Finding> FindQueuesForPermits(const Case& of) {
   for (const Spot& waits : of.SpreadOf(Event::kWall, queues).spots) {
     // One thread alone is a dispatcher that limits its own pace.
     if (!Clears(of, waits, WaitBar{0.25, 1.5})) continue;
+    // What they wait for is scarce only if it is in use. Else it is their signal for work.
+    if (of.Threads(of.WorkingNs(waits.threads) - waits.tally.weight) < 0.7 &&
+        ThreadsText(of, waits) != "Virtual threads")
+      continue;
     const bool is_permit = takes_permit[waits.heaviest];
     const bool is_virtual = ThreadsText(of, waits).starts_with("Virtual");
     Finding finding = At(

@@ -19,8 +19,10 @@ bool Clears(const Case& of, const Load& waits, WaitBar bar) {
 }
 
 std::string LossText(const Case& of, const Load& waits) {
-  return fmt::format("{} lost {}, {} of their {}time,", ThreadsText(of, waits), TimeText(waits),
-                     Percent(ShareOfWork(of, waits), 0), of.Has(Event::kWall) ? "working " : "");
+  return fmt::format("{} lost {}, {} of {} {}time,", ThreadsText(of, waits), TimeText(waits),
+                     Percent(ShareOfWork(of, waits), 0),
+                     ThreadsText(of, waits) == "1 thread" ? "its" : "their",
+                     of.Has(Event::kWall) ? "working " : "");
 }
 
 std::map<std::string, double> WaitFigures(const Case& of, const Load& waits) {

@@ -164,7 +164,13 @@ std::vector<ThreadPool> PoolsOf(const Profile& profile, Event event, bool each_t
   }
   std::vector<ThreadPool> pools;
   pools.reserve(by_name.size());
-  for (auto& [name, pool] : by_name) pools.push_back(std::move(pool));
+  for (auto& [name, pool] : by_name) {
+    // After a filter, or without the idle samples, what is left says nothing of the whole time.
+    const double whole_ns =
+        static_cast<double>(profile.ledger.duration_ns) * static_cast<double>(pool.threads.size());
+    pool.takes_tasks = pool.takes_tasks && static_cast<double>(pool.Total()) >= 0.75 * whole_ns;
+    pools.push_back(std::move(pool));
+  }
   std::ranges::stable_sort(
       pools, {}, [](const ThreadPool& pool) { return pool.Of(Activity::kIdle) - pool.Total(); });
   return pools;
