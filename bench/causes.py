@@ -1,5 +1,6 @@
 """What the events cost that hook native code or look at other threads."""
 
+import os
 import time
 from functools import partial
 
@@ -31,20 +32,24 @@ def parked(rig: Rig) -> None:
 
 
 def cpu_seconds_a_round(jvm: Jvm) -> float:
-    time.sleep(0.5)
-    rounds, seconds = jvm.progress().rounds, jvm.cpu_seconds()
     time.sleep(1.5)
+    rounds, seconds = jvm.progress().rounds, jvm.cpu_seconds()
+    time.sleep(2.5)
     return (jvm.cpu_seconds() - seconds) / (jvm.progress().rounds - rounds)
 
 
 def everything(rig: Rig) -> None:
-    """Switches all events on and off in one warm JVM, and compares each stretch with the two beside it."""
-    with rig.started(rig.java(*JVM_FLAGS, *rig.candor.flags("start=0"), "Work", "shop")) as jvm:
+    """Switches all events on and off in one warm JVM, and compares each stretch with the two beside it.
+
+    On one core: with two, a request costs up to twice as much whenever the kernel puts client and server apart.
+    """
+    one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+    with rig.started([*one_core, *rig.java(*JVM_FLAGS, *rig.candor.flags("start=0"), "Work", "shop")]) as jvm:
         pid = str(jvm.process.pid)
-        time.sleep(20)
+        time.sleep(30)
         never = [cpu_seconds_a_round(jvm) for _ in range(3)]
         without, extra = [never[-1]], []
-        for _ in range(rig.seconds // 4):
+        for _ in range(rig.seconds // 8):
             rig.run([rig.command, "start", pid, "-e", "all", "-o", f"{rig.folder}/out.pb.gz"])
             with_all = cpu_seconds_a_round(jvm)
             rig.run([rig.command, "stop", pid])

@@ -10,12 +10,16 @@ namespace candor {
 // the total is exact but for one threshold.
 //
 // A stack is taken while its thread holds the lock, which lengthens the others' waits. So the
-// threshold rises while more than about 1,000 waits a second would be recorded, unless it is zero.
+// threshold rises while more than about so many waits a second would be recorded, unless it is
+// zero.
 //
 // Lock-free; for any thread.
 class WaitThinner {
  public:
-  void Start(int64_t threshold_ns) {
+  static constexpr int kUsualRate = 1000;
+
+  void Start(int64_t threshold_ns, int most_per_second = kUsualRate) {
+    most_in_round_ = most_per_second / 10;
     least_threshold_ns_ = threshold_ns_ = threshold_ns;
     peak_threshold_ns_ = 0;
   }
@@ -34,6 +38,7 @@ class WaitThinner {
   std::atomic<int64_t> peak_threshold_ns_{0};
   std::atomic<int64_t> unrecorded_ns_{0};
   std::atomic<int64_t> round_start_ns_{0};
+  std::atomic<int> most_in_round_{0};  // of a tenth of a second
   std::atomic<int> recorded_in_round_{0};
 };
 

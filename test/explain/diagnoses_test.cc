@@ -22,6 +22,8 @@ auto Only(const std::string& pattern) { return ElementsAre(ContainsRegex("^" + p
 TEST(Diagnosis, AHotSpotMustCostMuchOfACore) {
   EXPECT_THAT(Made().Cpu("App.run;App.scan;java/util/ArrayList.contains", 0.9).Problems(),
               Only("hot_spot: App.scan.* 0.90 cores.*in ArrayList.contains"));
+  EXPECT_THAT(Made().Cpu("App.scan", 0.35).Cpu("App.reply;sun/nio/ch/Net.write", 0.6).Problems(),
+              Only("hot_spot: App.scan"));
   EXPECT_THAT(Made().Cpu("App.run;App.scan", 0.05).Problems(), IsEmpty());
   EXPECT_THAT(Made().Cpu("App.sign;java/security/MessageDigest.digest", 0.9).Problems(), IsEmpty());
 }

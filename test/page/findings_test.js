@@ -12,7 +12,7 @@ async function zoomToScan(reader, page) {
 describePage('a page with findings', (it) => {
   it('opens on them, and each links to its proof', 'findings', async (reader, page) => {
     assert.match(await page.title(), /shop\.jar, pid 7 on web-1/);
-    assert.match(await reader.text('#findings'), /^1\. Stock\.scan uses most of the CPU time/);
+    assert.match(await reader.text('#findings'), /^1\. Stock\.scan uses much of the CPU time/);
     await page.click('#findings a');
     await page.waitForSelector('#graph');
     assert.match(await reader.status(), /Stock\.scan Total 8\.00 s/);

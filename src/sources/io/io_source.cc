@@ -38,7 +38,9 @@ class IoSource : public EventSource {
 
   void Start(JNIEnv* jni, const SamplingOptions& options) override {
     peers_.Start();
-    waits_.Start(options.IntervalOf(Event::kIo));
+    // Any busy server reaches the limit, and each sample also asks the kernel for the peer.
+    constexpr int kMostPerSecond = 300;
+    waits_.Start(options.IntervalOf(Event::kIo), kMostPerSecond);
     if (!TheImportHooks().Install(family_)) Host().Warn(Event::kIo, LateHooks(Event::kIo));
     waits_.FindOlder(jni);
     watch_.survey.Listen(jni, Event::kIo, Survey::kUsualIntervalNs,

@@ -28,8 +28,8 @@ OpenWaits::OpenWaits(SourceHost& host, Event event, OpenWait Member::*wait, Prob
       job_(watch_.lookout.Enlist([this](JNIEnv* jni, int64_t) { FollowOlder(jni); })),
       onlooker_(host) {}
 
-void OpenWaits::Start(int64_t threshold_ns) {
-  thinner_.Start(threshold_ns);
+void OpenWaits::Start(int64_t threshold_ns, int most_per_second) {
+  thinner_.Start(threshold_ns, most_per_second);
   watch_.roster.ForEach([&](Member& member) { (member.*wait_).charged_until_ns = 0; });
   is_on_ = true;
 }

@@ -38,7 +38,7 @@ class OpenWaits {
   OpenWaits(SourceHost& host, Event event, OpenWait Member::*wait, Probe probe);
 
   // One Java thread at a time: Start before the hooks go in, and FindOlder after that.
-  void Start(int64_t threshold_ns);
+  void Start(int64_t threshold_ns, int most_per_second = WaitThinner::kUsualRate);
   void FindOlder(JNIEnv* jni);
   void SetThreshold(int64_t threshold_ns) { thinner_.Start(threshold_ns); }
   void CatchUp(JNIEnv* jni, int64_t least_age_ns);

@@ -6,6 +6,13 @@
 #include "src/sources/watch/watch.h"
 
 namespace candor {
+namespace {
+
+// Of tens of thousands, nearly all are parked in a few places, and each look misses the cache.
+constexpr double kCrowd = 20'000;
+constexpr int64_t kRestOfCrowd = 4;
+
+}  // namespace
 
 Survey::Survey(SourceHost& host, Lookout& lookout)
     : host_(host),
@@ -43,7 +50,7 @@ void Survey::Reschedule() {
   int64_t shortest_ns = 0;
   for (const auto& [event, interval_ns] : intervals_)
     shortest_ns = shortest_ns == 0 ? interval_ns : std::min(shortest_ns, interval_ns);
-  lookout_.Schedule(job_, has_threads_ ? shortest_ns : 0);
+  lookout_.Schedule(job_, has_threads_ ? shortest_ns * (is_crowd_ ? kRestOfCrowd : 1) : 0);
 }
 
 VirtualThreads* Survey::Threads(JNIEnv* jni) {
@@ -72,7 +79,12 @@ void Survey::Run(JNIEnv* jni, int64_t elapsed_ns) {
   const auto untracked = static_cast<double>(threads->CountUntracked(jni));
   const std::lock_guard lock(mutex_);
   unseen_ns_ += untracked * static_cast<double>(elapsed_ns);
-  for (const Found& one : found) seen_ns_ += one.stands_for * static_cast<double>(elapsed_ns);
+  double population = 0;
+  for (const Found& one : found) population += one.stands_for;
+  seen_ns_ += population * static_cast<double>(elapsed_ns);
+  if (is_crowd_ == (population >= kCrowd)) return;
+  is_crowd_ = !is_crowd_;
+  Reschedule();
 }
 
 pid_t Survey::GroupOf(JNIEnv* jni, jthread thread) {
@@ -82,8 +94,6 @@ pid_t Survey::GroupOf(JNIEnv* jni, jthread thread) {
 
 void Survey::Record(const Round& round, Event event, std::span<const Found> threads,
                     const Describer& describe) {
-  // Of tens of thousands, nearly all are parked in a few places.
-  constexpr double kCrowd = 20'000;
   double population = 0;
   for (const Found& one : threads) population += one.stands_for;
   const int64_t reading_ns = population < kCrowd ? 1'000'000 : 200'000;

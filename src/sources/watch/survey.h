@@ -76,6 +76,7 @@ class Survey {
   mutable std::mutex mutex_;  // never held across a call into the JVM
   std::map<Event, int64_t> intervals_;
   std::atomic<bool> has_threads_{false};
+  bool is_crowd_ = false;  // under the mutex
   std::string why_not_;
   double seen_ns_ = 0;  // of all threads together
   double unseen_ns_ = 0;
