@@ -18,10 +18,10 @@ cc_library(
     ),
     deps = [
         ":query",
+        "//src/analysis/methods",
         "//src/base",
         "//src/jvm",
         "//src/native",
-        "//src/analysis/methods",
         "//src/profile",
         "//src/profile:locks",
         "//src/profile:stretch",

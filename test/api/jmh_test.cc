@@ -8,7 +8,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 std::vector<std::string> AsJmh(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), {"org.openjdk.jmh.profile.AsyncProfiler", Runfile("src/agent/libcandor.so")});
+  arguments.insert(arguments.begin(),
+                   {"org.openjdk.jmh.profile.AsyncProfiler", Runfile("src/agent/libcandor.so")});
   return arguments;
 }
 
@@ -16,8 +17,9 @@ TEST(Jmh, GetsEachOutputWithoutTheWarmUp) {
   ApiProgram program(kUsualJdk, AsJmh({"interval=2000000,cstack=no,dot,event=cpu"}));
   EXPECT_THAT(program.Finish().Out(), HasSubstr("unknown option 'nonsense'"));
   for (const char* const file : {"out.txt", "out.csv", "tree.html", "flame.html"}) {
-    EXPECT_THAT(ReadFile(program.folder / file),
-                AllOf(HasSubstr("profile.AsyncProfiler.measured"), Not(HasSubstr("AsyncProfiler.warmUp")))) << file;
+    EXPECT_THAT(ReadFile(program.folder / file), AllOf(HasSubstr("profile.AsyncProfiler.measured"),
+                                                       Not(HasSubstr("AsyncProfiler.warmUp"))))
+        << file;
   }
   EXPECT_EQ(program.Read("out.pb").ledger.events.at(0).interval, 2'000'000);
 }

@@ -85,8 +85,8 @@ TEST_F(Files, TheVersionAndTheManPageAreThoseOfTheCommand) {
   const std::string page =
       std::regex_replace(ReadFile(Runfile("docs/candor.1")), std::regex(R"(\\-)"), "-");
   const std::regex flag("--[a-z][-a-z]+");
-  for (const char* command : {"list", "explain", "record", "run", "top", "start", "stop", "status", "dump",
-                              "report", "convert", "diff"}) {
+  for (const char* command : {"list", "explain", "record", "run", "top", "start", "stop", "status",
+                              "dump", "report", "convert", "diff"}) {
     EXPECT_THAT(page, HasSubstr(std::string(".B ") + command));
     std::string help = Do({command, "--help"}).out;
     help.resize(std::min(help.size(), help.find("Agent options")));

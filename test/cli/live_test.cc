@@ -126,7 +126,8 @@ TEST(Commands, StartDumpAndStopWorkWithoutAPort) {
   EXPECT_GT(Stacks(Candor(here, {"dump", jvm.Pid(), "--threads"}).out).Holding("[main tid="), 100);
   EXPECT_THAT(Candor(here, {"top", jvm.Pid(), "-d", "0.5"}).out, HasSubstr("the last 1 s"));
   EXPECT_THAT(Candor(here, {"top", jvm.Pid(), "-d", "0.5", "-t"}).out, HasSubstr("[main tid="));
-  EXPECT_THAT(Candor(here, {"top", jvm.Pid(), "-d", "0.5", "--callers", "Puppet.first"}).out, HasSubstr("Callers of Puppet.first"));
+  EXPECT_THAT(Candor(here, {"top", jvm.Pid(), "-d", "0.5", "--callers", "Puppet.first"}).out,
+              HasSubstr("Callers of Puppet.first"));
   EXPECT_EQ(Candor(here, {"status", jvm.Pid()}).out, "started\n");
   ASSERT_EQ(Candor(here, {"stop", jvm.Pid()}).code, 0);
   EXPECT_THAT(here.Names(), ElementsAre(testing::MatchesRegex("candor-" + jvm.Pid() + "-.*html")));

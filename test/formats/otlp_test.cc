@@ -19,7 +19,8 @@ std::string Otlp(const Profile& profile) {
 
 // Under another scope's name, only the standard tables are read.
 std::string AsAnotherTools(std::string bytes) {
-  for (size_t at = 0; (at = bytes.find("\6candor", at)) != std::string::npos;) bytes.replace(at + 1, 6, "others");
+  for (size_t at = 0; (at = bytes.find("\6candor", at)) != std::string::npos;)
+    bytes.replace(at + 1, 6, "others");
   return bytes;
 }
 
@@ -27,12 +28,14 @@ TEST(Otlp, GivesBackAllThatWasSaved) {
   ExpectProperty([] {
     const Profile saved = AnyTimedProfile();
     const Profile read = ParseProfile(Otlp(saved), "in");
-    for (const EventLedger& entry : saved.ledger.events) RC_ASSERT(Facts(read, entry.event) == Facts(saved, entry.event));
+    for (const EventLedger& entry : saved.ledger.events)
+      RC_ASSERT(Facts(read, entry.event) == Facts(saved, entry.event));
   });
 }
 
 TEST(Otlp, ItsStandardTablesHoldTheStacksThreadsAndJvm) {
-  Profile saved = ParseProfile("[main tid=7];a/B.run;a/B.work:12 3\n[pool tid=8];a/B.run 2\n", "in");
+  Profile saved =
+      ParseProfile("[main tid=7];a/B.run;a/B.work:12 3\n[pool tid=8];a/B.run 2\n", "in");
   saved.ledger.events = {{.interval = 1000}};
   saved.jvms.push_back({.host = "web-1", .pid = 42, .main = "shop.jar"});
   for (Thread& thread : saved.threads) thread.jvm = 1;
@@ -49,16 +52,19 @@ TEST(Otlp, AnswersDamageWithAUsableProfileOrOneLine) {
     for (const char byte : {'\0', '\x7f', '\xff'}) {
       std::string bytes = whole;
       bytes[at] = byte;
-      ASSERT_EQ(ErrorOf([&] { Collapsed(ParseProfile(bytes, "in")); }).find('\n'), std::string::npos);
+      ASSERT_EQ(ErrorOf([&] { Collapsed(ParseProfile(bytes, "in")); }).find('\n'),
+                std::string::npos);
     }
   }
 }
 
 TEST(CallTree, HasTheHeaviestCalleeFirstAndNamesAsAsked) {
   std::string text;
-  WriteCallTree(ParseProfile("a/B.run;a/B.small 1\na/B.run;a/B.large 2\na/B.run 1\n", "in"), {.drops_packages = true},
-                [&](std::string_view part) { text += part; });
-  EXPECT_THAT(text, testing::EndsWith("100.0%   25.0%  B.run\n 50.0%   50.0%   B.large\n 25.0%   25.0%   B.small\n"));
+  WriteCallTree(ParseProfile("a/B.run;a/B.small 1\na/B.run;a/B.large 2\na/B.run 1\n", "in"),
+                {.drops_packages = true}, [&](std::string_view part) { text += part; });
+  EXPECT_THAT(text,
+              testing::EndsWith(
+                  "100.0%   25.0%  B.run\n 50.0%   50.0%   B.large\n 25.0%   25.0%   B.small\n"));
 }
 
 }  // namespace

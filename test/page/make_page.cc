@@ -182,7 +182,10 @@ Profile TwoJvms() {
 Profile SlowScan() {
   Profile profile;
   profile.jvms.push_back({.host = "web-1", .pid = 7, .main = "shop.jar"});
-  profile.threads = {{"pool-1-thread-1", 7, 1}, {"pool-1-thread-2", 8, 1}, {"pool-2-thread-1", 9, 1}, {"pool-2-thread-2", 10, 1}};
+  profile.threads = {{"pool-1-thread-1", 7, 1},
+                     {"pool-1-thread-2", 8, 1},
+                     {"pool-2-thread-1", 9, 1},
+                     {"pool-2-thread-2", 10, 1}};
   std::vector<Call> calls(40, {"org/apache/catalina/Valve.invoke", FrameKind::kC2, 3});
   calls.push_back({"com/shop/warehouse/inventory/Stock.scan", FrameKind::kC2, 42});
   calls.push_back({"java/util/ArrayList.contains"});
@@ -192,7 +195,9 @@ Profile SlowScan() {
   }
   calls.push_back({"int[]", FrameKind::kClass});
   Add(profile, 0, calls, 1 << 20, Event::kAlloc);
-  profile.ledger = {.events = {{.interval = 10 * kMs}, {.event = Event::kAlloc}}, .duration_ns = 10'000 * kMs, .warnings = {}};
+  profile.ledger = {.events = {{.interval = 10 * kMs}, {.event = Event::kAlloc}},
+                    .duration_ns = 10'000 * kMs,
+                    .warnings = {}};
   return profile;
 }
 

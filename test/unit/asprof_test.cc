@@ -29,7 +29,8 @@ TEST(AsprofCommandLines, BecomeCandors) {
       {"-d 30 -f a.html 42", "record -d 30 -o a.html 42"},
       {"collect -e wall -t -i 5ms -f a.html 42", "record -e wall --threads -i 5ms -o a.html 42"},
       {"-e cpu,alloc,lock -f a.jfr 42", "record -e cpu,alloc,lock -o a.jfr 42"},
-      {"-e cpu --alloc 2m --lock 10ms -f a.jfr 42", "record -e cpu --alloc=2m --lock=10ms -o a.jfr 42"},
+      {"-e cpu --alloc 2m --lock 10ms -f a.jfr 42",
+       "record -e cpu --alloc=2m --lock=10ms -o a.jfr 42"},
       {"--alloc 1m --lock 10ms 42", "record --alloc=1m --lock=10ms 42 -e alloc"},
       {"--all --alloc 2m -f a.jfr 42", "record --all --alloc=2m -o a.jfr 42"},
       {"-e cpu --wall 100ms -f a.jfr 42", "record -e cpu --wall=100ms -o a.jfr 42"},
@@ -41,12 +42,14 @@ TEST(AsprofCommandLines, BecomeCandors) {
       {"-o collapsed -f /tmp/t-%t.txt 42", "record --collapsed -o /tmp/t-%t.txt 42"},
       {"-o tree -f a.html 42", "record --tree -o a.html 42"},
       {"-o otlp -f a.pb 42", "record --otlp -o a.pb 42"},
-      {"-I Primes.* -I java/* -X *park* 42", "record --include-name=Primes.* --include-name=java/* --exclude-name=*park* 42"},
+      {"-I Primes.* -I java/* -X *park* 42",
+       "record --include-name=Primes.* --include-name=java/* --exclude-name=*park* 42"},
       {"-s -g -a -n --dot 42", "record --simple --sig --ann --dot 42"},
       {"-j 30 --cstack no 42", "record --depth=30 --native=0 42"},
       {"--cstack dwarf --fdtransfer --all-user -L debug 42", "record 42"},
       {"-e cpu --memlimit 128m 42", "record -e cpu --memory=128m 42"},
-      {"-f a.html --title T --minwidth 0.5 --reverse 42", "record -o a.html --title=T --minwidth=0.5 --reverse 42"},
+      {"-f a.html --title T --minwidth 0.5 --reverse 42",
+       "record -o a.html --title=T --minwidth=0.5 --reverse 42"},
       {"-e wall --ttsp 42", "record --event=safepoint 42"},
       {"-F vtable,comptask --chunksize 100m 42", "record 42"},
       {"start --nativemem 524288 --nofree -f a.jfr App", "start --nativemem=524288 -o a.jfr App"},
@@ -60,17 +63,23 @@ TEST(AsprofCommandLines, BecomeCandors) {
 }
 
 TEST(AsprofCommandLines, LeaveCandorsOwnAlone) {
-  for (const char* line : {"record --alloc 42", "record 42 -o flat.txt -d 3", "report a.jfr -n 3", "list",
-                           "convert a.jfr --include Cart", "run --alloc -- java -f 1 --lock 2 -t", "dump 42 --from=-2m"})
+  for (const char* line : {"record --alloc 42", "record 42 -o flat.txt -d 3", "report a.jfr -n 3",
+                           "list", "convert a.jfr --include Cart",
+                           "run --alloc -- java -f 1 --lock 2 -t", "dump 42 --from=-2m"})
     EXPECT_EQ(Translated(line), line);
 }
 
 TEST(AsprofCommandLines, SayWhatToTypeWhereThereIsNothingAlike) {
-  const Table table = {{"-e wall --filter 120-127 42", "onlythreads=GLOB"}, {"--nativelock 1ms 42", "give wall"},
-                       {"--jfrsync profile 42", "JFR.start"}, {"--begin f --end g 42", "event=safepoint"},
-                       {"-d 5 jps", "candor list"}, {"list 42", "candor record --help"}, {"metrics 42", "/metrics"}};
+  const Table table = {{"-e wall --filter 120-127 42", "onlythreads=GLOB"},
+                       {"--nativelock 1ms 42", "give wall"},
+                       {"--jfrsync profile 42", "JFR.start"},
+                       {"--begin f --end g 42", "event=safepoint"},
+                       {"-d 5 jps", "candor list"},
+                       {"list 42", "candor record --help"},
+                       {"metrics 42", "/metrics"}};
   for (const auto& row : table)
-    EXPECT_THAT([&] { Translated(row.first); }, ThrowsMessage<std::invalid_argument>(HasSubstr(row.second)));
+    EXPECT_THAT([&] { Translated(row.first); },
+                ThrowsMessage<std::invalid_argument>(HasSubstr(row.second)));
 }
 
 TEST(AsprofAgentStrings, MeanWhatCandorsOwnDo) {
@@ -85,23 +94,29 @@ TEST(AsprofAgentStrings, MeanWhatCandorsOwnDo) {
       {"start,event=nativemem,nofree,norm,fdtransfer", "event=nativemem"},
   };
   for (const auto& [theirs, ours] : table)
-    EXPECT_TRUE(ParseOptions(theirs, Scope::kLaunch) == ParseOptions(ours, Scope::kLaunch)) << theirs;
-  EXPECT_THAT(ParseOptions("inverted", Scope::kLaunch).unheeded.at(0).text, HasSubstr("grows downwards"));
+    EXPECT_TRUE(ParseOptions(theirs, Scope::kLaunch) == ParseOptions(ours, Scope::kLaunch))
+        << theirs;
+  EXPECT_THAT(ParseOptions("inverted", Scope::kLaunch).unheeded.at(0).text,
+              HasSubstr("grows downwards"));
   EXPECT_EQ(ParseOptions("tree,file=a.html", Scope::kLaunch).FileFormat(), Format::kTreePage);
-  EXPECT_THAT([] { ParseOptions("event=a.B.c", Scope::kLaunch); }, ThrowsMessage<std::invalid_argument>(HasSubstr("trace=a.B.c")));
+  EXPECT_THAT([] { ParseOptions("event=a.B.c", Scope::kLaunch); },
+              ThrowsMessage<std::invalid_argument>(HasSubstr("trace=a.B.c")));
 }
 
 TEST(AsprofFileNames, HaveVariablesAndASequenceThatWraps) {
   setenv("CANDOR_POD", "web-1", 1);
   EXPECT_EQ(ExpandPath("%{CANDOR_POD}-%n{3}-%n.jfr", {1, 0, 7}), "web-1-1-7.jfr");
-  EXPECT_THAT([] { ExpandPath("%{CANDOR_UNSET}", {}); }, ThrowsMessage<std::runtime_error>(HasSubstr("not set")));
+  EXPECT_THAT([] { ExpandPath("%{CANDOR_UNSET}", {}); },
+              ThrowsMessage<std::runtime_error>(HasSubstr("not set")));
 }
 
 TEST(JmhCommands, BecomeRequests) {
-  const Table table = {{"start,interval=5000,threads,event=cpu", "start oneoff,interval=5000ns,threads,event=cpu"},
-                       {"start,alloc=1000", "start oneoff,alloc=1000,event=alloc"},
-                       {"start,interval=4096,event=alloc", "start oneoff,interval=4096,event=alloc"},
-                       {"flamegraph,reverse,cstack=no,jstackdepth=9,simple,event=cpu,file=a.html", "dump ,flamegraph,reverse,simple,file=a.html"}};
+  const Table table = {
+      {"start,interval=5000,threads,event=cpu", "start oneoff,interval=5000ns,threads,event=cpu"},
+      {"start,alloc=1000", "start oneoff,alloc=1000,event=alloc"},
+      {"start,interval=4096,event=alloc", "start oneoff,interval=4096,event=alloc"},
+      {"flamegraph,reverse,cstack=no,jstackdepth=9,simple,event=cpu,file=a.html",
+       "dump ,flamegraph,reverse,simple,file=a.html"}};
   for (const auto& [theirs, ours] : table) EXPECT_EQ(RequestForJmh(theirs), ours);
 }
 

@@ -4,10 +4,10 @@ cc_library(
     hdrs = glob(["*.h"]),
     visibility = [
         "//src/agent:__pkg__",
-        "//src/processor:__pkg__",
         "//src/analysis:__subpackages__",
         "//src/cli:__subpackages__",
         "//src/formats:__subpackages__",
+        "//src/processor:__pkg__",
         "//src/sources:__pkg__",
         "//test:__subpackages__",
     ],

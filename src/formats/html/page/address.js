@@ -8,7 +8,14 @@ import { threadText } from './tree.js';
  * @typedef {import('./model.js').Choices} Choices
  */
 
-const SWITCHES = /** @type {const} */ (['threads', 'lines', 'signatures', 'regex', 'own', 'subjects']);
+const SWITCHES = /** @type {const} */ ([
+  'threads',
+  'lines',
+  'signatures',
+  'regex',
+  'own',
+  'subjects',
+]);
 const DIGEST_LENGTH = 7;
 // Edits of the search or the span that follow each other this closely are one step of the history.
 const ONE_STEP_MS = 1000;
@@ -75,8 +82,14 @@ function choicesIn({ data, events, jvms: known, keys, offered }, opening, fields
     ...opening,
     event: events.find((e) => data.events[e].name === fields.get('event')) ?? opening.event,
     tab:
-      oneOf('view', ['flame', 'callers', 'methods', 'ledger', ...(offered.calls ? ['calls'] : []), ...(data.explanation ? ['findings'] : [])]) ??
-      opening.tab,
+      oneOf('view', [
+        'flame',
+        'callers',
+        'methods',
+        'ledger',
+        ...(offered.calls ? ['calls'] : []),
+        ...(data.explanation ? ['findings'] : []),
+      ]) ?? opening.tab,
     focus: fields.get('method'),
     query: fields.get('search') ?? '',
     widths: oneOf('widths', data.diff ? ['before', 'after'] : []) ?? opening.widths,

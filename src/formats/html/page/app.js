@@ -221,7 +221,8 @@ export class App {
   /** Only the whole flame graph has whole stacks. */
   nameCopyButton() {
     const { tab, focus } = this.model.choices;
-    byId('copy').textContent = tab === 'flame' && focus === null ? 'Copy stack' : 'Copy path from top';
+    byId('copy').textContent =
+      tab === 'flame' && focus === null ? 'Copy stack' : 'Copy path from top';
   }
 
   /** Why there is nothing to show; empty if there is something. */
@@ -254,10 +255,15 @@ export class App {
     const found = after + before ? `${shares.join(' → ')} matched` : 'No match';
     byId('matched').textContent = invalid ? 'Invalid regex' : labels ? found : '';
     byId('search').setAttribute('aria-invalid', String(Boolean(invalid)));
-    const count = labels ? this.model.methods().filter((m) => m.heaviest && labels[m.label]).length : 0;
+    const count = labels
+      ? this.model.methods().filter((m) => m.heaviest && labels[m.label]).length
+      : 0;
     const isHidden = count && !byId('graph').hidden && !this.graph.showsMatch();
     byId('search-note').textContent =
-      invalid || (count ? counted(count, 'method') + (isHidden ? ', out of sight; Enter goes there' : '') : '');
+      invalid ||
+      (count
+        ? counted(count, 'method') + (isHidden ? ', out of sight; Enter goes there' : '')
+        : '');
   }
 
   update() {

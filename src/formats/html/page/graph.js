@@ -60,7 +60,10 @@ export class Graph {
     const { plainNames } = this.boxes.tree;
     const before = [this.zoom, this.cursor].map((box) => ({
       names: this.namesTo(box).slice(1),
-      frames: box.path().slice(1).flatMap(({ label }) => plainNames[label] ?? []),
+      frames: box
+        .path()
+        .slice(1)
+        .flatMap(({ label }) => plainNames[label] ?? []),
     }));
     this.places.set(keyOf(this.boxes), before);
     const { weightOf } = this.model;
@@ -127,7 +130,8 @@ export class Graph {
     hideTooltip();
     const height = element.clientHeight;
     layout.extend((element.scrollTop + 2 * height) / ROW_PX);
-    byId('extent').style.height = `${Math.max((layout.rows.length + 1) * ROW_PX, this.zoomTop() + height)}px`;
+    byId('extent').style.height =
+      `${Math.max((layout.rows.length + 1) * ROW_PX, this.zoomTop() + height)}px`;
     const sight = { top: element.scrollTop, width: layout.rows[0][0].width, height };
     paint(this.canvas, layout, sight, (box) => lookOf(this.model, box, this.zoom));
   }

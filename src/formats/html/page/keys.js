@@ -84,7 +84,9 @@ const BINDINGS = [
   {
     keys: ['Backspace', '0'],
     does: 'Zoom out a row, or fully',
-    act: (app, fully) => app.inGraph() && app.graph.zoomTo((fully ? null : app.graph.zoom.parent) ?? app.graph.boxes.root),
+    act: (app, fully) =>
+      app.inGraph() &&
+      app.graph.zoomTo((fully ? null : app.graph.zoom.parent) ?? app.graph.boxes.root),
   },
   {
     keys: ['c', 'f'],
@@ -167,7 +169,8 @@ export function listenToKeys(app) {
     if (help.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
     const target = /** @type {HTMLElement} */ (event.target);
     // A list that has just been used keeps the focus, and would take a letter for a choice.
-    const leavesList = target.matches('select[data-used]') && event.key.length === 1 && event.key !== ' ';
+    const leavesList =
+      target.matches('select[data-used]') && event.key.length === 1 && event.key !== ' ';
     if (leavesList) app.focusContent();
     if (target.closest('#search, select') && !leavesList) {
       pressInField(app, event);

@@ -34,7 +34,7 @@ function fatesOf(account) {
       '',
       make('td', '', grouped(count)),
       // The warning gives the folded share of the weight, which is what the graph shows.
-make('td', 'dim', frame === 'folded' ? '' : percent(count, takenIn(account))),
+      make('td', 'dim', frame === 'folded' ? '' : percent(count, takenIn(account))),
       make('td', 'words', words, ' ', make('span', 'dim', frame && `[${frame}]`)),
     );
   const incomplete = [...account.incomplete].sort((a, b) => b[1] - a[1]);

@@ -14,7 +14,8 @@ const PATIENCE_MS = 1000;
  * @param {string} text
  */
 function methodIn(text) {
-  const line = /^(?:at\s+)?(?:\S*\/)?([^\s/(]+)\((?:\w+\.\w+(?::\d+)?|Native Method|Unknown Source)\)/;
+  const line =
+    /^(?:at\s+)?(?:\S*\/)?([^\s/(]+)\((?:\w+\.\w+(?::\d+)?|Native Method|Unknown Source)\)/;
   return line.exec(text)?.[1] ?? text;
 }
 
@@ -43,10 +44,16 @@ function patternOf(query, regex) {
   const flags = /\p{Lu}/u.test(regex ? query.replace(/\\./g, '') : query) ? '' : 'i';
   if (regex) {
     const pattern = new RegExp(query, flags);
-    if (canExplode(query)) throw new Error('A repeat inside a repeated group could freeze the page');
+    if (canExplode(query))
+      throw new Error('A repeat inside a repeated group could freeze the page');
     return pattern;
   }
-  return new RegExp(methodIn(query).replace(/[\\^$*+?()[\]{}|]/g, '\\$&').replace(/[./]/g, '[./]'), flags);
+  return new RegExp(
+    methodIn(query)
+      .replace(/[\\^$*+?()[\]{}|]/g, '\\$&')
+      .replace(/[./]/g, '[./]'),
+    flags,
+  );
 }
 
 /**
@@ -61,13 +68,10 @@ export function searchTree(tree, query, regex) {
   try {
     const pattern = (matches.pattern = patternOf(query.trim(), regex));
     const deadline = performance.now() + PATIENCE_MS;
-    matches.labels = Uint8Array.from(
-      tree.names,
-      (name, label) => {
-if (regex && performance.now() > deadline) throw new Error('This pattern takes too long');
-return +(label > 0 && pattern.test(name));
-},
-    );
+    matches.labels = Uint8Array.from(tree.names, (name, label) => {
+      if (regex && performance.now() > deadline) throw new Error('This pattern takes too long');
+      return +(label > 0 && pattern.test(name));
+    });
   } catch (error) {
     return { ...matches, invalid: String(error).slice(String(error).lastIndexOf(': ') + 2) };
   }

@@ -173,7 +173,9 @@ export class Table {
       const inOrder = typeof first === 'string' ? first < String(second) : first > Number(second);
       return inOrder === this.reversed ? 1 : -1;
     });
-    byId('columns').replaceChildren(make('tr', '', ...columns.map((c, i) => this.heading(c, i, i === columns.length - 1))));
+    byId('columns').replaceChildren(
+      make('tr', '', ...columns.map((c, i) => this.heading(c, i, i === columns.length - 1))),
+    );
     byId('rows').replaceChildren();
     for (const method of methods.slice(0, this.limit)) {
       byId('rows').append(make('tr', '', ...columns.map(({ cell }) => cell(method))));
@@ -182,7 +184,8 @@ export class Table {
     this.buttons()[0]?.removeAttribute('tabindex');
     if (!keepsPlace) byId('methods').scrollTop = 0;
     const buttons = this.buttons();
-    if (focused !== undefined) (buttons.find(({ value }) => value === focused) ?? buttons[0])?.focus();
+    if (focused !== undefined)
+      (buttons.find(({ value }) => value === focused) ?? buttons[0])?.focus();
     byId('more').hidden = methods.length <= this.limit;
     byId('more').textContent = `Show more of the ${grouped(methods.length)} methods`;
   }

@@ -168,7 +168,9 @@ export class Tree {
     const kinds = Uint8Array.from(frames, (frame) => frame.kind);
     const labels = Int32Array.from(frames, ({ func, line }) => {
       const signature = view.signatures ? signatures[func] : '';
-      const label = this.intern(functions[func] + signature + (view.lines && line ? `:${line}` : ''));
+      const label = this.intern(
+        functions[func] + signature + (view.lines && line ? `:${line}` : ''),
+      );
       this.plainNames[label] = functions[func];
       return label;
     });
