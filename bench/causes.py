@@ -8,25 +8,25 @@ from overhead import JVM_FLAGS, percent_of
 from rig import Jvm, Rig, begin_table, in_turns, print_heading, print_row, row, spread
 
 
-def last_figure(rig: Rig, *arguments: str) -> float:
+def last_figure(rig: Rig, arguments: list[str]) -> float:
     return float(rig.run(rig.java(*arguments)).split()[-1])
 
 
 def malloc(rig: Rig) -> None:
-    flags = {"Candor": rig.candor.flags("event=nativemem+nativelive"), "none": []}
+    flags: dict[str, list[str]] = {"Candor": rig.candor.flags("event=nativemem+nativelive"), "none": []}
     if peer := rig.libraries.get("async-profiler"):
         flags["async-profiler"] = [f"-agentpath:{peer}=start,nativemem=512k,quiet,jfr,file=/dev/null"]
-    results = in_turns({name: partial(last_figure, rig, *chosen, "Blocks") for name, chosen in flags.items()}, rig.repeats)
+    results = in_turns({name: partial(last_figure, rig, chosen + ["Blocks"]) for name, chosen in flags.items()}, rig.repeats)
     begin_table()
     row("ns added to a malloc and its free", {who: [took - plain for took, plain in zip(runs, results["none"])]
                                               for who, runs in results.items()})
 
 
 def parked(rig: Rig) -> None:
-    choices = {"no agent": [], "`wall+lock`": rig.candor.flags("event=wall+lock"), "`all`": rig.candor.flags("event=all")}
+    choices: dict[str, list[str]] = {"no agent": [], "`wall+lock`": rig.candor.flags("event=wall+lock"), "`all`": rig.candor.flags("event=all")}
     print_heading("% of a core", *choices)
     for count in (100_000, 1_000_000):
-        results = in_turns({name: partial(last_figure, rig, "-Xmx3g", *chosen, "Parked", str(count))
+        results = in_turns({name: partial(last_figure, rig, chosen + ["-Xmx3g", "Parked", str(count)])
                             for name, chosen in choices.items()}, rig.repeats)
         print_row(f"{count:,} parked virtual threads", *(spread(runs) for runs in results.values()))
 

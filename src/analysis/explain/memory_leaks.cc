@@ -146,14 +146,15 @@ std::vector<Finding> FindHeapLeaks(const Case& of) {
                                "garbage. Explain with --holders to be sure."
                   : one.site.holder.empty()
                       ? "Remove them when they are done with, or bound their collection; --holders "
-                        "names it. A cache that turns over more slowly than this recording looks "
-                        "the same."
+                        "names it."
                       : "Remove them when they are done with, or bound that collection.",
         .figures = {{"leaked_bytes_per_second", one.rise}},
         .causes = {"a full heap", kCollectorCause}};
     if (!one.site.holder.empty())
       finding.evidence.push_back("They are held by " + one.site.holder + ".");
     if (finding.is_problem) {
+      finding.evidence.emplace_back(
+          "A cache that turns over more slowly than this recording looks the same.");
       deadline.AddTo(finding, "the heap's limit of " + BytesText(limit));
     } else {
       finding.causes.clear();

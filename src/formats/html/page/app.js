@@ -83,7 +83,10 @@ export class App {
   }
 
   connectControls() {
-    onChoice('events', (event) => this.choose({ event: Number(event) }));
+    onChoice('events', (event) => {
+      const { tab } = this.model.choices;
+      this.choose({ event: Number(event), tab: tab === 'findings' ? 'flame' : tab });
+    });
     onChoice('views', (tab) => this.switchTo(tab));
     onChoice('listed', (listed) => this.choose({ subjects: listed === 'subjects' }));
     byId('own').onchange = () => this.choose({ own: inputById('own').checked });
