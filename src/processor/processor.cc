@@ -77,13 +77,7 @@ void Processor::Pass() {
   std::array<uint64_t, kMostEvents> heads{};
   for (size_t i = 0; i < channels_.size(); ++i) heads.at(i) = channels_[i].ring.Head();
   const auto due = std::ssize(waiting_);
-  for (Message message; mailbox_.Take(message);) {
-    if (auto* command = std::get_if<Command>(&message)) {
-      waiting_.push_back(std::move(*command));
-    } else {
-      Receive(std::get<Notice>(std::move(message)));
-    }
-  }
+  TakeMail();
   if (!running_.empty()) native_.Refresh();
   if (!DrainNames()) return;
   bool drained = true;
@@ -102,6 +96,23 @@ void Processor::Pass() {
   const std::vector<Command> commands(waiting_.begin(), waiting_.begin() + due);
   waiting_.erase(waiting_.begin(), waiting_.begin() + due);
   for (const Command& command : commands) command();
+}
+
+// Only as far as an empty command that it posts itself: the program can post faster than this
+// takes.
+void Processor::TakeMail() {
+  mailbox_.Post(Command());
+  ++marks_in_mail_;
+  for (Message message; marks_in_mail_ > 0 && mailbox_.Take(message);) {
+    auto* const command = std::get_if<Command>(&message);
+    if (command == nullptr) {
+      Receive(std::get<Notice>(std::move(message)));
+    } else if (*command) {
+      waiting_.push_back(std::move(*command));
+    } else {
+      --marks_in_mail_;
+    }
+  }
 }
 
 bool Processor::DrainNames() {

@@ -105,6 +105,7 @@ class Processor {
   Aggregator::Exported Export(ProfileId id, const Query& query,
                               std::span<const Survivor> survivors);
   void Pass();
+  void TakeMail();
   bool DrainNames();
   bool Drain(Channel& channel, uint64_t limit);
   void Receive(Notice notice);
@@ -133,6 +134,7 @@ class Processor {
   std::map<ProfileId, Held> held_;
   std::vector<Held*> running_;
   std::vector<Command> waiting_;  // for the samples that were written before them
+  size_t marks_in_mail_ = 0;
 };
 
 }  // namespace candor

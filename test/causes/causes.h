@@ -21,11 +21,13 @@ inline std::vector<int> OutermostJdks(int oldest) {
   return all.size() <= 2 ? all : std::vector{all.front(), all.back()};
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it names a class
 #define RUN_ON_OUTERMOST_JDKS(suite, oldest)                                     \
   class suite : public OnEachJdk {};                                             \
   GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(suite);                          \
   INSTANTIATE_TEST_SUITE_P(Jdk, suite, testing::ValuesIn(OutermostJdks(oldest)), \
                            testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Tests run without the JVM's counters unless they ask for them.
 inline std::vector<std::string> WithCounters(std::vector<std::string> flags = {}) {

@@ -16,7 +16,7 @@
 namespace candor {
 namespace {
 
-constexpr View kFullView{
+const View kFullView{
     .threads = true, .lines = true, .signatures = true, .kinds = true, .total = true};
 
 Profile ReadAgain(const std::string& bytes, const std::string& name) {

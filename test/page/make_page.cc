@@ -262,7 +262,7 @@ Profile Deep() {
 }
 
 void PrintPage(const std::string& name) {
-  const auto page = [&](const Profile& profile, View view = {}) {
+  const auto page = [&](const Profile& profile, const View& view = {}) {
     WriteHtml(profile, view, name, Print);
   };
   const double infinity = std::numeric_limits<double>::infinity();

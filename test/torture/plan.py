@@ -70,9 +70,11 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     flags += dice.choice([[], [], [], ["-XX:TieredStopAtLevel=1"], ["-XX:-TieredCompilation"], ["-XX:+PreserveFramePointer"],
                           ["-Xint"] if scenario.can_be_interpreted else []])
     walker = dice.choice(("auto", "auto", "tables", "asgct"))
-    options = ["event=all,interval=100us,wall=1ms,lock=1us,holder=1ms,pinned=1ms,safepoint=1ms,io=1us,nativemem=16k", f"walker={walker}"]
+    options = ["event=all,interval=100us,wall=1ms,lock=1us,holder=1ms,safepoint=1ms,io=1us,nativemem=16k", f"walker={walker}"]
     if jdk >= 11:
         options.append("alloc=64k,live=force")
+    if jdk >= 21:
+        options.append("pinned=1ms")
     options += dice.choice([[], [], [], ["engine=timer"], ["engine=timer"], ["memory=8m,window=2s"], ["onlythreads=round-*"], ["depth=16384"]])
     control, ending = dice.choice(("launch", "attach", "dumps", "guests", "cycles")), dice.choice(list(EXIT_CODES))
     file = dice.choice(("out.pb.gz", "out.jfr", "out.collapsed"))

@@ -67,7 +67,7 @@ std::vector<Finding> FindGarbage(const Case& of) {
     const GarbageKind& kind = KindOfGarbage(of, spot);
     const auto hot = std::ranges::find(of.cpu.spots, spot.site.method,
                                        [](const Spot& one) { return one.site.method; });
-    const bool is_hot = hot != of.cpu.spots.end() && Clears(of, *hot, {0.25, 0.15});
+    const bool is_hot = hot != of.cpu.spots.end() && Clears(of, *hot, CpuBar{0.25, 0.15});
     const bool is_problem =
         drives_collector || (is_hot && of.Rate(spot.Surely()) >= kind.least_rate);
     const double rate = of.Rate(spot.tally.weight);

@@ -26,11 +26,11 @@ std::vector<Finding> FindHotSpots(const Case& of) {
   std::vector<Finding> findings;
   for (const Spot& spot : of.cpu.spots) {
     if (is_real_work[spot.heaviest] ||
-        !Clears(of, spot, {kNote.share, of.seconds > 0 ? kNote.cores : 0}))
+        !Clears(of, spot, CpuBar{kNote.share, of.seconds > 0 ? kNote.cores : 0}))
       continue;
     const bool is_problem =
         avoidable.Top().site.method == spot.site.method &&
-        Clears(of, avoidable.Top(), {kProblem.share * computing, kProblem.cores});
+        Clears(of, avoidable.Top(), CpuBar{kProblem.share * computing, kProblem.cores});
     findings.push_back(At(
         of, Event::kCpu, spot,
         {.code = "hot_spot",

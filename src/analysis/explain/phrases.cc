@@ -68,7 +68,7 @@ bool Clears(const Case& of, const Load& load, CpuBar bar) {
 }
 
 bool IsWorthANote(const Case& of, const Load& load) {
-  return load.tally.weight > 0 && Clears(of, load, {0.1, of.seconds > 0 ? 0.05 : 0});
+  return load.tally.weight > 0 && Clears(of, load, CpuBar{0.1, of.seconds > 0 ? 0.05 : 0});
 }
 
 std::map<std::string, double> CpuFigures(const Case& of, const Load& load) {

@@ -83,6 +83,13 @@ bool IsCallback(std::string_view method) {
   return std::ranges::any_of(kEnds, [&](std::string_view end) { return method.ends_with(end); });
 }
 
+Ownership OwnershipOf(std::string_view method, bool is_own) {
+  if (IsGenerated(method)) return Ownership::kStandard;
+  if (is_own) return Ownership::kOwn;
+  if (IsStandardLibrary(method)) return Ownership::kStandard;
+  return IsOthersCode(method) ? Ownership::kKnownLibrary : Ownership::kUnknown;
+}
+
 }  // namespace
 
 std::string_view RootPackageOf(std::string_view method) {
@@ -116,11 +123,7 @@ OwnCode::OwnCode(const Profile& profile, std::vector<std::string> prefixes, Call
     const bool is_own =
         prefixes_.empty() ? recorded.contains(RootPackageOf(name)) : HasAnyPrefix(name, prefixes_);
     const bool is_passed_over = callbacks == Callbacks::kArePassedOver && IsCallback(name);
-    by_function.push_back(IsGenerated(name) || is_passed_over ? Ownership::kStandard
-                          : is_own                            ? Ownership::kOwn
-                          : IsStandardLibrary(name)           ? Ownership::kStandard
-                          : IsOthersCode(name)                ? Ownership::kKnownLibrary
-                                                              : Ownership::kUnknown);
+    by_function.push_back(is_passed_over ? Ownership::kStandard : OwnershipOf(name, is_own));
   }
   by_frame_.reserve(profile.frames.size());
   for (const Frame& frame : profile.frames) {

@@ -50,6 +50,12 @@ int PortOf(std::string_view peer) {
   return is_whole && peer.find(' ') == std::string_view::npos ? port : 0;
 }
 
+std::string_view StateOf(std::string_view marker, StackId stack) {
+  if (marker == "[waiting]") return "STATE_SLEEPING";
+  if (marker == "[blocked]") return "STATE_BLOCKED_ON_MONITOR_ENTER";
+  return stack == StackTree::kEmpty ? "STATE_UNKNOWN" : kRunnable;
+}
+
 }  // namespace
 
 Events::Events(const Profile& profile, Constants& constants)
@@ -127,10 +133,7 @@ Events::Subject Events::Describe(const Sample& sample) {
     if (IsGroup(profile_.threads[sample.thread].tid)) subject.type = Type::kWallClockSample;
     const std::string_view marker = LeafName(profile_, sample.stack, FrameKind::kMarker);
     moves_leaf = marker == "[waiting]" || marker == "[blocked]";
-    subject.detail = constants_.StateKey(marker == "[waiting]"   ? "STATE_SLEEPING"
-                                         : marker == "[blocked]" ? "STATE_BLOCKED_ON_MONITOR_ENTER"
-                                         : sample.stack == StackTree::kEmpty ? "STATE_UNKNOWN"
-                                                                             : kRunnable);
+    subject.detail = constants_.StateKey(StateOf(marker, sample.stack));
   } else {
     subject.detail = constants_.StateKey(kRunnable);
   }

@@ -51,8 +51,8 @@ void WriteHoldings(const Profile& profile, const EventLedger& gauge, const Repor
   if (!gauge.holdings || all != static_cast<double>(gauge.sampled_total)) return;
   const Holdings& holdings = *gauge.holdings;
   const bool can_be_garbage = InfoOf(gauge.event).HasSubject();
-  const auto row = [&](std::string proved, std::string doubtful, std::string trend,
-                       std::string name) {
+  const auto row = [&](const std::string& proved, const std::string& doubtful,
+                       const std::string& trend, std::string name) {
     return TableRow{
         can_be_garbage ? std::vector{proved, doubtful, trend} : std::vector{proved, trend},
         std::move(name)};

@@ -92,7 +92,7 @@ class IoSource : public EventSource {
   template <typename Call>
   static auto Time(int descriptor, Call call) {
     return Time(descriptor, call, [descriptor] {
-      const std::optional<std::string> name = self->peers_.NameOf(descriptor);
+      std::optional<std::string> name = self->peers_.NameOf(descriptor);
       if (name != Peers::kUnconnected || connecting.descriptor != descriptor ||
           connecting.size == 0)
         return name;

@@ -19,10 +19,11 @@ std::string WithDots(std::string_view internal_name) {
   return name;
 }
 
-LoadedClasses::LoadedClasses(jvmtiEnv* jvmti, JNIEnv* jni) : jvmti_(jvmti), frame_(jni) {
+LoadedClasses::LoadedClasses(jvmtiEnv* jvmti, JNIEnv* jni) : jvmti_(jvmti) {
+  LocalFrame frame(jni);
   JvmtiArray<jclass> all(jvmti);
   Check(jvmti->GetLoadedClasses(all.CountOut(), all.Out()), "list its classes");
-  frame_.Expect(all.Items().size());
+  frame.Expect(all.Items().size());
   for (jclass type : all.Items()) {
     JvmtiString signature(jvmti);
     jobject loader = nullptr;
@@ -33,7 +34,11 @@ LoadedClasses::LoadedClasses(jvmtiEnv* jvmti, JNIEnv* jni) : jvmti_(jvmti), fram
     }
     if (loader != nullptr) jni->DeleteLocalRef(loader);
     std::string name = WithDots(signature.Text().substr(1, signature.Text().size() - 2));
-    if (!IsOutOfBounds(name)) classes_.push_back({type, std::move(name), loader == nullptr});
+    if (IsOutOfBounds(name)) continue;
+    references_.emplace_back(jni->NewGlobalRef(type),
+                             [jni](jobject held) { jni->DeleteGlobalRef(held); });
+    classes_.push_back(
+        {static_cast<jclass>(references_.back().get()), std::move(name), loader == nullptr});
   }
 }
 

@@ -3,6 +3,7 @@
 #include <jvmti.h>
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,7 +38,8 @@ class LoadedClasses {
 
  private:
   jvmtiEnv* const jvmti_;
-  LocalFrame frame_;
+  // Global, or -Xcheck:jni would count them against each callback that comes meanwhile.
+  std::vector<std::shared_ptr<_jobject>> references_;
   std::vector<Class> classes_;
 };
 

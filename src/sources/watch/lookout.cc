@@ -10,7 +10,11 @@
 
 namespace candor {
 
-Lookout::Job& Lookout::Enlist(decltype(Job::run) run) { return jobs_.emplace_back(std::move(run)); }
+Lookout::Job& Lookout::Enlist(decltype(Job::run) run) {
+  Job& job = jobs_.emplace_back();
+  job.run = std::move(run);
+  return job;
+}
 
 void Lookout::Start(JNIEnv* jni) {
   if (!thread_)
