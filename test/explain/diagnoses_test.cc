@@ -28,6 +28,12 @@ TEST(Diagnosis, AHotSpotMustCostMuchOfACore) {
   EXPECT_THAT(Made().Cpu("App.sign;java/security/MessageDigest.digest", 0.9).Problems(), IsEmpty());
 }
 
+TEST(Diagnosis, TimeThatIsSpreadOverALibraryIsNoHotSpot) {
+  Made made;
+  for (int i = 0; i < 20; ++i) made.Cpu("App.main;org/h2/Engine.step" + std::to_string(i), 0.05);
+  EXPECT_THAT(made.Problems(), IsEmpty());
+}
+
 TEST(Diagnosis, AFewSamplesProveNothing) {
   EXPECT_THAT(Made().Add(Event::kCpu, "App.scan", 9 * kSecond, "worker", 0, 3).Problems(),
               IsEmpty());

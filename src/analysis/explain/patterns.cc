@@ -181,7 +181,7 @@ std::vector<Finding> FindCostlyPatterns(const Case& of) {
 
 // The CPU time that they take is one of the patterns.
 std::vector<Finding> FindExceptions(const Case& of) {
-  constexpr double kNoteRate = 1000;
+  constexpr double kNoteRate = 10'000;
   constexpr double kProblemRate = 30'000;
   const Spread made = of.SpreadOf(Event::kException);
   const Spot& top = made.Top();
