@@ -7,6 +7,7 @@
 
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdlib>
 #include <thread>
 
@@ -27,7 +28,10 @@ extern "C" JNIEXPORT void JNICALL Java_Storms_churnMemory(JNIEnv*, jclass) { Chu
 
 extern "C" JNIEXPORT void JNICALL Java_Storms_churnMemoryOnOwnThread(JNIEnv*, jclass) {
   std::thread([] {
-    for (int i = 0; i < 100; ++i) ChurnMemory();
+    // Long enough for the agent to find the thread. A fixed count would take minutes when every
+    // call is sampled.
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(300);
+    while (std::chrono::steady_clock::now() < end) ChurnMemory();
   }).join();
 }
 
