@@ -12,8 +12,9 @@ RUN_ON_OUTERMOST_JDKS(VirtualThreads, 21);
 RUN_ON_OUTERMOST_JDKS(PlatformThreads, 8);
 
 TEST_P(VirtualThreads, WallHasTheirTimeUnderTheirOwnStacksWithoutASafepoint) {
-  Java java(GetParam(), {"Queues", "naps", "virtual", "2500"},
-            {.agent = "event=wall,total,threads", .flags = {"-Xlog:safepoint:file=safepoints"}});
+  Java java(
+      GetParam(), {"Queues", "naps", "virtual", "6000"},
+      {.agent = "event=wall,wall=5ms,total,threads", .flags = {"-Xlog:safepoint:file=safepoints"}});
   const Stacks stacks = java.Finish().Profile();
   for (const auto& [method, truth] : java.Truth())
     ExpectWithin(0.1, stacks.Under(method), truth, method);

@@ -45,7 +45,8 @@ public class Exchanges {
             Crew.awaitOrder("waiting");
             return;
         }
-        for (int millis : new int[] {30, 10}) {
+        // Long, because the meter also counts the wait for a carrier once the answer has come.
+        for (int millis : new int[] {90, 30}) {
             int port = serve(servers, millis);
             for (int i = 0; i < 3; i++) {
                 Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
