@@ -167,8 +167,9 @@ void Agent::RunControlThread() {
   while (!exiting_) {
     for (std::shared_ptr<Errand> errand; errands_.Take(errand);) RunAsOwn([&] { errand->Run(); });
     if (is_dump_requested_.exchange(false)) RunAsOwn([&] { session_.WriteNow(); });
+    const auto start = Session::Clock::now();
     Tick();
-    if (!exiting_) RunAsOwn([&] { AwaitWork(); });
+    if (!exiting_) RunAsOwn([&] { AwaitWork(Session::Clock::now() - start); });
   }
   if (!socket_path_.empty()) unlink(socket_path_.c_str());
   log_.Guard([&] { StopForExit(); });
@@ -186,13 +187,18 @@ void Agent::Tick() {
   if (endpoints_) RunAsOwn([&] { endpoints_->Tick(Session::Clock::now()); });
 }
 
-void Agent::AwaitWork() {
+// On a starved machine the ticks can outlast their periods and follow one another. A request needs
+// several rounds, so clients then get as long a turn as the tick had.
+void Agent::AwaitWork(Session::Clock::duration turn) {
   const auto now = Session::Clock::now();
   auto until = session_.NextDue().value_or(now + std::chrono::hours(24));
   if (endpoints_) until = std::min(until, endpoints_->NextDue().value_or(until));
   until = std::max(now, until);
   if (server_) {
-    server_->Serve(until, [this](const Server::Request& request) { return Answer(request); });
+    const auto answer = [this](const Server::Request& request) { return Answer(request); };
+    server_->Serve(until, answer);
+    while (server_->IsInExchange() && Session::Clock::now() < now + turn && !exiting_)
+      server_->Serve(now + turn, answer);
   } else {
     doorbell_.Wait(until - now);
   }

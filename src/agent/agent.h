@@ -74,7 +74,7 @@ class Agent {
   void OpenLocalSocket();
   void EndThreads(std::chrono::seconds patience);
   void RunControlThread();
-  void AwaitWork();
+  void AwaitWork(Session::Clock::duration turn);
   std::optional<std::string> Answer(const Server::Request& request);
   void Listen(Origin origin, int port, const char* what);
   void Tick();

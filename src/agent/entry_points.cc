@@ -39,7 +39,7 @@ void SetCallbacks(jvmtiEnv* jvmti) {
   on.VMDeath = [](jvmtiEnv*, JNIEnv* jni) { agent->OnVmDeath(jni); };
   on.ThreadStart = [](jvmtiEnv*, JNIEnv* jni, jthread thread) {
     TheRecorder().Own().RunBriefly([&] {
-      TheRecorder().Sources().ForEach([](EventSource& source) { source.OnThreadStart(); });
+      TheRecorder().Sources().ForEach([&](EventSource& source) { source.OnThreadStart(jni); });
       TheRecorder().Threads().OnStart(jni, thread);
     });
   };

@@ -57,6 +57,12 @@ class JavaThreads {
     return AllocatedBy(reinterpret_cast<uintptr_t>(jni) - layout_->jni_env);
   }
 
+  // HotSpot keeps a thread's allocation sampler right after that count. Needs CanList.
+  uintptr_t HeapSamplerOf(JNIEnv* jni) const {
+    return reinterpret_cast<uintptr_t>(jni) - layout_->jni_env + layout_->allocated_bytes +
+           sizeof(jlong);
+  }
+
  private:
   struct Layout {
     jfieldID eetop;  // java.lang.Thread's pointer to HotSpot's JavaThread

@@ -74,6 +74,12 @@ void Server::Serve(Clock::time_point deadline, const Handler& handler) {
   }
 }
 
+bool Server::IsInExchange() const {
+  return std::ranges::any_of(clients_, [](const Client& client) {
+    return client.state == Client::State::kReading || client.state == Client::State::kWriting;
+  });
+}
+
 // One at a time, so that each is read before later ones can crowd it out.
 void Server::Accept(Origin origin) {
   Descriptor socket(

@@ -49,6 +49,9 @@ class Server {
   void Serve(Clock::time_point deadline, const Handler& handler);
   void Interrupt();
 
+  // Whether a request is being read or a reply written.
+  bool IsInExchange() const;
+
   // For a client that waits. It does so until it leaves or has its Answer, before which it can be
   // sent more and can say more.
   bool IsWaiting(ClientId id) const { return Waiting(id) != clients_.end(); }

@@ -119,7 +119,7 @@ class EventSource {
   // On any Java thread, while any recording runs. OnThreadStart is on the new thread itself, and
   // the next three hold a lock, so they must not call the JVM.
   virtual void OnClassSeen(std::string_view /*signature*/) {}
-  virtual void OnThreadStart() {}
+  virtual void OnThreadStart(JNIEnv* /*jni*/) {}
   virtual void AddThread(pid_t /*tid*/, JNIEnv* /*jni*/, bool /*is_chosen*/) {}
   virtual void ChooseThread(pid_t /*tid*/, JNIEnv* /*jni*/, bool /*is_chosen*/) {}
   virtual void RemoveThread(pid_t /*tid*/) {}

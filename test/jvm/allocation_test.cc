@@ -26,6 +26,12 @@ TEST_P(AllocationProfile, ChargesEachSiteTheBytesThatTheJvmCounted) {
   EXPECT_GT(java.Profile().Total(), 0);
 }
 
+TEST_P(AllocationProfile, IsUnbiasedAmongManyShortThreads) {
+  Java java(GetParam(), {"Errands", "3000"}, {.agent = "event=alloc,alloc=32k"});
+  const Stacks stacks = java.Finish().Profile();
+  ExpectNearTruth(stacks, java.Truth(), 0.03, 0.07);
+}
+
 TEST_P(AllocationProfile, HoldsEveryAllocationAtAnIntervalOfZero) {
   Java java(GetParam(), {"Counted"}, {.agent = "event=alloc,alloc=0"});
   const Stacks stacks = java.Finish().Profile();

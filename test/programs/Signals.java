@@ -11,7 +11,7 @@ public class Signals {
 
     static void after() {
         long start = System.nanoTime();
-        Meter.add("cpu", Meter.burn(500));
+        Meter.add("cpu", Meter.burn(1000));
         Meter.add("wall", System.nanoTime() - start);
     }
 

@@ -20,23 +20,17 @@ TEST(AllocationWeight, HasTheWorkedValues) {
 }
 
 // Runs the JVM's sampler over objects of one size, and returns the estimate over the truth.
-double Estimate(int64_t size, bool as_jdk_11) {
+double Estimate(int64_t size) {
   constexpr int64_t kObjects = 400'000;
   std::mt19937_64 random(1);
   std::exponential_distribution<double> gap(1.0 / kInterval);
   double until_mark = gap(random);
   double bytes = 0;
-  for (int64_t object = 0, distance = 0; object < kObjects; ++object, distance += size) {
+  for (int64_t object = 0; object < kObjects; ++object) {
     until_mark -= static_cast<double>(size);
     if (until_mark > 0) continue;
-    const AllocationWeight weight = as_jdk_11
-                                        ? WeighAllocationOnJdk11(size, kInterval, size, distance)
-                                        : WeighAllocation(size, kInterval);
-    bytes += static_cast<double>(weight.bytes);
-    const double overshoot = -until_mark;
+    bytes += static_cast<double>(WeighAllocation(size, kInterval).bytes);
     until_mark = gap(random);
-    if (as_jdk_11 && until_mark > overshoot) until_mark -= overshoot;
-    distance = -size;
   }
   return bytes / static_cast<double>(size * kObjects);
 }
@@ -44,8 +38,7 @@ double Estimate(int64_t size, bool as_jdk_11) {
 TEST(AllocationWeight, IsUnbiasedAtEverySize) {
   for (const int64_t size :
        {kInterval / 8, kInterval / 2, kInterval, 2 * kInterval, 1000 * kInterval}) {
-    EXPECT_NEAR(Estimate(size, false), 1, 0.015) << size;
-    EXPECT_NEAR(Estimate(size, true), 1, 0.03) << size;
+    EXPECT_NEAR(Estimate(size), 1, 0.015) << size;
   }
 }
 

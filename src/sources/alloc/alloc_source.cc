@@ -70,7 +70,7 @@ class AllocSource : public EventSource {
     return bytes ? *bytes - live_.WitnessBytes() : 0;
   }
 
-  void OnThreadStart() override { sampler_.OnThreadStart(); }
+  void OnThreadStart(JNIEnv* jni) override { sampler_.OnThreadStart(jni); }
 
  private:
   LiveObjects& live_;

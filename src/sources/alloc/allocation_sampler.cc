@@ -58,6 +58,7 @@ void AllocationSampler::Start(JNIEnv* jni, const Settings& settings) {
   depth_ = settings.depth;
   records_all_ = settings.records_all;
   live_ = settings.live;
+  distance_.Locate(jni, jvm_.Threads());
   Check(jvmti_->SetHeapSamplingInterval(static_cast<jint>(interval)),
         "set the allocation interval");
   SetEvent(jvmti_, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, true);
@@ -91,7 +92,11 @@ void AllocationSampler::Stop() {
   Await([&] { return callbacks_ == 0; });
 }
 
-void AllocationSampler::OnThreadStart() const { allocating_thread.drawn_interval = interval_; }
+void AllocationSampler::OnThreadStart(JNIEnv* jni) const {
+  const int64_t interval = interval_;
+  allocating_thread.drawn_interval = interval;
+  if (recording_) distance_.Redraw(jni, interval);
+}
 
 void AllocationSampler::OnAllocation(JNIEnv* jni, jthread thread, jobject object, jclass type,
                                      jlong size, bool is_chosen) {
@@ -105,20 +110,12 @@ void AllocationSampler::OnAllocation(JNIEnv* jni, jthread thread, jobject object
   } else if (is_chosen) {
     Record(jni, thread, object, type, size, interval == 0 ? 0 : drawn);
   }
-}
-
-AllocationWeight AllocationSampler::Weigh(JNIEnv* jni, jlong size, int64_t interval) const {
-  if (jvm_.Jdk() != 11 || !jvm_.Threads().CanList()) return WeighAllocation(size, interval);
-  thread_local int64_t earlier_size = 0;
-  thread_local int64_t earlier_end = 0;
-  const int64_t end = jvm_.Threads().AllocatedByCurrent(jni);
-  const int64_t distance = end - size - std::exchange(earlier_end, end);
-  return WeighAllocationOnJdk11(size, interval, std::exchange(earlier_size, size), distance);
+  distance_.Redraw(jni, interval);
 }
 
 void AllocationSampler::Record(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size,
                                int64_t interval) {
-  AllocationWeight weight = Weigh(jni, size, interval);
+  AllocationWeight weight = WeighAllocation(size, interval);
   AllocatingThread& own = allocating_thread;
   int64_t least_weight = least_weight_;
   if (own.budget.DebtNs() > 0 && interval != 0) {

@@ -9,6 +9,7 @@
 #include "src/record/losses.h"
 #include "src/ringbuffer/ring.h"
 #include "src/sources/alloc/allocation_weight.h"
+#include "src/sources/alloc/sample_distance.h"
 #include "src/sources/live/live_objects.h"
 #include "src/sources/stack_sample.h"
 
@@ -39,7 +40,7 @@ class AllocationSampler {
   void Stop();
 
   // On each thread that starts during a recording, with or without allocations.
-  void OnThreadStart() const;
+  void OnThreadStart(JNIEnv* jni) const;
 
   // The event's callback, on the allocating thread.
   void OnAllocation(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size,
@@ -49,10 +50,9 @@ class AllocationSampler {
   int64_t LastStretchedNs() const { return stretched_at_ns_; }
 
  private:
-  static constexpr int64_t kJvmDefaultInterval = 512 << 10;
+  static constexpr int64_t kJvmDefaultInterval = SampleDistance::kJvmDefaultInterval;
 
   void UseUpCurrentBuffer(JNIEnv* jni);
-  AllocationWeight Weigh(JNIEnv* jni, jlong size, int64_t interval) const;
   void Record(JNIEnv* jni, jthread thread, jobject object, jclass type, jlong size,
               int64_t interval);
   void Charge(int64_t cost_ns);
@@ -65,6 +65,7 @@ class AllocationSampler {
   Ring& live_ring_;
   std::atomic<LiveObjects*> live_{nullptr};
   std::atomic<bool> records_all_{false};
+  SampleDistance distance_;
   bool acquired_ = false;
   std::atomic<int64_t> interval_{kJvmDefaultInterval};  // the one that the JVM has
   std::atomic<int64_t> least_weight_{0};

@@ -18,20 +18,6 @@ struct AllocationWeight {
 // Pure; callable from any thread.
 AllocationWeight WeighAllocation(int64_t size, int64_t interval);
 
-// The same for JDK 11, whose sampler has a memory: it shortens each gap by however far
-// the last sampled object reached past its mark, if the gap is longer than that. The bytes after a
-// large sample are thus oversampled, and a run of 400 KB objects would read 15% high.
-//
-// `earlier_size` is that of the thread's last sampled object, and `distance` the bytes between its
-// end and this one's start. In units of the interval, and averaged over where the mark fell in the
-// earlier object of size s, no mark lies within a distance x with a probability proportional to
-//
-//   G(x) = s exp(-s - x)  +  [while x < s]  exp(-x) - (1 + s - x) exp(-s)
-//
-// so p = 1 - G(distance + size) / G(distance), which is the usual p from distance s on.
-AllocationWeight WeighAllocationOnJdk11(int64_t size, int64_t interval, int64_t earlier_size,
-                                        int64_t distance);
-
 // Lengthens the interval after the fact. A sample that weighs less than the longer `interval` stays
 // with the chance weight / interval, and then weighs that; otherwise it weighs nothing. `chance` is
 // drawn evenly from [0, 1).
