@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "src/base/clock.h"
+#include "src/signal/task_list.h"
 
 namespace candor {
 namespace {
@@ -64,8 +65,17 @@ void Engines::Arm(ThreadSlot& slot, const Arming& arming) {
   }
 }
 
+// Sampling our own threads finely would slow them and give them more to do, until they fall behind.
+RandomPeriods Engines::DrawPeriodsFor(pid_t tid) {
+  constexpr int64_t kOwnIntervalNs = 1'000'000;
+  if (periods_.Mean() >= kOwnIntervalNs) return DrawPeriods();
+  const std::optional<TaskList::Task> task = TaskList::Describe(tid);
+  if (!task || !task->name.starts_with("candor-")) return DrawPeriods();
+  return {PeriodRange::Between(kOwnIntervalNs, kOwnIntervalNs), DrawSeed()};
+}
+
 std::error_code Engines::TryArm(TimerKind kind, ThreadSlot& slot, const Arming& arming) {
-  const RandomPeriods periods = DrawPeriods();
+  const RandomPeriods periods = DrawPeriodsFor(slot.tid);
   if (kind == TimerKind::kTick) {
     const std::error_code error = ArmTickTimer(slot, periods, arming);
     used_tick_ |= !error;

@@ -27,12 +27,14 @@ class Engines {
   void Arm(ThreadSlot& slot, const Arming& arming);
   void Disarm(ThreadSlot& slot);
 
-  RandomPeriods DrawPeriods() { return {periods_, static_cast<uint64_t>(seeds_.Below(INT64_MAX))}; }
+  RandomPeriods DrawPeriods() { return {periods_, DrawSeed()}; }
 
   // Since the last Begin.
   bool Used(TimerKind kind) const { return kind == TimerKind::kPerf ? used_perf_ : used_tick_; }
 
  private:
+  uint64_t DrawSeed() { return seeds_.Below(INT64_MAX); }
+  RandomPeriods DrawPeriodsFor(pid_t tid);
   std::error_code TryArm(TimerKind kind, ThreadSlot& slot, const Arming& arming);
 
   const std::function<void(Warning)> warn_;
