@@ -1,11 +1,14 @@
 """How the tests are built."""
 
+load("//src:rules.bzl", "in_units")
+
 # Optimizing the tests would double the time that they take to compile.
 TEST_COPTS = ["-O0", "-U_FORTIFY_SOURCE"]
 
-def candor_test(name, deps, copts = [], **kwargs):
+def candor_test(name, srcs, deps, copts = [], **kwargs):
     native.cc_test(
         name = name,
+        srcs = in_units(name, srcs, testonly = True),
         copts = TEST_COPTS + copts,
         deps = deps + ["//third_party:gtest"],
         **kwargs

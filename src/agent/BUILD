@@ -1,9 +1,11 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = ["//test:__subpackages__"])
 
 exports_files(["exports.lds"])
 
 # The state machine, which knows no JVM.
-cc_library(
+candor_library(
     name = "session",
     srcs = [
         "checkpoint.cc",
@@ -48,7 +50,7 @@ cc_library(
     ],
 )
 
-cc_library(
+candor_library(
     name = "agent",
     srcs = [
         "agent.cc",

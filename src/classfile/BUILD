@@ -1,5 +1,7 @@
+load("//src:rules.bzl", "candor_library")
+
 # Rewrites class files. It knows no JVM.
-cc_library(
+candor_library(
     name = "classfile",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),

@@ -1,5 +1,7 @@
+load("//src:rules.bzl", "candor_library")
+
 # Apart from the binary, so that a test can link it with another event table.
-cc_library(
+candor_library(
     name = "main",
     srcs = glob([
         "*.cc",

@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/analysis/explain:__pkg__",
@@ -9,7 +11,7 @@ package(default_visibility = [
     "//test:__subpackages__",
 ])
 
-cc_library(
+candor_library(
     name = "formats",
     srcs = [
         "calls_json.cc",

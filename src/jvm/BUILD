@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/labels:__pkg__",
@@ -48,7 +50,7 @@ cc_library(
     deps = ["//third_party:utfcpp"],
 )
 
-cc_library(
+candor_library(
     name = "jvm",
     srcs = [
         "agent_thread.cc",
@@ -89,6 +91,10 @@ cc_library(
         "stub_names.h",
         "vm_flags.h",
         "vm_tables.h",
+    ],
+    apart = [
+        "method_directory.cc",
+        "stub_names.cc",
     ],
     linkopts = [
         "-ldl",

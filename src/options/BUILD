@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/cli:__subpackages__",
@@ -7,7 +9,7 @@ package(default_visibility = [
     "//test:__subpackages__",
 ])
 
-cc_library(
+candor_library(
     name = "options",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),

@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//test:__subpackages__",
@@ -9,7 +11,7 @@ cc_library(
     deps = ["//src/profile"],
 )
 
-cc_library(
+candor_library(
     name = "processor",
     srcs = glob(["*.cc"]),
     hdrs = glob(

@@ -1,9 +1,11 @@
+load("//src:rules.bzl", "candor_library")
+
 exports_files(
     ["event_table.cc"],
     visibility = ["//test/events:__pkg__"],
 )
 
-cc_library(
+candor_library(
     name = "profile",
     srcs = [
         "calls.cc",
@@ -40,6 +42,7 @@ cc_library(
         "vitals.h",
         "warning.h",
     ],
+    apart = ["event_table.cc"],
     visibility = [
         "//src/agent:__pkg__",
         "//src/analysis:__subpackages__",

@@ -1,10 +1,12 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/cli:__subpackages__",
     "//test:__subpackages__",
 ])
 
-cc_library(
+candor_library(
     name = "server",
     srcs = glob(
         ["*.cc"],

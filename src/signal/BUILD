@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/sources:__pkg__",
@@ -29,7 +31,7 @@ cc_library(
     ],
 )
 
-cc_library(
+candor_library(
     name = "signal",
     srcs = [
         "clock_audit.cc",

@@ -1,12 +1,15 @@
+load("//src:rules.bzl", "candor_library")
+
 exports_files(
     ["registry.cc"],
     visibility = ["//test/events:__pkg__"],
 )
 
-cc_library(
+candor_library(
     name = "sources",
     srcs = glob(["**/*.cc"]),
     hdrs = glob(["**/*.h"]),
+    apart = ["registry.cc"],
     visibility = [
         "//src/agent:__pkg__",
         "//test:__subpackages__",

@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 package(default_visibility = [
     "//src/agent:__pkg__",
     "//src/analysis/explain:__pkg__",
@@ -14,7 +16,7 @@ cc_library(
     deps = ["//src/profile"],
 )
 
-cc_library(
+candor_library(
     name = "edit",
     srcs = [
         "edit.cc",

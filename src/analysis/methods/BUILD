@@ -1,4 +1,6 @@
-cc_library(
+load("//src:rules.bzl", "candor_library")
+
+candor_library(
     name = "methods",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),

@@ -1,6 +1,8 @@
+load("//src:rules.bzl", "candor_library")
+
 # Finds running JVMs and loads an agent into one or dumps its heap.
 # Its interface is jvm_list.h and jvm_process.h.
-cc_library(
+candor_library(
     name = "attach",
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),

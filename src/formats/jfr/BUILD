@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 cc_library(
     name = "layout",
     hdrs = ["layout.h"],
@@ -7,7 +9,7 @@ cc_library(
     ],
 )
 
-cc_library(
+candor_library(
     name = "write",
     srcs = [
         "bytes.h",

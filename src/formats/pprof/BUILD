@@ -1,3 +1,5 @@
+load("//src:rules.bzl", "candor_library")
+
 cc_library(
     name = "schema",
     hdrs = ["schema.h"],
@@ -8,7 +10,7 @@ cc_library(
     deps = ["//src/profile"],
 )
 
-cc_library(
+candor_library(
     name = "write",
     srcs = [
         "addresses.h",
