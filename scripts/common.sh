@@ -5,15 +5,13 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 TOOLS=${CANDOR_TOOLS:-${XDG_CACHE_HOME:-~/.cache}/candor}
 export ROOT TOOLS
 
-# The processor, as src/arch and libunwind, Debian and conda name it, and its dynamic loader.
-# shellcheck disable=SC2034
-MACHINE=x86_64 DEBIAN_MACHINE=amd64 CONDA_MACHINE=linux-64 LOADER=ld-linux-x86-64.so.2
-
-# Every JDK that Candor is tested on, and those that CI installs.
+# Every JDK that Candor is tested on, those that CI installs, and those for aarch64 under qemu.
 # shellcheck disable=SC2034
 ALL_JDKS=(8 11 17 21 22 23 24 25 26 27)
 # shellcheck disable=SC2034
 CI_JDKS=(8 11 17 21 25 27)
+# shellcheck disable=SC2034
+EMULATED_JDKS=(17 27)
 
 say() { echo "candor: $*" >&2; }
 
@@ -21,6 +19,19 @@ die() {
   say "$*"
   exit 1
 }
+
+# Sets the processor to build for, as src/arch and libunwind, Debian and conda name it, and its dynamic loader.
+# shellcheck disable=SC2034
+use_machine() {
+  case $1 in
+    x86_64) MACHINE=x86_64 DEBIAN_MACHINE=amd64 CONDA_MACHINE=linux-64 LOADER=ld-linux-x86-64.so.2 ;;
+    aarch64) MACHINE=aarch64 DEBIAN_MACHINE=arm64 CONDA_MACHINE=linux-aarch64 LOADER=ld-linux-aarch64.so.1 ;;
+    *) die "Candor runs on x86_64 and aarch64, not on $1" ;;
+  esac
+}
+use_machine "${CANDOR_MACHINE:-$(uname -m)}"
+
+is_cross() { [[ $MACHINE != "$(uname -m)" ]]; }
 
 have() { command -v "$1" >/dev/null; }
 
@@ -69,10 +80,37 @@ Dir::Etc::SourceList "$PWD/sources.list";
 Dir::Etc::SourceParts "$PWD/parts";
 Dir::State::Lists "$PWD/lists";
 Dir::Cache "$PWD/cache";
+Dir::State::status "/dev/null";
+APT::Architecture "$DEBIAN_MACHINE";
+#clear APT::Architectures;
+APT::Architectures { "$DEBIAN_MACHINE"; };
 Acquire::Languages "none";
 #clear APT::Update;
 END
   apt-get -c apt.conf -q update || true
+}
+
+# debian_unpack FOLDER SUITE PACKAGE...: makes $TOOLS/FOLDER from those packages for $MACHINE, unless it is there.
+debian_unpack() {
+  local folder=$TOOLS/$1 suite=$2 work package link
+  shift 2
+  [[ ! -d $folder ]] || return 0
+  say "unpacking from Debian $suite into $folder: $*"
+  mkdir -p "$(dirname "$folder")"
+  work=$(mktemp -d "$folder.XXXXXX")
+  if ! (cd "$work" && own_apt_lists deb "$suite" && apt-get -c apt.conf -q download "${@/%//$suite}") >"$work/log" 2>&1; then
+    tail -n 20 "$work/log" >&2
+    rm -r "$work"
+    die "could not download them"
+  fi
+  for package in "$work"/*.deb; do dpkg-deb --extract "$package" "$work/tree"; done
+  # A JDK's settings are links into /etc.
+  find "$work/tree" -type l -lname '/*' | while read -r link; do
+    ln -sfnr "$work/tree$(readlink "$link")" "$link"
+  done
+  # It appears whole or not at all; another run may have got there first.
+  mv -T "$work/tree" "$folder" 2>/dev/null || true
+  rm -r "$work"
 }
 
 # conda_install FOLDER ARGUMENTS...: makes $TOOLS/FOLDER from conda-forge unless it is there.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The code that the signal handler runs may call nothing outside itself but what is listed here.
+# The code that the signal handler runs may call nothing outside itself but what is listed here,
+# and libgcc's atomic operations on aarch64.
 set -euo pipefail
 export LC_ALL=C
 
@@ -18,7 +19,7 @@ symbols --defined-only | grep SignalHandler >/dev/null || {
   echo "the handler is not among ${archives[*]}"
   exit 1
 }
-forbidden=$(comm -23 <(symbols --undefined-only) <(
+forbidden=$(comm -23 <(symbols --undefined-only | grep -v '^__aarch64_\(cas\|swp\|ld\)') <(
   { symbols --defined-only && printf '%s\n' "${allowed[@]}"; } | sort -u
 ))
 if [[ -n $forbidden ]]; then

@@ -7,6 +7,10 @@ namespace {
 
 bool Walks(const SamplingOptions& options) { return options.HasKind(EventKind::kPeriodic); }
 
+bool HasNativeFrames(const SamplingOptions& options) {
+  return options.Has(Event::kCpu) || options.HasCounter();
+}
+
 // A gauge has the interval of its origin.
 bool UsesIntervalOf(Event event, const SamplingOptions& options) {
   return std::ranges::any_of(options.events,
@@ -41,7 +45,8 @@ SamplingOptions CombinedOptions(const std::vector<const Options*>& recordings) {
     if (more->Has(Event::kCpu) && !all.Has(Event::kCpu)) all.engine = more->engine;
     if (Walks(*more) && all.walker == WalkerChoice::kAuto)
       all.walker = more->view.kinds ? WalkerChoice::kTables : more->walker;
-    all.native_frames |= more->Has(Event::kCpu) && more->native_frames;
+    all.native_frames |= HasNativeFrames(*more) && more->native_frames;
+    all.kernel_frames |= more->Has(Event::kCpu) && more->kernel_frames;
     if (more->Traces()) all.traces = more->traces;
     all.forced |= more->forced;
     all.depth = std::max(all.depth, more->depth);
@@ -72,6 +77,7 @@ std::vector<Warning> OverruledChoices(const Options& own, const SamplingOptions&
          "walker");
   add_if(Walks(own) && own.view.kinds && combined.walker != WalkerChoice::kTables, "ann");
   add_if(own.Has(Event::kCpu) && own.native_frames != combined.native_frames, "native");
+  add_if(own.Has(Event::kCpu) && own.kernel_frames != combined.kernel_frames, "kernel");
   return warnings;
 }
 

@@ -18,7 +18,7 @@ struct Meters {
 
   int64_t wall_ns = 0;
   int64_t own_cpu_ns = 0;
-  std::array<int64_t, 4> totals{};  // by MeterOf; few, since a window keeps a reading a second
+  std::array<int64_t, 6> totals{};  // by MeterOf; few, since a window keeps a reading a second
 };
 
 // The event's place among those that have a meter.

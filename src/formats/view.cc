@@ -23,6 +23,8 @@ std::string_view SuffixOf(FrameKind kind) {
       return "_[n]";
     case FrameKind::kJvm:
       return "_[v]";
+    case FrameKind::kKernel:
+      return "_[k]";
     default:
       return "";
   }

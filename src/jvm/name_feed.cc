@@ -51,7 +51,7 @@ void NameFeed::Remember(uintptr_t key, uint64_t stamp) {
   const uint32_t turn = sent_count_.fetch_add(1, std::memory_order_relaxed);
   auto* slot = std::ranges::find_if(slots, [&](const auto& candidate) {
     const uint64_t held = candidate.load(std::memory_order_relaxed);
-    return held == 0 || (held ^ stamp) >= 2 * kMadeUp;
+    return held == 0 || (held ^ stamp) >= kEndOfKeys;
   });
   if (slot == slots.end()) slot = &slots[turn % slots.size()];
   // Release: a sample that relies on this comes after the record.

@@ -20,10 +20,16 @@ namespace candor {
 // Lock-free and async-signal-safe.
 class NameFeed {
  public:
-  // Keys have 48 bits, and no jmethodID has the highest.
-  static constexpr uintptr_t kMadeUp = uintptr_t{1} << 47;
-  static_assert(kMadeUp >= arch::kEndOfUsualAddresses, "a jmethodID could pass for a made-up key");
-  static constexpr bool IsId(uintptr_t key) { return key != 0 && key < kMadeUp; }
+  // Keys have 48 bits. A jmethodID is an aligned address or a small number, so none has both the
+  // highest and the lowest.
+  static constexpr uintptr_t kEndOfKeys = uintptr_t{1} << 48;
+  static_assert(kEndOfKeys >= arch::kEndOfUsualAddresses,
+                "a jmethodID could be too long for a key");
+  static constexpr uintptr_t MadeUp(uint64_t hash) {
+    return hash % kEndOfKeys | kEndOfKeys / 2 | 1;
+  }
+  static constexpr bool IsMadeUp(uintptr_t key) { return MadeUp(key) == key; }
+  static constexpr bool IsId(uintptr_t key) { return key != 0 && !IsMadeUp(key); }
 
   enum class LineFormat : uint16_t {
     kEntries,  // of type LineEntry

@@ -62,7 +62,7 @@ class Dwarf {
   Step Apply(uint32_t library, const UnwindRule& rule);
 
   // Of the current frame, or 0 if unknown.
-  uintptr_t Pc() { return Register(arch::kDwarfPc); }
+  uintptr_t Pc() { return arch::WithoutSignature(Register(arch::kDwarfPc)); }
   uintptr_t Sp() { return Register(arch::kDwarfSp); }
   uintptr_t Fp() { return Register(arch::kDwarfFp); }
 

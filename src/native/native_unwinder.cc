@@ -1,9 +1,11 @@
 #include "src/native/native_unwinder.h"
 
 #include <algorithm>
+#include <fstream>
 #include <map>
 
 #include "src/native/function_name.h"
+#include "src/native/kernel_symbols.h"
 #include "src/native/rule_cache.h"
 #include "src/native/symbol_sources.h"
 
@@ -45,6 +47,7 @@ struct NativeUnwinder::Parts {
   PageCache pages{libraries};
   Dwarf dwarf{libraries, pages};
   RuleCache rules{libraries, pages, dwarf};
+  std::optional<KernelSymbols> kernel;
 };
 
 NativeUnwinder::NativeUnwinder(std::string debug_folder) : parts_(std::make_unique<Parts>()) {
@@ -139,9 +142,17 @@ NativeUnwinder::Describer NativeUnwinder::DescribeLater(std::span<const NativeFr
       };
 }
 
+std::string_view NativeUnwinder::KernelName(uint64_t address) {
+  if (!parts_->kernel) {
+    std::ifstream listing(KernelSymbols::kListing);
+    parts_->kernel.emplace(listing);
+  }
+  return parts_->kernel->At(address);
+}
+
 size_t NativeUnwinder::MemorySize() const {
   return sizeof(Parts) + parts_->libraries.MemorySize() + parts_->pages.MemorySize() +
-         parts_->rules.MemorySize();
+         parts_->rules.MemorySize() + (parts_->kernel ? parts_->kernel->MemorySize() : 0);
 }
 
 }  // namespace candor

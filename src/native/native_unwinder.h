@@ -60,6 +60,9 @@ class NativeUnwinder {
   using Describer = std::function<std::vector<Name>()>;
   Describer DescribeLater(std::span<const NativeFrame> frames) const;
 
+  // Empty if unknown. The first call reads the kernel's symbols.
+  std::string_view KernelName(uint64_t address);
+
   size_t MemorySize() const;
 
  private:

@@ -25,7 +25,7 @@ class SimpleCursor {
         sp_(stack.registers[arch::kSavedSp]),
         fp_(stack.registers[arch::kSavedByDwarfNumber[arch::kDwarfFp]]) {}
 
-  uintptr_t Pc() const { return pc_; }
+  uintptr_t Pc() const { return arch::WithoutSignature(pc_); }
   uintptr_t Sp() const { return sp_; }
   uintptr_t Fp() const { return fp_; }
 

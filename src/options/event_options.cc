@@ -86,8 +86,8 @@ std::vector<OptionSpec> EventOptions() {
         {info.name, "", ValueOf(info), info.help, Scope::kDump,
          [&info](OptionDraft& draft, std::string_view value) { AddEvent(info, draft, value); }});
   }
-  specs.push_back({"all", "", "", "every event that the JVM can give, but trace", Scope::kDump,
-                   [](OptionDraft& draft, std::string_view value) {
+  specs.push_back({"all", "", "", "every event that the JVM can give, but trace and the counters",
+                   Scope::kDump, [](OptionDraft& draft, std::string_view value) {
                      draft.wants_all_events = ParseSwitch(value);
                    }});
   return specs;
@@ -95,6 +95,9 @@ std::vector<OptionSpec> EventOptions() {
 
 int64_t ParseIntervalOf(const EventInfo& info, std::string_view text) {
   if (info.unit == Unit::kBytes) return ParseSize(text, kLongestAmount);
+  // Taking a sample can itself fault or switch, so that a thread would never get any further.
+  constexpr int kShortestCount = 10;
+  if (info.is_counter) return ParseInteger(text, kShortestCount, kLongestAmount);
   if (info.unit == Unit::kCount) return ParseInteger(text, 1, kLongestAmount);
   return (info.kind == EventKind::kPeriodic ? ParseInterval(text) : ParseThreshold(text)).count();
 }

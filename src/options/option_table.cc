@@ -160,6 +160,8 @@ std::vector<OptionSpec> MakeTable() {
        ChooseWalker},
       {"native", "", "[=0]", "record native and JVM frames (on)", Scope::kStart,
        [](Draft& d, Value v) { d.options.native_frames = ParseSwitch(v); }},
+      {"kernel", "", "", "record the kernel's frames too, where perf events are allowed",
+       Scope::kStart, [](Draft& d, Value v) { d.options.kernel_frames = ParseSwitch(v); }},
       {"file", "logPath", "=PATH",
        "the output (candor-%p.collapsed); %p pid, %t time, %n sequence, %{VARIABLE}", Scope::kDump,
        [](Draft& d, Value v) {

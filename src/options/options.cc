@@ -73,7 +73,8 @@ void SettleEvents(OptionDraft& draft) {
     }
   }
   for (const EventInfo& info : kEvents) {
-    if (!draft.wants_all_events || info.has_calls || options.Has(info.event)) continue;
+    if (!draft.wants_all_events || info.has_calls || info.is_counter || options.Has(info.event))
+      continue;
     options.events.push_back(info.event);
     options.optional_events.set(static_cast<size_t>(info.event));
   }
@@ -218,6 +219,10 @@ bool SamplingOptions::HasKind(EventKind kind) const {
 
 bool SamplingOptions::Traces() const {
   return std::ranges::any_of(events, [](Event event) { return InfoOf(event).has_calls; });
+}
+
+bool SamplingOptions::HasCounter() const {
+  return std::ranges::any_of(events, [](Event event) { return InfoOf(event).is_counter; });
 }
 
 int64_t SamplingOptions::IntervalOf(Event event) const {

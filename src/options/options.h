@@ -30,6 +30,7 @@ enum class Scope : uint8_t { kLaunch, kStart, kDump };
 // What a recording samples, and how much of it is kept.
 struct SamplingOptions {
   bool Has(Event event) const;
+  bool HasCounter() const;
   bool HasKind(EventKind kind) const;
   bool Traces() const;
   bool IsOptional(Event event) const { return optional_events.test(static_cast<size_t>(event)); }
@@ -59,6 +60,7 @@ struct SamplingOptions {
   Engine engine = Engine::kAuto;
   WalkerChoice walker = WalkerChoice::kAuto;
   bool native_frames = true;
+  bool kernel_frames = false;
   std::optional<std::chrono::nanoseconds> duration;
   bool one_off = false;
 };

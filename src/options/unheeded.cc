@@ -18,7 +18,10 @@ struct Need {
 constexpr std::array kNeedsOfRecording = std::to_array<Need>({
     {"interval intervalMin intervalMax", [](const OptionDraft& d) { return d.is_interval_used; },
      "is for the 'cpu' event; the others have alloc=SIZE, wall=TIME and lock=TIME"},
-    {"engine native", [](const OptionDraft& d) { return d.options.Has(Event::kCpu); },
+    {"native",
+     [](const OptionDraft& d) { return d.options.Has(Event::kCpu) || d.options.HasCounter(); },
+     "is for the 'cpu' event"},
+    {"engine kernel", [](const OptionDraft& d) { return d.options.Has(Event::kCpu); },
      "is for the 'cpu' event"},
     {"walker", [](const OptionDraft& d) { return d.options.HasKind(EventKind::kPeriodic); },
      "is for the 'cpu' and 'wall' events"},

@@ -79,6 +79,11 @@ FrameId FrameTable::Native(const NativeFrame& frame) {
   return sites_.Intern({index, 0, FrameKind::kNative});
 }
 
+FrameId FrameTable::Kernel(uint64_t address) {
+  const std::string_view name = symbols_.native.KernelName(address);
+  return Named({name.empty() ? "kernel" : std::string(name)}, 0, FrameKind::kKernel);
+}
+
 FrameId FrameTable::Subject(Leaf leaf, std::string_view subject) {
   if (leaf == Leaf::kText)
     return Named({std::string(subject.empty() ? "unknown" : subject)}, 0, FrameKind::kClass);

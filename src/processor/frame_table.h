@@ -38,6 +38,7 @@ class FrameTable {
   // A method or a stub.
   FrameId Java(const RawFrame& frame);
   FrameId Native(const NativeFrame& frame);
+  FrameId Kernel(uint64_t address);
   FrameId Subject(Leaf leaf, std::string_view subject);
   FrameId VirtualThreadRoot();
   FrameId Marker(std::string_view name);

@@ -27,6 +27,18 @@ FrameId IdOf(FrameTable& table, const NativeFrame& frame) { return table.Native(
 bool IsStub(const RawFrame& frame) { return frame.kind == RawKind::kStub; }
 bool IsStub(const NativeFrame&) { return false; }
 
+// Where a call pushes nothing, the walker knows only the slot of the return address, and the rest
+// of that native frame can lie above it.
+bool EndsAsInferred(const NativeUnwinder::End& end, const NativeHeader& copy,
+                    std::span<const std::byte> stack) {
+  if (end.sp == copy.expected_end) return true;
+  if (arch::kBytesPushedByCall != 0 || end.sp < copy.expected_end || stack.size() < kWord)
+    return false;
+  uintptr_t return_address = 0;
+  std::memcpy(&return_address, stack.last(kWord).data(), kWord);
+  return arch::WithoutSignature(return_address) == end.pc;
+}
+
 }  // namespace
 
 template <typename RawFrameType>
@@ -73,6 +85,7 @@ StackTable::Built StackTable::Build(Event event, const SampleView& sample) {
     PushAll<NativeFrame>(built, native_frames_);
     if (copy->stub != 0) Push(built, frames_->Java({-1, RawKind::kStub, copy->stub}));
   }
+  PushKernel(built, sample.Find(Section::kKernelStack));
   if (const std::string_view marker = sample.TextOf(Section::kMarker); !marker.empty())
     Push(built, frames_->Marker(marker));
   PushWaiter(built, sample.Find(Section::kWaiter));
@@ -97,6 +110,18 @@ void StackTable::PushJava(Built& built, const SampleView& sample) {
   if (outcome != Outcome::kWhole && outcome != Outcome::kNoJavaFrames)
     Mark(built, ReasonFor(outcome));
   PushAll(built, sample.frames);
+}
+
+void StackTable::PushKernel(Built& built, std::span<const std::byte> leaf_first) {
+  std::optional<FrameId> caller;
+  for (size_t at = leaf_first.size(); at >= sizeof(uint64_t); at -= sizeof(uint64_t)) {
+    uint64_t address = 0;
+    std::memcpy(&address, &leaf_first[at - sizeof(address)], sizeof(address));
+    // A call that never returns may be the last instruction of its function.
+    const FrameId frame = frames_->Kernel(at == sizeof(address) ? address : address - 1);
+    // Frames without names become one.
+    if (std::exchange(caller, frame) != frame) Push(built, frame);
+  }
 }
 
 void StackTable::PushWaiter(Built& built, std::span<const std::byte> leaf_first) {
@@ -164,15 +189,14 @@ StackTable::NativeEnd StackTable::UnwindNative(const SampleView& sample, const N
   const bool stops_at_code = end.why == Why::kLeftLibraries;
   // Unwind information outranks what the table walker inferred from the stack's contents.
   if (copy.is_end_inferred &&
-      (stops_at_code ? end.sp != copy.expected_end : end.why == Why::kCopyEnded)) {
+      (stops_at_code ? !EndsAsInferred(end, copy, stack) : end.why == Why::kCopyEnded)) {
     return NativeEnd::kElsewhere;
   }
   // Libraries generate code too, and the JVM calls stubs that call it back.
-  constexpr uintptr_t kPushedAfterAnchor = 64;
   const bool is_foreign =
       copy.code_cache_end != 0 &&
       !AddressRange{copy.code_cache_begin, copy.code_cache_end}.Contains(end.pc);
-  if (!stops_at_code || is_foreign || end.sp + kPushedAfterAnchor < copy.expected_end)
+  if (!stops_at_code || is_foreign || end.sp + arch::kMostBytesUnderAnchor < copy.expected_end)
     return NativeEnd::kUnknown;
   return sample.header.outcome == Outcome::kNoJavaFrames ? NativeEnd::kElsewhere
                                                          : NativeEnd::kAtJava;

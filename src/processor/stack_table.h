@@ -49,6 +49,7 @@ class StackTable {
   template <typename RawFrameType>
   void PushAll(Built& built, std::span<const RawFrameType> leaf_first);
   void PushJava(Built& built, const SampleView& sample);
+  void PushKernel(Built& built, std::span<const std::byte> leaf_first);
   void PushWaiter(Built& built, std::span<const std::byte> leaf_first);
   StackId Maker(StackId stack, std::string_view type) const;
   NativeEnd UnwindNative(const SampleView& sample, const NativeHeader& copy);

@@ -23,6 +23,12 @@ enum class Event : uint8_t {
   kIo,
   kException,
   kSafepoint,
+  kPageFaults,
+  kContextSwitches,
+  kCycles,
+  kInstructions,
+  kCacheMisses,
+  kBranchMisses,
 };
 
 // For arrays that are indexed by event.
@@ -75,6 +81,7 @@ struct EventInfo {
   bool blames_caller = false;     // a report passes over the standard library, as it does for waits
   bool is_of_new_object = false;  // taken in the constructors of its subject, which are left out
   bool has_vitals = false;        // a recording with it also keeps the JVM's own figures over time
+  bool is_counter = false;        // one of perf's, which `all` leaves out
   std::optional<Event> origin{};  // of a gauge: whose samples it follows, at whose interval
   std::optional<Event> explains{};  // its samples are of those who caused that event's waits
   int64_t usual_interval = 0;

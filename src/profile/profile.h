@@ -25,6 +25,7 @@ enum class FrameKind : uint8_t {
   kJvm,     // native, in libjvm
   kClass,   // the leaf of an allocation
   kMarker,  // not a real frame; its name is in brackets
+  kKernel,
 };
 
 struct Function {

@@ -86,6 +86,7 @@ enum class Section : uint32_t {
   kDuration,        // the int64_t nanoseconds that each thing took, if not weight / objects
   kMarker,          // the name of a frame that goes on top of the others, from markers.h
   kWaiter,          // the innermost RawFrames of another thread, which waited for this one
+  kKernelStack,     // uint64_t addresses, innermost first
 };
 
 // Stands before a section's bytes. Sections come in any order, and are not aligned.

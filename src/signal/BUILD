@@ -12,11 +12,13 @@ cc_library(
     srcs = [
         "handler.cc",
         "handler_weights.cc",
+        "kernel_stack.cc",
         "pacing.cc",
         "tick_pacing.cc",
     ],
     hdrs = [
         "handler.h",
+        "kernel_stack.h",
         "pacing.h",
         "stack_request.h",
         "thread_slots.h",
@@ -35,8 +37,10 @@ candor_library(
     name = "signal",
     srcs = [
         "clock_audit.cc",
+        "counters.cc",
         "cpu_sampler.cc",
         "engines.cc",
+        "perf_event.cc",
         "task_list.cc",
         "thread_signals.cc",
         "thread_storm.cc",
@@ -45,8 +49,10 @@ candor_library(
     ],
     hdrs = [
         "clock_audit.h",
+        "counters.h",
         "cpu_sampler.h",
         "engines.h",
+        "perf_event.h",
         "task_list.h",
         "thread_filter.h",
         "thread_signals.h",

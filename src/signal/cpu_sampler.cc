@@ -48,8 +48,9 @@ void CpuSampler::Start(const Settings& settings) {
   handler_.Configure(settings.depth, settings.with_native_frames, settings.periods.Mean());
   handler_.Install(has_yielded_sigprof_ ? SIGVTALRM : handler_.SuitableSignal());
   engines_.Begin(settings.engine, settings.periods);
+  counters_.Begin(settings.counters, handler_);
   audit_.Begin(settings.periods);
-  run_ = Run{settings, MayQueueSignals()};
+  run_.emplace(Run{settings, MayQueueSignals()});
   if (!run_->tasks.IsOpen())
     QueueWarning(
         {"java_threads_only", "cannot read /proc/self/task, so only Java threads are sampled"});
@@ -118,7 +119,7 @@ void CpuSampler::AddJavaThread(pid_t tid, JNIEnv* jni, bool is_chosen) {
 
 bool CpuSampler::Postpone(Thread& thread) {
   if (!storm_.Rages(thread.added_ns) || !thread.slot->will_be_removed || !thread.slot->is_chosen ||
-      run_->signal_is_taken) {
+      run_->signal_is_taken || counters_.AreWanted()) {
     return false;
   }
   // It keeps this draw either way: a second one would favour late samples.
@@ -202,7 +203,8 @@ void CpuSampler::ScanIfDue() {
     NoticeTakeover();
     if (run_->signal_is_taken || now_ns - run_->last_audit_ns >= kScanEveryNs) Audit();
     if (run_->names_pending || run_->tasks.Count() != threads_.size() ||
-        (run_->settings.times_cpu && now_ns - run_->last_scan_ns >= kScanEveryNs)) {
+        ((run_->settings.times_cpu || counters_.AreWanted()) &&
+         now_ns - run_->last_scan_ns >= kScanEveryNs)) {
       ScanLocked();
     }
     StartWatcherIfNeeded();
@@ -220,6 +222,7 @@ void CpuSampler::NoticeTakeover() {
   run_->signal_is_taken = true;
   for (auto& [tid, thread] : threads_) {
     engines_.Disarm(*thread.slot);
+    counters_.Disarm(*thread.slot);
     audit_.WriteOffWall(*thread.slot, Outcome::kLostSignal);
   }
 }
@@ -293,17 +296,36 @@ void CpuSampler::Forget(pid_t tid) {
 void CpuSampler::Arm(Thread& thread, bool blocks_signal) {
   ThreadSlot& slot = *thread.slot;
   const std::optional<Draw> draw = TakeDraw(thread);
+  ArmCounters(slot);
   if (!run_->settings.times_cpu || !slot.is_chosen) return;
   if (run_->signal_is_taken) {
     if (!thread.account.is_open) thread.account = ClockAudit::Open(slot);
     return;
   }
   engines_.Arm(slot, {handler_.Number(), handler_.Cookie(), blocks_signal,
-                      watcher_.IsRunning() && slot.will_be_removed, draw});
+                      watcher_.IsRunning() && slot.will_be_removed, draw,
+                      run_->settings.with_kernel_frames});
+  if (run_->settings.with_kernel_frames && slot.timer != TimerKind::kNone &&
+      slot.kernel_stacks == nullptr) {
+    QueueWarning({"no_kernel_frames",
+                  slot.timer == TimerKind::kPerf
+                      ? "some threads show no kernel frames, as no more memory may be locked; "
+                        "raise ulimit -l"
+                      : "kernel frames need perf events, which some or all threads do not have"});
+  }
   if (slot.timer != TimerKind::kNone) thread.account = ClockAudit::Open(slot);
 }
 
+void CpuSampler::ArmCounters(ThreadSlot& slot) {
+  if (!slot.is_chosen || run_->signal_is_taken) return;
+  const std::error_code error = counters_.Arm(slot, handler_.Number());
+  if (!error || error == std::errc::no_such_process) return;
+  QueueWarning({"uncounted_threads",
+                "some threads could get no counter (" + error.message() + ") and go unsampled"});
+}
+
 void CpuSampler::Disarm(Thread& thread) {
+  counters_.Disarm(*thread.slot);
   const std::optional<Draw> draw = TakeDraw(thread);
   if (draw && NowNs() - thread.added_ns >= draw->FirstPeriodNs())
     audit_.CloseUnarmed(*thread.slot, *draw);

@@ -9,6 +9,7 @@
 #include "src/record/notices.h"
 #include "src/record/zeroed_pages.h"
 #include "src/signal/clock_audit.h"
+#include "src/signal/counters.h"
 #include "src/signal/engines.h"
 #include "src/signal/handler.h"
 #include "src/signal/task_list.h"
@@ -29,6 +30,8 @@ class CpuSampler {
     EngineChoice engine;
     bool times_cpu;       // without it, there are only the wall samples that are asked for
     ThreadFilter filter;  // for the threads that a scan finds
+    bool with_kernel_frames = false;
+    Counters::Choice counters{};
   };
   struct Listener {
     std::function<void(ThreadNotice)> thread;
@@ -104,6 +107,7 @@ class CpuSampler {
   void ArmPostponed();
   std::optional<Draw> TakeDraw(Thread& thread);
   void Arm(Thread& thread, bool blocks_signal);
+  void ArmCounters(ThreadSlot& slot);
   void Disarm(Thread& thread);
   void QueueWarning(const Warning& warning);
 
@@ -115,6 +119,7 @@ class CpuSampler {
 
   mutable std::mutex mutex_;
   Engines engines_;
+  Counters counters_;
   ClockAudit audit_;
   TickWatcher watcher_;
   ThreadStorm storm_;

@@ -1,22 +1,13 @@
 #include "src/signal/engines.h"
 
-#include <sys/resource.h>
-
-#include <algorithm>
 #include <utility>
 
 #include "src/base/clock.h"
+#include "src/signal/perf_event.h"
 #include "src/signal/task_list.h"
 
 namespace candor {
 namespace {
-
-// Each perf event takes a descriptor that the program may need.
-size_t PerfBudget() {
-  rlimit limit{};
-  getrlimit(RLIMIT_NOFILE, &limit);
-  return std::min<rlim_t>(limit.rlim_cur / 8, 4096);
-}
 
 bool IsShortage(std::error_code error) {
   return error == std::errc::too_many_files_open ||
@@ -38,7 +29,7 @@ void Engines::Begin(EngineChoice choice, PeriodRange periods) {
   choice_ = choice;
   periods_ = periods;
   perf_denial_ = {};
-  perf_budget_ = PerfBudget();
+  perf_budget_ = MostPerfEvents();
   used_perf_ = used_tick_ = false;
 }
 

@@ -6,6 +6,7 @@
 
 #include "src/base/clock.h"
 #include "src/labels/label_reader.h"
+#include "src/signal/kernel_stack.h"
 #include "src/walker/native_copy.h"
 
 namespace candor {
@@ -36,6 +37,21 @@ bool HasRoomToWalk(const void* context) {
 
 bool IsHandler(const struct sigaction& action) {
   return action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
+bool IsOfClock(const siginfo_t& info, const ThreadSlot& slot) {
+  return info.si_fd == slot.perf_fd || info.si_fd == slot.earlier_perf_fd;
+}
+
+// Its place, or kMostCounters. A descriptor's number may have been the clock's before.
+size_t CounterThatSent(const siginfo_t& info, const ThreadSlot& slot) {
+  if (info.si_code != POLL_IN) return kMostCounters;
+  return std::ranges::find_if(slot.counters,
+                              [&](const CounterSlot& counter) {
+                                return counter.fd == info.si_fd &&
+                                       (counter.is_on || !IsOfClock(info, slot));
+                              }) -
+         slot.counters.begin();
 }
 
 bool IsIgnored(int number) {
@@ -107,16 +123,25 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     SampleHeader sample{.time_ns = now_ns, .tid = tid};
     int64_t done_ns = now_ns;
     // Returns its cost, as a Budget counts it.
-    const auto take = [&](const Outlet& outlet, bool is_late) {
-      const int frames = self.TakeSample(outlet, *slot, sample, context, is_late);
+    const auto take = [&](const Outlet& outlet, bool is_late, Ring::Bytes kernel_stack = {}) {
+      const int frames = self.TakeSample(outlet, *slot, sample, context, is_late, kernel_stack);
       const int64_t start_ns = std::exchange(done_ns, NowNs());
       return Budget::CostOf(done_ns - start_ns, frames);
     };
     int64_t cost_ns = 0;
     const bool rests = now_ns < slot->rests_until_ns;
-    sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns), rests);
+    KernelStack kernel;
+    if (const size_t counter = CounterThatSent(*info, *slot); counter < kMostCounters) {
+      if (!rests) self.TakeCount(*slot, counter, sample, context);
+    } else {
+      if (auto* const buffer = slot->kernel_stacks.load();
+          buffer != nullptr && info->si_code == POLL_IN)
+        kernel.TakeFrom(*buffer, now_ns);
+      sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns), rests);
+    }
     if (sample.weight > 0 && slot->is_chosen) {
-      cost_ns = take(self.cpu_, info->si_code == SI_QUEUE && !self.RunsJava(*slot));
+      cost_ns = take(self.cpu_, info->si_code == SI_QUEUE && !self.RunsJava(*slot),
+                     std::as_bytes(kernel.Addresses()));
       slot->budget.Spend(cost_ns);
     }
     // At any signal of ours, since one that is pending absorbs the next.
@@ -135,7 +160,7 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
 bool SignalHandler::IsOurs(const siginfo_t& info, const ThreadSlot* slot) const {
   if (info.si_code == SI_TIMER || info.si_code == SI_QUEUE) return info.si_value.sival_ptr == this;
   return info.si_code == POLL_IN && slot != nullptr &&
-         (info.si_fd == slot->perf_fd || info.si_fd == slot->earlier_perf_fd);
+         (IsOfClock(info, *slot) || CounterThatSent(info, *slot) < kMostCounters);
 }
 
 void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
@@ -153,6 +178,18 @@ void SignalHandler::Forward(int number, siginfo_t* info, void* context) const {
   info->si_errno = earlier_errno;
 }
 
+// Signals merge, so a sample weighs all that has been counted since the last.
+void SignalHandler::TakeCount(ThreadSlot& slot, size_t place, SampleHeader sample, void* context) {
+  CounterSlot& counter = slot.counters[place];
+  int64_t count = 0;
+  if (!counter.is_on || syscall(SYS_read, counter.fd.load(), &count, sizeof(count)) < 0) return;
+  sample.weight = count - counter.weighed.exchange(count);
+  sample.objects = static_cast<double>(sample.weight);
+  if (const std::optional<Outlet>& outlet = counters_[place];
+      outlet && sample.weight > 0 && slot.is_chosen)
+    TakeSample(*outlet, slot, sample, context, false);
+}
+
 void SignalHandler::Answer(ThreadSlot& slot, void* context) const {
   StackRequest* const request = slot.request.exchange(nullptr);
   if (request == nullptr) return;
@@ -165,7 +202,7 @@ void SignalHandler::Answer(ThreadSlot& slot, void* context) const {
 }
 
 int SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample,
-                              void* context, bool is_late) {
+                              void* context, bool is_late, Ring::Bytes kernel_stack) {
   sample.labels = TheLabelReader().NumberFor(slot.jni);
   const auto scratch =
       !HasRoomToWalk(context) ? scratch_.end() : std::ranges::find_if(scratch_, [](Scratch& each) {
@@ -183,7 +220,7 @@ int SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHead
     --walk.frame_count;
   }
   if (!Write(outlet, sample, walk, std::as_bytes(frames.first(walk.frame_count)), context,
-             with_native_frames_ && &outlet == &cpu_ && !is_late)) {
+             with_native_frames_ && &outlet != &wall_ && !is_late, kernel_stack)) {
     outlet.losses.Add(sample);
   }
   scratch->taken.store(false, std::memory_order_release);
@@ -191,7 +228,10 @@ int SignalHandler::TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHead
 }
 
 bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk& walk,
-                          Ring::Bytes frames, const void* context, bool wants_native_frames) {
+                          Ring::Bytes frames, const void* context, bool wants_native_frames,
+                          Ring::Bytes kernel_stack) {
+  const SectionHeader kernel_section(Section::kKernelStack, kernel_stack.size());
+  const Ring::Bytes kernel_header = kernel_stack.empty() ? Ring::Bytes() : BytesOf(kernel_section);
   sample.outcome = walk.outcome;
   sample.frame_count = walk.frame_count;
   const std::optional<NativeCopy> copy =
@@ -200,13 +240,13 @@ bool SignalHandler::Write(const Outlet& outlet, SampleHeader sample, const Walk&
     const SectionHeader section(Section::kNativeStack, sizeof(copy->header) + copy->stack.size());
     // Copies are large, and must not crowd out samples.
     if (outlet.ring.Used() < outlet.ring.Capacity() / 2 &&
-        outlet.ring.Write(
-            {BytesOf(sample), frames, BytesOf(section), BytesOf(copy->header), copy->stack})) {
+        outlet.ring.Write({BytesOf(sample), frames, BytesOf(section), BytesOf(copy->header),
+                           copy->stack, kernel_header, kernel_stack})) {
       return true;
     }
     sample.native_left_out = true;
   }
-  return outlet.ring.Write({BytesOf(sample), frames});
+  return outlet.ring.Write({BytesOf(sample), frames, kernel_header, kernel_stack});
 }
 
 }  // namespace candor

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "src/record/losses.h"
@@ -40,6 +41,8 @@ class SignalHandler {
   void Release();
   void Configure(int depth, bool with_native_frames, int64_t interval_ns);
 
+  void ConnectCounter(size_t place, const Outlet& outlet) { counters_[place].emplace(outlet); }
+
   // SIGPROF, unless the process ignores it: its children would, and a handler would change that.
   int SuitableSignal() const;
   bool WasIgnored() const { return previous_[number_].sa_handler == SIG_IGN; }
@@ -68,12 +71,13 @@ class SignalHandler {
   int64_t KeepToBudget(ThreadSlot& slot, int64_t weight_ns, bool rests);
   bool RunsJava(const ThreadSlot& slot) const;
 
+  void TakeCount(ThreadSlot& slot, size_t place, SampleHeader sample, void* context);
   void Answer(ThreadSlot& slot, void* context) const;
   // Returns how many Java frames it has.
   int TakeSample(const Outlet& outlet, ThreadSlot& slot, SampleHeader sample, void* context,
-                 bool is_late);
+                 bool is_late, Ring::Bytes kernel_stack = {});
   bool Write(const Outlet& outlet, SampleHeader sample, const Walk& walk, Ring::Bytes frames,
-             const void* context, bool wants_native_frames);
+             const void* context, bool wants_native_frames, Ring::Bytes kernel_stack);
 
   std::atomic<int> number_{SIGPROF};
   const Walker& walker_;
@@ -81,6 +85,7 @@ class SignalHandler {
   const std::span<Scratch> scratch_;
   const Outlet cpu_;
   const Outlet wall_;
+  std::array<std::optional<Outlet>, kMostCounters> counters_;
   int depth_ = 0;
   bool with_native_frames_ = false;
   double budget_share_ = 0;

@@ -7,6 +7,7 @@
 #include "src/arch/arch.h"
 #include "src/base/clock.h"
 #include "src/signal/handler.h"
+#include "src/walker/memory.h"
 
 namespace candor {
 namespace {
@@ -15,6 +16,12 @@ bool IsPending(int number) {
   uint64_t pending = 0;
   syscall(SYS_rt_sigpending, &pending, sizeof(pending));
   return ((pending >> (number - 1)) & 1) != 0;
+}
+
+bool EndsSystemCall(const void* context) {
+  Memory memory;
+  return arch::Registers(context).EndsSystemCall(
+      [&](uintptr_t pc) { return memory.Read<uint32_t>(pc); });
 }
 
 int64_t PacedClockNs(const ThreadSlot& slot) {
@@ -28,7 +35,7 @@ int64_t SignalHandler::Pace(ThreadSlot& slot, const siginfo_t& info, const void*
   if (info.si_code == SI_TIMER || info.si_code == SI_QUEUE)
     return slot.timer == TimerKind::kTick ? PaceTimer(slot, info, context, now_ns) : 0;
   if (slot.timer != TimerKind::kPerf) return 0;
-  const bool ends_system_call = arch::Registers(context).EndsSystemCall();
+  const bool ends_system_call = EndsSystemCall(context);
   PerfPacer& pacer = slot.perf_pacer;
   PerfPacer::Step step = pacer.WantsClock(now_ns) || ends_system_call
                              ? pacer.OnSignal(PacedClockNs(slot), ends_system_call)
@@ -48,9 +55,8 @@ int64_t SignalHandler::PaceTimer(ThreadSlot& slot, const siginfo_t& info, const 
 
   const bool runs_java = RunsJava(slot);
   if (runs_java) slot.will_be_removed = true;
-  const TickPacer::Step step =
-      slot.tick_pacer.OnTick({PacedClockNs(slot), ReadClockNs(ThreadTickClock(0))}, runs_java,
-                             arch::Registers(context).EndsSystemCall());
+  const TickPacer::Step step = slot.tick_pacer.OnTick(
+      {PacedClockNs(slot), ReadClockNs(ThreadTickClock(0))}, runs_java, EndsSystemCall(context));
   ticks_.Note(step.excess_ns, slot.tick_pacer.TickNs(), now_ns);
   return step.weight_ns;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <jni.h>
+#include <linux/perf_event.h>
 #include <sys/types.h>
 
 #include <array>
@@ -18,6 +19,15 @@
 namespace candor {
 
 enum class TimerKind : uint8_t { kNone, kPerf, kTick };
+
+inline constexpr size_t kMostCounters = 6;
+
+// One of perf's counters on one thread. `is_on` serves as a ThreadSlot's `timer` does.
+struct CounterSlot {
+  std::atomic<int> fd{-1};  // outlasts its event
+  std::atomic<bool> is_on{false};
+  std::atomic<int64_t> weighed{0};  // the count that samples stand for
+};
 
 // What the handler knows of one thread.
 //
@@ -37,6 +47,8 @@ struct ThreadSlot {
   // Both outlast their events, by which a late signal is still known to be ours.
   std::atomic<int> perf_fd{-1};
   std::atomic<int> earlier_perf_fd{-1};
+  std::atomic<perf_event_mmap_page*> kernel_stacks{nullptr};  // the perf event's buffer, if any
+  std::array<CounterSlot, kMostCounters> counters;
   int timer_id = -1;
   PerfPacer perf_pacer;
   TickPacer tick_pacer;
@@ -91,6 +103,7 @@ class ThreadSlots {
     slot->will_be_removed = false;
     slot->core = -1;
     slot->perf_fd = slot->earlier_perf_fd = -1;
+    for (CounterSlot& counter : slot->counters) counter.fd = -1;
     slot->tid = tid;
     return *slot;
   }

@@ -1,6 +1,5 @@
 #include "src/signal/timers.h"
 
-#include <fcntl.h>
 #include <linux/perf_event.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
@@ -14,40 +13,14 @@
 
 #include "src/base/clock.h"
 #include "src/base/seccomp.h"
+#include "src/signal/perf_event.h"
 
 namespace candor {
 namespace {
 
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
-bool AwaitHandler(const ThreadSlot& slot) {
-  for (int attempt = 0; slot.in_handler && attempt < 1000; ++attempt) {
-    std::this_thread::sleep_for(std::chrono::microseconds(200));
-  }
-  return !slot.in_handler;
-}
-
-// Doing without perf events costs less than a wrong guess about a filter.
-int OpenPerfEvent(pid_t tid, int64_t period_ns) {
-  if (TryOut({{SYS_perf_event_open, {0, 1, -1, -1, PERF_FLAG_FD_CLOEXEC}},
-              {SYS_fcntl, {-1, F_SETOWN_EX}},
-              {SYS_fcntl, {-1, F_SETSIG, SIGPROF}},
-              {SYS_fcntl, {-1, F_SETFL, O_ASYNC}},
-              {SYS_ioctl, {-1, PERF_EVENT_IOC_ENABLE}},
-              {SYS_ioctl, {-1, PERF_EVENT_IOC_PERIOD}},
-              {SYS_ioctl, {-1, PERF_EVENT_IOC_DISABLE}}}) != Verdict::kHarmless) {
-    errno = EPERM;
-    return -1;
-  }
-  perf_event_attr attributes{};
-  attributes.size = sizeof(attributes);
-  attributes.type = PERF_TYPE_SOFTWARE;
-  attributes.config = PERF_COUNT_SW_CPU_CLOCK;
-  attributes.sample_period = period_ns;
-  attributes.disabled = 1;
-  return static_cast<int>(
-      syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC));
-}
+constexpr PerfCounter kCpuClock{PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_CLOCK};
 
 void ClearAccounts(ThreadSlot& slot) {
   slot.samples_passed = 0;
@@ -58,8 +31,15 @@ void ClearAccounts(ThreadSlot& slot) {
 
 }  // namespace
 
+bool AwaitHandler(const ThreadSlot& slot) {
+  for (int attempt = 0; slot.in_handler && attempt < 1000; ++attempt) {
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  }
+  return !slot.in_handler;
+}
+
 std::error_code CheckPerfEvents() {
-  const int fd = OpenPerfEvent(CurrentTid(), 1'000'000);
+  const int fd = OpenPerfEvent(kCpuClock, CurrentTid(), 1'000'000);
   if (fd < 0) return LastError();
   close(fd);
   return {};
@@ -72,20 +52,22 @@ std::error_code ArmPerfEvent(ThreadSlot& slot, RandomPeriods periods, const Armi
   if (draw) periods = draw->periods;
   const int64_t first_ns = slot.perf_pacer.Start(periods, 0, arming.blocks_signal);
   const int64_t used_ns = draw ? ReadClockNs(ThreadCpuClock(tid)) - draw->cpu_ns : 0;
-  const int fd = OpenPerfEvent(tid, std::max(first_ns - used_ns, PerfPacer::kShortestPeriodNs));
+  const int fd =
+      OpenPerfEvent(kCpuClock, tid, std::max(first_ns - used_ns, PerfPacer::kShortestPeriodNs),
+                    arming.wants_kernel_stacks);
   if (fd < 0) return LastError();
 
-  const f_owner_ex owner{F_OWNER_TID, tid};
-  // The thread may have ended and left its id to another process, which the signal would kill.
-  if (fcntl(fd, F_SETOWN_EX, &owner) == 0 && syscall(SYS_tgkill, getpid(), tid, 0) == 0 &&
-      fcntl(fd, F_SETSIG, arming.signal) == 0 && fcntl(fd, F_SETFL, O_ASYNC) == 0) {
+  if (DirectSignals(fd, tid, arming.signal)) {
     slot.perf_pacer.Start(periods, draw ? draw->cpu_ns : ReadClockNs(ThreadCpuClock(tid)),
                           arming.blocks_signal);
     ClearAccounts(slot);
     slot.earlier_perf_fd = slot.perf_fd.exchange(fd);
+    if (arming.wants_kernel_stacks) slot.kernel_stacks = MapKernelStacks(fd);
     slot.timer = TimerKind::kPerf;
     if (ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0) return {};
-    slot.timer = TimerKind::kNone;
+    const std::error_code error = LastError();
+    Disarm(slot);
+    return error;
   }
   const std::error_code error = LastError();
   close(fd);
@@ -123,11 +105,14 @@ std::error_code ArmTickTimer(ThreadSlot& slot, RandomPeriods periods, const Armi
 
 void Disarm(ThreadSlot& slot) {
   const TimerKind kind = slot.timer.exchange(TimerKind::kNone);
+  perf_event_mmap_page* const buffer = slot.kernel_stacks.exchange(nullptr);
   // Closing would not stop an event that a forked child still holds.
   if (kind == TimerKind::kPerf) ioctl(slot.perf_fd, PERF_EVENT_IOC_DISABLE, 0);
   if (kind == TimerKind::kTick) syscall(SYS_timer_delete, slot.timer_id);
   // Rather leak the descriptor than let a stalled handler use its number once it is the program's.
-  if (AwaitHandler(slot) && kind == TimerKind::kPerf) close(slot.perf_fd);
+  if (!AwaitHandler(slot) || kind != TimerKind::kPerf) return;
+  if (buffer != nullptr) UnmapKernelStacks(buffer);
+  close(slot.perf_fd);
 }
 
 TickPacer::Clocks ReadThreadClocks(pid_t tid) {

@@ -24,6 +24,7 @@ struct Arming {
   bool blocks_signal;
   bool expects_nudges;
   std::optional<Draw> draw;
+  bool wants_kernel_stacks = false;
 };
 
 // Counts kernel time too or fails: counting user time alone would give a wrong picture.
@@ -34,6 +35,9 @@ std::error_code ArmTickTimer(ThreadSlot& slot, RandomPeriods periods, const Armi
 
 // Afterwards the slot yields no sample. Waits, briefly, for a handler that is taking one.
 void Disarm(ThreadSlot& slot);
+
+// False if the handler is still at work on that thread after a fifth of a second.
+bool AwaitHandler(const ThreadSlot& slot);
 
 int64_t KernelTickNs();
 TickPacer::Clocks ReadThreadClocks(pid_t tid);

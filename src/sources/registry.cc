@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "src/sources/cpu/counter_source.h"
+
 namespace candor {
 
 // clang-format off
@@ -19,6 +21,7 @@ constexpr auto kRegistry = std::to_array<SourceMaker>({
     MakeSource<class IoSource>,
     MakeSource<class ExceptionSource>,
     MakeSource<class SafepointSource>,
+    MakeCounter<0>, MakeCounter<1>, MakeCounter<2>, MakeCounter<3>, MakeCounter<4>, MakeCounter<5>,
     // A new event's line goes here.
 });
 // clang-format on

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "src/walker/memory.h"
 
@@ -25,8 +26,12 @@ Blob FindBlob(const VmLayout& layout, uintptr_t pc);
 // cache holds, or zero. It reads all of the cache's map.
 int32_t NewestCompileId(const VmLayout& layout);
 
-inline bool IsInPrologue(const VmLayout& layout, const Blob& nmethod, uintptr_t pc) {
-  return pc < nmethod.code.begin + layout.blob.frame_complete.In(nmethod.address);
+// The part of its prologue that has run, unless `pc` is past that.
+inline std::optional<AddressRange> PrologueDone(const VmLayout& layout, const Blob& nmethod,
+                                                uintptr_t pc) {
+  if (pc >= nmethod.code.begin + layout.blob.frame_complete.In(nmethod.address))
+    return std::nullopt;
+  return AddressRange{nmethod.code.begin, pc};
 }
 
 // Whether the block at `blob`, an earlier result of FindBlob, still is that compilation.

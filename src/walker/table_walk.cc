@@ -138,7 +138,7 @@ bool TableWalk::FromThrowingInterpreter(Frame frame) {
 
 bool TableWalk::FromCompiled(const Blob& nmethod, Frame top) {
   const auto [caller, has_frame] = registers_.CallerOfCompiled(
-      stack_, nmethod.frame_size, IsInPrologue(layout_, nmethod, top.pc));
+      stack_, nmethod.frame_size, PrologueDone(layout_, nmethod, top.pc));
   Sites& sites = chain_.GetSites();
   // Its own stubs lead to the interpreter, so it is the caller.
   if (top.pc >= layout_.nmethod.stubs.In(nmethod.address) && nmethod.code.Contains(caller.pc)) {

@@ -35,8 +35,9 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
   };
   const Frame bare_caller = registers_.CallerOfFrameless(stack_, frame);
   // Dispatch stubs push nothing, and are reached by way of others.
-  if (arch::LooksFrameless(frame) && (TryIfCalled(bare_caller, Callee::kStub, stub) ||
-                                      (is_dispatch() && TryCaller(bare_caller, Callee::kJava)))) {
+  if (registers_.LooksFrameless(stack_, frame, stub.code) &&
+      (TryIfCalled(bare_caller, Callee::kStub, stub) ||
+       (is_dispatch() && TryCaller(bare_caller, Callee::kJava)))) {
     return true;
   }
   if (is_named("upcall_stub")) return Follow(frame, true);
@@ -62,8 +63,9 @@ bool TableWalk::FromBodyOfStub(const Blob& stub, Frame frame) {
   }
   // Its frame is mostly unwritten, so nothing in it can be believed. The return address may be that
   // of a call to somewhere else, or an exception's handler.
-  if (frame.fp - frame.sp < stub.frame_size && !arch::LooksFrameless(frame) &&
-      !chain_.InterpretedAt(frame) && !chain_.IsEntryFrame(frame.fp)) {
+  if (frame.fp - frame.sp < stub.frame_size &&
+      !registers_.LooksFrameless(stack_, frame, stub.code) && !chain_.InterpretedAt(frame) &&
+      !chain_.IsEntryFrame(frame.fp)) {
     return TrySlot(arch::ReturnSlotOfFp(frame.fp), 0, Callee::kStub);
   }
   if (stub.frame_size != 0 &&
@@ -84,7 +86,7 @@ bool TableWalk::FromAdapter(const Blob& adapter, Frame frame, bool is_interrupte
     if (TryCaller(registers_.CallerOfReturnInHand(), Callee::kJava)) return true;
   }
   const uintptr_t slot = is_interrupted ? registers_.ReturnSlotOfPatchingAdapter()
-                                        : arch::ReturnSlotOfPatchingAdapter(stack_, frame.sp);
+                                        : arch::ReturnSlotOfPatchingAdapter(stack_, frame);
   return slot - frame.sp < kLongestSearch && TrySlot(slot, frame.fp, Callee::kJava);
 }
 

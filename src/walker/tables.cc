@@ -1,6 +1,7 @@
 #include "src/walker/tables.h"
 
 #include <algorithm>
+#include <atomic>
 
 #include "src/walker/table_walk.h"
 
@@ -17,6 +18,9 @@ arch::Stack StackOf(const VmLayout& layout, uintptr_t thread, uintptr_t sp) {
   if (!whole.Contains(lowest) || !whole.Contains(sp) || !is_readable) return arch::Stack({});
   return arch::Stack({lowest, whole.end});
 }
+
+// For what another thread writes: aarch64 may otherwise read its frames before its anchor.
+void KeepReadsInOrder() { std::atomic_thread_fence(std::memory_order_acquire); }
 
 Walk WalkOf(const FrameChain& chain, Outcome outcome, size_t depth) {
   return {chain.Count() > depth ? Outcome::kTruncated : outcome,
@@ -52,6 +56,7 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
   const uintptr_t anchor = thread + layout.thread.anchor;
   const auto state = Peek<int32_t>(thread + layout.thread.state);
   if (state == layout.thread.in_java) return {Look::Result::kRunsJava};
+  KeepReadsInOrder();
   const ThreadState shown = state == layout.thread.in_vm ? ThreadState::kRunning
                             : Peek<uintptr_t>(thread + layout.thread.pending_monitor) != 0
                                 ? ThreadState::kBlocked
@@ -62,7 +67,9 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
 
   FrameChain chain(layout, cache, thread, StackOf(layout, thread, sp), frames);
   const arch::Frame top = chain.FrameOfAnchor(anchor);
+  KeepReadsInOrder();
   const Outcome outcome = chain.Follow(top, false);
+  KeepReadsInOrder();
   const arch::Frame now = chain.FrameOfAnchor(anchor);
   // Frames under an anchor stay as they are, and a thread that left and came back rarely passes.
   const bool is_suspect =
@@ -102,7 +109,7 @@ bool IsInCompiledBody(const VmLayout& layout, JNIEnv* jni, const void* context) 
   }
   const arch::Stack stack = StackOf(layout, layout.ThreadOf(jni), top.sp);
   const auto [caller, has_frame] =
-      registers.CallerOfCompiled(stack, blob.frame_size, IsInPrologue(layout, blob, top.pc));
+      registers.CallerOfCompiled(stack, blob.frame_size, PrologueDone(layout, blob, top.pc));
   return has_frame && layout.code_cache.Contains(caller.pc);
 }
 

@@ -101,7 +101,7 @@ Walk Walker::RunAsgctAlone(JNIEnv* jni, void* context, History& history,
   const Walk judged = RunTables(jni, context, history, frames);
   const bool has_end = judged.outcome == Outcome::kWhole || judged.outcome == Outcome::kFrozen;
   const uintptr_t root = judged.frame_count == 0 ? 0 : frames[judged.frame_count - 1].method;
-  if (root >= NameFeed::kMadeUp) return judged;
+  if (NameFeed::IsMadeUp(root)) return judged;
   walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
   for (uint16_t count = walk.frame_count; has_end && count > 0; --count) {
     if (frames[count - 1].method == root) return {judged.outcome, count};

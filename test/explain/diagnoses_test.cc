@@ -102,6 +102,20 @@ TEST(Diagnosis, AHeapLeakKeepsItsOldestAndACacheDoesNot) {
   EXPECT_THAT(Keeping(Event::kNativeLive, "", kSteady).Problems(), Only("native_leak: .*App.keep"));
 }
 
+TEST(Diagnosis, AHeapLeakIsNotClearedByChance) {
+  EXPECT_THAT(Keeping(Event::kLive, "byte[]", {9, 7, 8, 11, 7, 12, 14, 10}).Problems(),
+              Only("heap_leak"));
+}
+
+TEST(Diagnosis, ASlowCacheInAnOldJvmIsNoLeak) {
+  const auto aged = [](int64_t seconds) {
+    Made made = Keeping(Event::kLive, "byte[]", {10, 10, 10, 10, 10, 10, 10, 10});
+    return made.Aged(seconds).Problems();
+  };
+  EXPECT_THAT(aged(20), Only("heap_leak"));
+  EXPECT_THAT(aged(3600), IsEmpty());
+}
+
 TEST(Diagnosis, ClassesAndThreadsLeakOnlyIfTheyKeepGrowing) {
   const auto steady = [](int64_t second) { return 1000 + 50 * second; };
   const auto once = [](int64_t second) { return second < 2 ? 1000 : 1500; };

@@ -54,6 +54,15 @@ class MadeUpRecording {
     return Series(name, [&](int64_t) { return value; });
   }
 
+  // Its series end when the JVM has run for so long.
+  MadeUpRecording& Aged(int64_t seconds) {
+    ledger_.vitals.jvm_start_ns = kSecond;
+    for (auto& [name, points] : ledger_.vitals.series) {
+      for (Vitals::Point& point : points) point.time_ns += (seconds - 9) * kSecond;
+    }
+    return *this;
+  }
+
   // One in each second.
   MadeUpRecording& Pauses(Span pause) {
     builder_.Times().end_ns = 10 * kSecond;

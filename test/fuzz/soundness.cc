@@ -16,7 +16,7 @@ void AddAmount(int64_t amount, int64_t& total) {
 
 void RequireIndices(const Profile& profile) {
   for (const Frame& frame : profile.frames) {
-    Require(frame.function < profile.functions.size() && frame.kind <= FrameKind::kMarker,
+    Require(frame.function < profile.functions.size() && frame.kind <= FrameKind::kKernel,
             "a frame has a function and a kind");
   }
   for (StackId stack = 1; stack < profile.stacks.Size(); ++stack) {

@@ -12,6 +12,7 @@ cc_library(
     srcs = ["chains.cc"],
     hdrs = ["chains.h"],
     copts = OPTIMIZED,
+    tags = ["x86_64"],
 )
 
 PLUGINS = {
@@ -73,6 +74,7 @@ candor_test(
     features = ["-supports_start_end_lib"],
     # lld, which Bazel prefers, gives PLT stubs no unwind information.
     linkopts = ["-fuse-ld=bfd"],
+    tags = ["x86_64"],
     deps = [
         ":chains",
         "//src/native",

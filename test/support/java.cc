@@ -14,6 +14,9 @@ namespace {
 
 using Json = nlohmann::json;
 
+// Set by scripts/emulate, whose JVMs need the libraries of that build.
+const char* EmulatedBuild() { return std::getenv("CANDOR_EMULATED_BUILD"); }
+
 std::vector<std::string> JavaCommand(int jdk, const std::vector<std::string>& program,
                                      const Launch& launch) {
   std::vector<std::string> command = {JdkHome(jdk) + "/bin/java", "-XX:-UsePerfData"};
@@ -88,9 +91,13 @@ std::string JdkHome(int version) {
   return home == nullptr ? "" : home;
 }
 
-std::string Runfile(const std::string& path) { return std::filesystem::absolute(path); }
+std::string Runfile(const std::string& path) {
+  if (EmulatedBuild() != nullptr && path.ends_with(".so")) return EmulatedBuild() + ("/" + path);
+  return std::filesystem::absolute(path);
+}
 
 bool PerfEventsAllowed() {
+  if (EmulatedBuild() != nullptr) return false;
   perf_event_attr attributes{};
   attributes.size = sizeof(attributes);
   attributes.type = PERF_TYPE_SOFTWARE;

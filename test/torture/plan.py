@@ -81,6 +81,7 @@ def choose(seed: int, number: int, collectors: dict[int, list[str]]) -> Run:
     options += dice.choice([[], [], [f"trace={scenario.method.split('.')[0]}*:1ms,trace=java.util.ArrayList.*,trace=java.lang.Thread.*"],
                             ["trace=Torture*:0,trace=Classes$Guest.*,trace=java.lang.ClassLoader.*,trace=java.util.concurrent.locks.*"]])
     options += dice.choice([[], [], ["exception=force"], ["holders=200ms"] if jdk >= 11 else [], ["examine"], ["examine"]])
+    options += dice.choice([[], [], ["kernel"], ["kernel,page-faults=10,context-switches=10"]])
     return Run(number, scenario, jdk, collector, walker, control, ending, tuple(flags), ",".join(options), file)
 
 

@@ -33,6 +33,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/torture", description=__doc__)
     parser.add_argument("minutes", nargs="?", type=int, default=20, choices=range(1, 601), metavar="MINUTES", help="20 by default")
     parser.add_argument("--sanitize", action="store_true", help="build the agent with ASan and UBSan")
+    parser.add_argument("--emulate", action="store_true", help="run the build for aarch64 under qemu")
     parser.add_argument("--seed", type=int, default=0, help="another mix of collectors, flags and endings")
     parser.add_argument("--run", type=int, metavar="N", help="repeat that run alone")
     for hidden in ("--dist", "--libraries", "--agent", "--output"):

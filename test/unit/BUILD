@@ -15,6 +15,7 @@ candor_test(
         "//src/formats",
         "//src/jvm",
         "//src/jvm:launch",
+        "//src/native",
         "//src/options",
         "//src/output",
         "//src/processor",

@@ -31,8 +31,10 @@ bool KeepsItsOldest(const Holdings& holdings, const Holdings::Site& site) {
   const double per_sample = bytes_in(0, Holdings::kParts) / static_cast<double>(site.samples);
   const double old = bytes_in(0, each) / per_sample;
   const double recent = bytes_in(parts - each, each) / per_sample;
+  // At the usual 95%, chance would clear one leak in forty.
+  constexpr double kStandardErrors = 3;
   return bytes_in(0, 2) > 0 &&
-         (old >= 0.7 * recent || recent - old < kZ95 * std::sqrt(old + recent));
+         (old >= 0.7 * recent || recent - old < kStandardErrors * std::sqrt(old + recent));
 }
 
 std::vector<Growing> GrowingSites(const Case& of, Event gauge) {
@@ -122,6 +124,18 @@ std::optional<int64_t> HeapFloor(const Case& of) {
       .value;
 }
 
+// Whether the heap holds far less than this rate would have left there since the JVM's start. The
+// site then lets go of its objects after a while, as a cache does, or has only just begun.
+bool CannotHaveKeptAll(const Case& of, double rise) {
+  const Vitals::Series& used = of.Series("heap_used");
+  const int64_t start_ns = of.profile.ledger.vitals.jvm_start_ns;
+  if (used.empty() || start_ns <= 0) return false;
+  const double age =
+      (static_cast<double>(used.back().time_ns) - static_cast<double>(start_ns)) / 1e9;
+  constexpr double kAllowanceForQuietTimes = 3;
+  return rise * age > kAllowanceForQuietTimes * static_cast<double>(HeapFloor(of).value_or(0));
+}
+
 }  // namespace
 
 std::vector<Finding> FindHeapLeaks(const Case& of) {
@@ -133,13 +147,18 @@ std::vector<Finding> FindHeapLeaks(const Case& of) {
     if (one.rise < 0.15 * TotalRise(sites)) continue;
     const bool is_proved = of.profile.ledger.Find(Event::kLive)->holdings->HasProvedGrowth();
     const bool is_cache = Evicts(of, one.spot);
+    const bool is_recent = CannotHaveKeptAll(of, one.rise);
     const std::string who = Short(one.spot.site.method);
     Finding finding{
         .code = "heap_leak",
-        .is_problem = is_proved && !is_cache,
-        .title = is_cache    ? who + " fills a cache whose entries outlast this recording."
-                 : is_proved ? "The heap leaks: what " + who + " allocates stays alive."
-                             : "The heap may leak what " + who + " allocates.",
+        .is_problem = is_proved && !is_cache && !is_recent,
+        .title =
+            is_cache ? who + " fills a cache whose entries outlast this recording."
+            : is_recent
+                ? "What " + who +
+                      " allocates outlasts this recording: a cache, or a leak that began lately."
+            : is_proved ? "The heap leaks: what " + who + " allocates stays alive."
+                        : "The heap may leak what " + who + " allocates.",
         .evidence = {fmt::format("{} from {} grows by {}, and the oldest are still there.",
                                  one.site.subject, PlaceAndCall(one.spot.site), RiseText(one))},
         .advice = !is_proved ? "No collection of the whole heap has examined them, so they may be "
@@ -152,9 +171,12 @@ std::vector<Finding> FindHeapLeaks(const Case& of) {
         .causes = {"a full heap", kCollectorCause}};
     if (!one.site.holder.empty())
       finding.evidence.push_back("They are held by " + one.site.holder + ".");
-    if (finding.is_problem) {
+    if (is_recent) {
       finding.evidence.emplace_back(
-          "A cache that turns over more slowly than this recording looks the same.");
+          "The heap holds far less than that rate would have left since the JVM started.");
+      finding.advice = "Explain again later: if it is a leak, the heap will hold more by then.";
+    }
+    if (finding.is_problem) {
       deadline.AddTo(finding, "the heap's limit of " + BytesText(limit));
     } else {
       finding.causes.clear();

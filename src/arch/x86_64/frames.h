@@ -9,6 +9,9 @@ namespace candor::arch {
 // Enough for every vector register, saved around a collector's barrier.
 inline constexpr size_t kLargestRegisterSave = 3072;
 
+// What generated code may push between setting an anchor and calling the JVM.
+inline constexpr size_t kMostBytesUnderAnchor = 64;
+
 // Every return address on a stack is read through this, since some processors sign them.
 inline uintptr_t ReturnAddressAt(const Stack& stack, uintptr_t slot) { return stack.At(slot); }
 
@@ -39,7 +42,8 @@ inline std::array<Frame, 2> CallersOfThrower(const Stack& stack, Frame frame) {
 
 // An adapter that has the JVM patch its caller keeps the old rsp in r13, and saves r15, r14, r13
 // and the rest above the floating-point state.
-inline uintptr_t ReturnSlotOfPatchingAdapter(const Stack& stack, uintptr_t sp) {
+inline uintptr_t ReturnSlotOfPatchingAdapter(const Stack& stack, Frame frame) {
+  const uintptr_t sp = frame.sp;
   constexpr size_t kFloatingPointState = 512;
   const uintptr_t slot = stack.At(sp + kFloatingPointState, 2);
   // With AVX-512 there is room for more of that state, and what earlier calls left shows through
@@ -49,10 +53,6 @@ inline uintptr_t ReturnSlotOfPatchingAdapter(const Stack& stack, uintptr_t sp) {
                                      sp + kFloatingPointState + 20 * kWord};
   return above_registers.Contains(slot) ? slot : stack.At(sp + kExtendedState, 2);
 }
-
-// Whether generated code seems to have made no frame. It calls with the stack aligned to 16 bytes,
-// and the call pushes eight.
-inline bool LooksFrameless(Frame frame) { return frame.sp % 16 != 0; }
 
 // An anchor may leave its pc to the call that follows.
 inline uintptr_t PcOfAnchor(const Stack& stack, uintptr_t sp) { return stack.At(sp, -1); }

@@ -40,6 +40,9 @@ inline uintptr_t ThreadDescriptor() {
 inline uint64_t ReadCounter() { return __builtin_ia32_rdtsc(); }
 inline constexpr const char* kCounterName = "tsc";
 
+// Some processors sign return addresses in their upper bits.
+inline uintptr_t WithoutSignature(uintptr_t address) { return address; }
+
 // The registers from which native frames are unwound.
 inline constexpr size_t kSavedRegisters = 17;
 using SavedRegisters = std::array<greg_t, kSavedRegisters>;

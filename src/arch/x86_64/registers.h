@@ -9,12 +9,11 @@
 
 namespace candor::arch {
 
-// As if a signal had come within the call of the function that has this __builtin_frame_address.
-inline void SetToCaller(ucontext_t& context, const void* frame_address) {
-  const auto* const frame = static_cast<const greg_t*>(frame_address);
-  context.uc_mcontext.gregs[REG_RBP] = frame[0];
-  context.uc_mcontext.gregs[REG_RIP] = frame[1] - 1;
-  context.uc_mcontext.gregs[REG_RSP] = reinterpret_cast<greg_t>(frame + 2);
+// As if a signal had come there.
+inline void SetTo(ucontext_t& context, Frame frame) {
+  context.uc_mcontext.gregs[REG_RBP] = static_cast<greg_t>(frame.fp);
+  context.uc_mcontext.gregs[REG_RIP] = static_cast<greg_t>(frame.pc);
+  context.uc_mcontext.gregs[REG_RSP] = static_cast<greg_t>(frame.sp);
 }
 
 // Of the thread that a signal interrupted. Whatever looks for a return address that may not have
@@ -31,7 +30,7 @@ class Registers {
   // Makes `saved` those of the native code that called the interrupted stub, at its call.
   void ReturnFromStub(const Stack& stack, SavedRegisters& saved) const {
     const Frame top = Top();
-    const bool has_frame = !LooksFrameless(top);
+    const bool has_frame = !LooksFrameless(stack, top, {});
     const Frame caller = CallerAbove(stack, has_frame ? ReturnSlotOfFp(top.fp) : top.sp);
     saved[REG_RIP] = caller.pc - 1;
     saved[REG_RSP] = caller.sp;
@@ -39,10 +38,20 @@ class Registers {
   }
 
   // The instruction leaves its return address in rcx; the kernel steps back over it to restart.
-  bool EndsSystemCall() const { return Get(REG_RCX) - Get(REG_RIP) <= 2; }
+  // Other processors need `read`, which gives four bytes of code or, if they cannot be read, zero.
+  template <typename ReadCode>
+  bool EndsSystemCall(ReadCode /*read*/) const {
+    return Get(REG_RCX) - Get(REG_RIP) <= 2;
+  }
 
   // Where the interpreter is in its method.
   uintptr_t Bytecode() const { return Get(REG_R13); }
+
+  // Whether the generated `code` seems to have made no frame. It calls with the stack aligned to 16
+  // bytes, and the call pushes eight.
+  bool LooksFrameless(const Stack& /*stack*/, Frame frame, AddressRange /*code*/) const {
+    return frame.sp % 16 != 0;
+  }
 
   // For code that has pushed nothing.
   Frame CallerOfFrameless(const Stack& stack, Frame frame) const {
@@ -57,9 +66,11 @@ class Registers {
   // Where the caller of an interrupted nmethod should be. Its prologue is `push rbp; [mov rbp,
   // rsp;] sub rsp, N` or `sub rsp, N; mov [rsp + N], rbp`, and its epilogue `add rsp, N; pop rbp`,
   // so the stack is out of alignment exactly when it has no frame at all.
-  CompiledTop CallerOfCompiled(const Stack& stack, size_t frame_size, bool in_prologue) const {
+  CompiledTop CallerOfCompiled(const Stack& stack, size_t frame_size,
+                               std::optional<AddressRange> prologue_done) const {
+    const bool in_prologue = prologue_done.has_value();
     const Frame top = Top();
-    if (LooksFrameless(top)) return {{stack.At(top.sp), top.sp + kWord, top.fp}, false};
+    if (LooksFrameless(stack, top, {})) return {{stack.At(top.sp), top.sp + kWord, top.fp}, false};
     const bool has_only_fp =
         CodeIs(top.pc, {0x5d}) ||
         (in_prologue && (CodeIs(top.pc, {0x48, 0x83, 0xec}) || CodeIs(top.pc, {0x48, 0x81, 0xec}) ||

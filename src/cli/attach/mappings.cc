@@ -11,7 +11,7 @@ bool IsCandor(std::string_view name) {
          (name.starts_with("libcandor-") && name.ends_with(".so"));
 }
 
-void Note(std::string_view line, Mappings& mappings) {
+void Note(std::string_view line, bool is_emulated, Mappings& mappings) {
   constexpr std::string_view kDeleted = " (deleted)";
   const size_t slash = line.find('/');
   if (slash == std::string_view::npos) return;
@@ -26,7 +26,7 @@ void Note(std::string_view line, Mappings& mappings) {
     mappings.perf_data = {std::string(path), deleted};
   }
   // Debuggers and linkers map libraries too, but not to run them.
-  if (rights.find('x') == std::string_view::npos) return;
+  if (rights.find('x') == std::string_view::npos && !is_emulated) return;
   if (name.starts_with("libjvm.so")) mappings.jvm = {std::string(path), deleted};
   if (IsCandor(name)) mappings.candor = {std::string(path), deleted};
   if (name.starts_with("libj9vm")) mappings.open_j9 = true;
@@ -39,7 +39,9 @@ std::optional<Mappings> ReadMappings(const ProcEntry& process) {
   const std::optional<std::string> text = process.Read("maps");
   if (!text) return std::nullopt;
   Mappings mappings;
-  for (const std::string_view line : Split(*text, "\n")) Note(line, mappings);
+  // qemu only reads the code that it runs.
+  const bool is_emulated = BaseName(process.Link("exe")).starts_with("qemu-");
+  for (const std::string_view line : Split(*text, "\n")) Note(line, is_emulated, mappings);
   return mappings;
 }
 

@@ -18,7 +18,7 @@
 namespace candor {
 namespace {
 
-static_assert(static_cast<int>(FrameKind::kMarker) == 9, "page/kinds.js lists the kinds in order");
+static_assert(static_cast<int>(FrameKind::kKernel) == 10, "page/kinds.js lists the kinds in order");
 
 struct Contents {
   bool Shows(Event event) const { return diff == nullptr || event == diff->event; }

@@ -26,9 +26,12 @@ enum class Encoding : uint8_t { kNull, kEmpty, kPooled, kUtf8, kUtf16, kLatin1 }
 // The type of an event whose row names none: `candor.Io` for `io`. Its fields are the start time,
 // duration, thread and stack trace, then `weight`, `samples` and, if the event has one, `subject`.
 inline std::string OwnTypeName(std::string_view event) {
-  return std::string("candor.")
-      .append(1, static_cast<char>(std::toupper(event[0])))
-      .append(event.substr(1));
+  std::string name = "candor.";
+  for (size_t i = 0; i < event.size(); ++i) {
+    if (event[i] == '-') continue;
+    name += i == 0 || event[i - 1] == '-' ? static_cast<char>(std::toupper(event[i])) : event[i];
+  }
+  return name;
 }
 
 // The JDK's events round weights and cannot hold every name, so each chunk also has the profile

@@ -126,7 +126,9 @@ class OtlpWriter {
               NumberPair(String(function.name), String(function.name + function.signature)));
     const bool is_native = kind == FrameKind::kNative || kind == FrameKind::kJvm;
     const std::array attributes = {
-        Attribute("profile.frame.type", TextValue(is_native ? "native" : "jvm"))};
+        Attribute("profile.frame.type", TextValue(kind == FrameKind::kKernel ? "kernel"
+                                                  : is_native                ? "native"
+                                                                             : "jvm"))};
     return Entry(otlp::Dictionary::kLocation, Encoded([&](Message& location) {
                    location.add_message(otlp::Location::kLine, NumberPair(id, line));
                    location.add_packed_int32(otlp::Location::kAttributes, attributes.begin(),

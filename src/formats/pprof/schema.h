@@ -146,6 +146,7 @@ inline constexpr std::array kKindMappings = {
     KindMapping{FrameKind::kJvm, "[jvm]"},
     KindMapping{FrameKind::kClass, "[class]"},
     KindMapping{FrameKind::kMarker, "[marker]"},
+    KindMapping{FrameKind::kKernel, "[kernel]"},
 };
 
 // pprof shows nothing of an empty stack, so the thread's name stands in, under this mapping.

@@ -31,7 +31,8 @@ std::optional<FrameKind> KindOfSuffix(std::string_view text) {
       return FrameKind::kInlined;
     case 's':
       return FrameKind::kStub;
-    case 'k':  // the kernel
+    case 'k':
+      return FrameKind::kKernel;
     case 'n':
       return FrameKind::kNative;
     case 'v':

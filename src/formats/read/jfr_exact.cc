@@ -110,7 +110,7 @@ class ExactReader {
   }
 
   void ReadStacks() {
-    constexpr size_t kKinds = static_cast<size_t>(FrameKind::kMarker) + 1;
+    constexpr size_t kKinds = static_cast<size_t>(FrameKind::kKernel) + 1;
     std::vector<uint32_t> functions;
     Repeat(kTableLimit, [&] { functions.push_back(builder_.AddFunction({Text(), Text()})); });
     std::vector<FrameId> frames;

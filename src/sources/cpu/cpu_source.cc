@@ -1,8 +1,11 @@
 #include "src/sources/cpu/cpu_source.h"
 
+#include <map>
 #include <tuple>
 
 #include "src/jvm/owners.h"
+#include "src/native/kernel_symbols.h"
+#include "src/sources/cpu/counter_source.h"
 
 namespace candor {
 namespace {
@@ -14,6 +17,14 @@ SignalHandler::Outlet OutletOf(SourceHost& host, Event event) {
 Walker::Choice WalkerFor(const SamplingOptions& options) {
   if (options.walker == WalkerChoice::kAsgct) return Walker::Choice::kAsgct;
   return options.walker == WalkerChoice::kTables ? Walker::Choice::kTables : Walker::Choice::kAuto;
+}
+
+std::map<Event, int64_t> CounterIntervals(const SamplingOptions& options) {
+  std::map<Event, int64_t> intervals;
+  for (const Event event : options.events) {
+    if (InfoOf(event).is_counter) intervals[event] = options.IntervalOf(event);
+  }
+  return intervals;
 }
 
 EngineChoice EngineFor(const SamplingOptions& options) {
@@ -59,6 +70,11 @@ std::vector<Warning> CpuSource::Caveats(const SamplingOptions& options, bool is_
         "no_stack_depth",
         "-XX:MaxJavaStackTraceDepth is zero or less, which can make every stack walk fail");
   }
+  if (options.kernel_frames && KernelSymbols::AreHidden()) {
+    caveats.emplace_back("no_kernel_names",
+                         "the kernel hides its addresses from this JVM, so its frames show as one; "
+                         "kernel.kptr_restrict=0 gives them names");
+  }
   if (!jvm.Threads().CanList() && !is_launch) {
     caveats.emplace_back(
         "old_threads_unknown",
@@ -70,13 +86,13 @@ std::vector<Warning> CpuSource::Caveats(const SamplingOptions& options, bool is_
 
 bool CpuSource::IsWanted(const SamplingOptions& options) const {
   return options.Has(Event::kCpu) || options.Has(Event::kWall) || options.Has(Event::kHolder) ||
-         options.Has(Event::kSafepoint);
+         options.Has(Event::kSafepoint) || options.HasCounter();
 }
 
 bool CpuSource::MustRestart(const Change& change) const {
   return change.Alters([](const SamplingOptions& o) {
     return std::tuple(o.Has(Event::kCpu), o.interval_min, o.interval_max, o.depth, o.native_frames,
-                      o.engine, o.walker, o.only_threads);
+                      o.kernel_frames, o.engine, o.walker, o.only_threads, CounterIntervals(o));
   });
 }
 
@@ -89,7 +105,9 @@ bool CpuSource::Prepare(const SamplingOptions& options) {
                   options.native_frames,
                   EngineFor(options),
                   options.Has(Event::kCpu),
-                  {options.only_threads}});
+                  {options.only_threads},
+                  options.kernel_frames,
+                  ChosenCounters(options, Host())});
   return true;
 }
 

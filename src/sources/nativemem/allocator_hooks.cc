@@ -14,7 +14,11 @@ NativeSampler* hooked_sampler = nullptr;
 // Each hook's frame is where the unwinding begins, so none may be inlined in another or left early.
 [[gnu::always_inline]] inline void* Sampled(void* block, size_t size, bool is_mapping = false) {
   if (block != nullptr && hooked_sampler->IsDue(size)) [[unlikely]] {
-    hooked_sampler->Take(block, size, is_mapping, __builtin_frame_address(0));
+    // Within the call of the hook.
+    const arch::Frame caller{reinterpret_cast<uintptr_t>(__builtin_return_address(0)) - 1,
+                             reinterpret_cast<uintptr_t>(__builtin_dwarf_cfa()),
+                             *static_cast<const uintptr_t*>(__builtin_frame_address(0))};
+    hooked_sampler->Take(block, size, is_mapping, caller);
   }
   return block;
 }

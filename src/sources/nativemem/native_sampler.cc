@@ -52,7 +52,8 @@ void NativeSampler::Draw(Lane& lane, int64_t interval) {
   lane.left = std::llround(-std::log(chance) * static_cast<double>(interval));
 }
 
-void NativeSampler::Take(void* block, size_t size, bool is_mapping, const void* frame) noexcept {
+void NativeSampler::Take(void* block, size_t size, bool is_mapping,
+                         const arch::Frame& frame) noexcept {
   Lane& lane = OwnLane();
   if (!is_on_) lane.left = INT32_MAX;
   if (!is_on_ || lane.is_taken.exchange(true, std::memory_order_acquire)) return;
@@ -82,7 +83,7 @@ void NativeSampler::Take(void* block, size_t size, bool is_mapping, const void* 
 }
 
 void NativeSampler::Record(uintptr_t address, size_t mapped_size, AllocationWeight weight,
-                           const void* frame) {
+                           const arch::Frame& frame) {
   Watch& watch = host_->TheWatch();
   const Walker& walker = host_->Traits().TheWalker();
   SampleRecord sample{
@@ -96,7 +97,7 @@ void NativeSampler::Record(uintptr_t address, size_t mapped_size, AllocationWeig
   if (member != nullptr ? !member->is_chosen : sample.header.tid == 0) return;
 
   ucontext_t context{};
-  arch::SetToCaller(context, frame);
+  arch::SetTo(context, frame);
   const size_t room = watch.depth + 1;
   const auto bytes = std::make_unique_for_overwrite<std::byte[]>(room * sizeof(RawFrame));
   const std::span frames(reinterpret_cast<RawFrame*>(bytes.get()), room);

@@ -35,8 +35,8 @@ class NativeSampler {
       Free(block);
   }
 
-  // After IsDue, with the hook's __builtin_frame_address.
-  void Take(void* block, size_t size, bool is_mapping, const void* frame) noexcept;
+  // After IsDue, with the frame of the hook's caller.
+  void Take(void* block, size_t size, bool is_mapping, const arch::Frame& frame) noexcept;
   void OnUnmap(void* start, size_t size) noexcept;
 
   void Start(SourceHost& host, const Settings& settings);
@@ -62,7 +62,8 @@ class NativeSampler {
   }
   void Free(void* block) noexcept;
   void Draw(Lane& lane, int64_t interval);
-  void Record(uintptr_t address, size_t mapped_size, AllocationWeight weight, const void* frame);
+  void Record(uintptr_t address, size_t mapped_size, AllocationWeight weight,
+              const arch::Frame& frame);
 
   std::array<Lane, size_t{1} << kLaneBits> lanes_;
   NativeBlocks blocks_;

@@ -75,8 +75,7 @@ bool VirtualStack::AskJava(JNIEnv* jni, jthread thread, size_t most) {
 void VirtualStack::Push(std::string holder, const std::string& method, int line) {
   constexpr int kNativeLine = -2;
   const std::hash<std::string> hash;
-  const uintptr_t key =
-      NameFeed::kMadeUp | (hash(holder) * 31 + hash(method) * 17 + line) % NameFeed::kMadeUp;
+  const uintptr_t key = NameFeed::MadeUp(2 * (hash(holder) * 31 + hash(method) * 17 + line));
   frames_.push_back({.bci = line == kNativeLine ? -1 : 0, .method = key});
   had_initializer_ |= method == "<clinit>";
   if (TheNameFeed().Has(key)) return;

@@ -6,9 +6,11 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 
 #include "src/native/elf_file.h"
 #include "src/native/function_name.h"
+#include "src/native/kernel_symbols.h"
 #include "src/native/loaded_image.h"
 #include "src/native/native_unwinder.h"
 #include "src/native/symbol_search.h"
@@ -84,6 +86,9 @@ void ReadAsLoaded(std::span<const char> memory) {
 }  // namespace candor
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, size_t size) {
+  std::istringstream listing({data, size});
+  candor::Require(candor::KernelSymbols(listing).At(0xffffffff81000010).size() <= size,
+                  "a name is in its listing");
   candor::ReadAsFile({data, size});
   const std::span<const char> memory = candor::LoadAsOnlyLibrary({data, size});
   if (!memory.empty()) candor::ReadAsLoaded(memory);

@@ -53,8 +53,12 @@ void OnSignal(const Walkers& walkers, ucontext_t& context) {
   for (uintptr_t& word : garbage) word = Plausible(layout, pc, start);
   for (int round = 0; round < 20; ++round, walks += 3) {
     ucontext_t wrong = context;
-    greg_t* const registers = wrong.uc_mcontext.gregs;
-    for (greg_t& value : std::span(registers, arch::kSavedRegisters))
+#ifdef __aarch64__
+    auto* const registers = &wrong.uc_mcontext.regs[0];
+#else
+    auto* const registers = &wrong.uc_mcontext.gregs[0];
+#endif
+    for (auto& value : std::span(registers, arch::kSavedRegisters))
       value = Plausible(layout, pc, start);
     registers[arch::kSavedSp] = round % 2 == 0 ? forbidden + 4096 : dice();
     frames_from_unmapped += walkers.Tables(wrong, frames).frame_count;

@@ -10,6 +10,7 @@ export const KINDS = [
   { colour: 'jvm', name: 'JVM' },
   { colour: 'class', name: 'Class' },
   { colour: 'marker', name: 'Missing frames' },
+  { colour: 'kernel', name: 'Kernel' },
   { colour: 'waiting', name: 'Waiting' },
   { colour: 'blocked', name: 'Blocked on a monitor' },
   { colour: 'thread', name: 'Thread' },
@@ -24,8 +25,8 @@ export const LABEL_KIND = KINDS.length - 1;
 
 /** The markers that give a thread's state, and stand for nothing that is missing. */
 export const STATE_KINDS = new Map([
-  ['[waiting]', MARKER_KIND + 1],
-  ['[blocked]', MARKER_KIND + 2],
+  ['[waiting]', MARKER_KIND + 2],
+  ['[blocked]', MARKER_KIND + 3],
 ]);
 
 /**
