@@ -39,6 +39,11 @@ struct Call {
   bool is_absolute;
 };
 
+struct StubCode {
+  AddressRange code;
+  size_t frame_size;  // zero if it has no frame, or is many routines
+};
+
 struct CompiledTop {
   Frame caller;
   bool has_frame;

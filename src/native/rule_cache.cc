@@ -49,18 +49,10 @@ RuleCache::Found RuleCache::Search(uint32_t library, uint64_t offset) {
           function->signal_frame != 0};
 }
 
-// SpinPause has no unwind information, but its bytes prove where its return address is.
 RuleCache::Found RuleCache::WithoutRules(uint32_t library, uint64_t offset) {
-  for (const uint64_t instruction : arch::kSpinPauseInstructions) {
-    const uint64_t start = offset - instruction;
-    size_t same = 0;
-    while (same < sizeof arch::kSpinPause &&
-           pages_.Get<uint8_t>(library, start + same) == arch::kSpinPause[same]) {
-      ++same;
-    }
-    if (same == sizeof arch::kSpinPause) return {{library, 1, start}, &Rule::Frameless()};
-  }
-  return {{library, 1, offset}};
+  const auto read = [&](uint64_t at, auto type) { return pages_.Get<decltype(type)>(library, at); };
+  const std::optional<uint64_t> start = arch::StartOfFrameless(offset, read);
+  return {{library, 1, start.value_or(offset)}, start ? &Rule::Frameless() : nullptr};
 }
 
 const RuleCache::Function* RuleCache::Lookup(uint32_t library, uint32_t offset) const {

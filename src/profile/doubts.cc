@@ -109,8 +109,10 @@ std::vector<Warning> Doubts(const EventLedger& entry, double meter_error) {
   constexpr int64_t kFewSamples = 5;
   add_if_over(0, kDroppedSamples, entry.dropped);
   add_if_over(0, kLostSignals, SamplesThatAre(Reason::kLostSignal, entry));
-  add_if_over(std::max(kFewSamples, entry.Taken() / 20), kUnsampledTime,
-              SamplesThatAre(Reason::kUnsampled, entry));
+  // Each thread ends with a rest of its counts, which weighs less than a sample.
+  const int64_t usual_unsampled = info.is_counter ? std::max(entry.Taken() / 4, 10 * kFewSamples)
+                                                  : std::max(kFewSamples, entry.Taken() / 20);
+  add_if_over(usual_unsampled, kUnsampledTime, SamplesThatAre(Reason::kUnsampled, entry));
   if (IsFarFromMeter(entry, meter_error)) {
     const int64_t metered = entry.metered_total.value_or(0);
     doubts.push_back(

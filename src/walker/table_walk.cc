@@ -159,6 +159,12 @@ bool TableWalk::FromCompiled(const Blob& nmethod, Frame top) {
 }
 
 bool TableWalk::FromCompiledCall(const Blob& nmethod, Frame frame) {
+  // Where calls push nothing, `sp` may lie within a native callee's frame, among stale frames. A
+  // native method's wrapper has a frame pointer, which tells where it truly is.
+  if (arch::kBytesPushedByCall == 0 && layout_.nmethod.tier.In(nmethod.address) == 0 &&
+      stack_.Holds(frame.fp)) {
+    frame.sp = std::max(frame.sp, frame.fp + 2 * kWord - nmethod.frame_size);
+  }
   const Site* const site = chain_.SiteAt(frame);
   if (site == nullptr) return false;
   chain_.Add(*site);

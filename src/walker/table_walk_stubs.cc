@@ -35,7 +35,7 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
   };
   const Frame bare_caller = registers_.CallerOfFrameless(stack_, frame);
   // Dispatch stubs push nothing, and are reached by way of others.
-  if (registers_.LooksFrameless(stack_, frame, stub.code) &&
+  if (registers_.LooksFrameless(stack_, frame, {stub.code, stub.frame_size}) &&
       (TryIfCalled(bare_caller, Callee::kStub, stub) ||
        (is_dispatch() && TryCaller(bare_caller, Callee::kJava)))) {
     return true;
@@ -64,8 +64,8 @@ bool TableWalk::FromBodyOfStub(const Blob& stub, Frame frame) {
   // Its frame is mostly unwritten, so nothing in it can be believed. The return address may be that
   // of a call to somewhere else, or an exception's handler.
   if (frame.fp - frame.sp < stub.frame_size &&
-      !registers_.LooksFrameless(stack_, frame, stub.code) && !chain_.InterpretedAt(frame) &&
-      !chain_.IsEntryFrame(frame.fp)) {
+      !registers_.LooksFrameless(stack_, frame, {stub.code, stub.frame_size}) &&
+      !chain_.InterpretedAt(frame) && !chain_.IsEntryFrame(frame.fp)) {
     return TrySlot(arch::ReturnSlotOfFp(frame.fp), 0, Callee::kStub);
   }
   if (stub.frame_size != 0 &&

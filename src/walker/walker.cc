@@ -38,9 +38,11 @@ Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFram
     if (id > 0 && id <= last_coarse_id_)
       in_coarse_code_ns_.store(NowNs(), std::memory_order_relaxed);
   }
-  if (choice_ == Choice::kAsgct) return RunAsgctAlone(jni, context, history, frames);
-  if (choice_ == Choice::kAuto && !history.was_deep && !history.may_be_carrier &&
-      !history.needed_names && history.root.method != 0 &&
+  if (choice_ == Choice::kAsgct &&
+      (arch::kIsAsgctSafeAnywhere || IsInCompiledBody(layout_, jni, context)))
+    return RunAsgctAlone(jni, context, history, frames);
+  if (choice_ == Choice::kAuto && arch::kIsAsgctSafeAnywhere && !history.was_deep &&
+      !history.may_be_carrier && !history.needed_names && history.root.method != 0 &&
       IsInCompiledBody(layout_, jni, context)) {
     const Walk walk = WalkWithAsgct(async_get_call_trace_, jni, context, frames);
     history.was_deep = walk.frame_count >= kDeepStack;

@@ -96,6 +96,15 @@ TEST(Aarch64, ACallsTargetIsFoundIfTheCodeHoldsIt) {
   EXPECT_FALSE(CallBefore(near.At(2)));
 }
 
+TEST(Aarch64, AnEntryOfALinkageTableHasNoFrame) {
+  const std::vector<uint32_t> words = {kNop, 0x90000010, 0xf9400a11, 0x91004210, 0xd61f0220, kNop};
+  const auto read = [&](uint64_t at, uint32_t) {
+    return at / 4 < words.size() ? std::optional(words[at / 4]) : std::nullopt;
+  };
+  for (const uint64_t offset : {4, 8, 12, 16}) EXPECT_EQ(StartOfFrameless(offset, read), 4);
+  for (const uint64_t offset : {0, 20}) EXPECT_EQ(StartOfFrameless(offset, read), std::nullopt);
+}
+
 TEST(Aarch64, APairThatACallerIsAboutToPopIsSeenPastFillers) {
   EXPECT_EQ(BytesAboutToBePopped(Code({kNop, 0xf280001f, 0xf280001f, 0x910043ff}).At(0)), 16);
   EXPECT_EQ(BytesAboutToBePopped(Code({0xa8c133e8}).At(0)), 16);

@@ -80,6 +80,8 @@ void OnSignal(const Walkers& walkers, ucontext_t& context) {
   RawFrames tables(first.data(), by_tables.frame_count);
   while (!tables.empty() && tables.front().kind == RawKind::kStub) tables = tables.subspan(1);
   tables_judge.Add(tables);
+  if (!arch::kIsAsgctSafeAnywhere && !IsInCompiledBody(walkers.layout, walkers.jni, &context))
+    return;
   const Walk by_asgct = walkers.Asgct(context, second);
   if (by_asgct.outcome != Outcome::kWhole || tables.empty()) return;
   const RawFrames asgct(second.data(), by_asgct.frame_count);

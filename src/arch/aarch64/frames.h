@@ -12,6 +12,9 @@ namespace candor::arch {
 
 inline constexpr size_t kLargestRegisterSave = 3072;
 
+// On JDK 27 it has followed a stale frame to a null pointer.
+inline constexpr bool kIsAsgctSafeAnywhere = false;
+
 // The interpreter's anchor is its expression stack, whose unused part lies below.
 inline constexpr size_t kMostBytesUnderAnchor = 1024;
 

@@ -1,15 +1,10 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
 #include "src/arch/frame.h"
 
 namespace candor::arch {
-
-// HotSpot's SpinPause has unwind information here.
-inline constexpr uint8_t kSpinPause[] = {0};
-inline constexpr std::array<uint64_t, 0> kSpinPauseInstructions{};
 
 inline constexpr uintptr_t kInstructionSize = 4;
 
@@ -49,6 +44,18 @@ struct Instruction {
 
   uint32_t bits;
 };
+
+// An entry of a procedure linkage table: adrp x16; ldr x17, [x16]; add x16, x16; br x17.
+template <typename Read>
+std::optional<uint64_t> StartOfFrameless(uint64_t offset, Read read) {
+  const auto at = [&](uint64_t place) { return Instruction{read(place, uint32_t{}).value_or(0)}; };
+  for (uint64_t start = offset; offset - start < 4 * kInstructionSize; start -= kInstructionSize) {
+    if (at(start).Is(0x9f00001f, 0x90000010) &&
+        at(start + kInstructionSize).Is(0xffc003ff, 0xf9400211))
+      return start;
+  }
+  return std::nullopt;
+}
 
 // The functions below read code within 64 bytes before `pc`, which must be in a blob, and after it
 // up to the next jump.

@@ -50,9 +50,13 @@ class Registers {
   uintptr_t Bytecode() const { return Get(22); }
 
   // Code that has made a frame has the link register in its record, or has since called something.
-  bool LooksFrameless(const Stack& stack, Frame frame, AddressRange code) const {
-    return frame.pc == values_.pc && !code.Contains(Link()) &&
-           (frame.fp < frame.sp || ReturnAddressAt(stack, ReturnSlotOfFp(frame.fp)) != Link());
+  // The stubs for exceptions replace it there, but a single routine shows its prologue.
+  bool LooksFrameless(const Stack& stack, Frame frame, StubCode stub) const {
+    if (frame.pc != values_.pc || stub.code.Contains(Link())) return false;
+    if (stub.frame_size != 0) {
+      return !FrameAfter({stub.code.begin, frame.pc}, 2 * kWord).has_record || IsReturn(frame.pc);
+    }
+    return frame.fp < frame.sp || ReturnAddressAt(stack, ReturnSlotOfFp(frame.fp)) != Link();
   }
 
   // Only the interrupted code can do without a record.

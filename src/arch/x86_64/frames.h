@@ -9,6 +9,9 @@ namespace candor::arch {
 // Enough for every vector register, saved around a collector's barrier.
 inline constexpr size_t kLargestRegisterSave = 3072;
 
+// Whether AsyncGetCallTrace survives wherever a signal lands.
+inline constexpr bool kIsAsgctSafeAnywhere = true;
+
 // What generated code may push between setting an anchor and calling the JVM.
 inline constexpr size_t kMostBytesUnderAnchor = 64;
 

@@ -7,9 +7,21 @@
 
 namespace candor::arch {
 
+// Where native code starts that has no unwind information, if its bytes prove that it has no frame.
+// `read(offset, T{})` gives a T of the library, or nothing.
+//
 // HotSpot's SpinPause, where idle GC threads spend their time: pause; mov $1, %rax; ret.
-inline constexpr uint8_t kSpinPause[] = {0xf3, 0x90, 0x48, 0xc7, 0xc0, 1, 0, 0, 0, 0xc3};
-inline constexpr uint64_t kSpinPauseInstructions[] = {0, 2, 9};
+template <typename Read>
+std::optional<uint64_t> StartOfFrameless(uint64_t offset, Read read) {
+  constexpr uint8_t kSpinPause[] = {0xf3, 0x90, 0x48, 0xc7, 0xc0, 1, 0, 0, 0, 0xc3};
+  for (const uint64_t instruction : {0, 2, 9}) {
+    const uint64_t start = offset - instruction;
+    size_t same = 0;
+    while (same < sizeof kSpinPause && read(start + same, uint8_t{}) == kSpinPause[same]) ++same;
+    if (same == sizeof kSpinPause) return start;
+  }
+  return std::nullopt;
+}
 
 // The functions below read code within 16 bytes of `pc`, which must be in a blob.
 

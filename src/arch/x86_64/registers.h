@@ -47,9 +47,9 @@ class Registers {
   // Where the interpreter is in its method.
   uintptr_t Bytecode() const { return Get(REG_R13); }
 
-  // Whether the generated `code` seems to have made no frame. It calls with the stack aligned to 16
+  // Whether generated code seems to have made no frame. It calls with the stack aligned to 16
   // bytes, and the call pushes eight.
-  bool LooksFrameless(const Stack& /*stack*/, Frame frame, AddressRange /*code*/) const {
+  bool LooksFrameless(const Stack& /*stack*/, Frame frame, StubCode /*stub*/) const {
     return frame.sp % 16 != 0;
   }
 
