@@ -50,6 +50,8 @@ class Screen {
     char key = 0;
     if (poll(&keys, 1, static_cast<int>(time.count())) == 1 && read(STDIN_FILENO, &key, 1) != 1)
       return 'q';
+    // The rest of a function key's sequence would read as other keys.
+    if (key == '\x1b') tcflush(STDIN_FILENO, TCIFLUSH);
     return key;
   }
 

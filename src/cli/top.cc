@@ -96,7 +96,7 @@ class TopSource {
     for (size_t step = 1; step <= kEvents.size(); ++step) {
       const EventInfo& info =
           kEvents[(static_cast<size_t>(events_.back()) + step) % kEvents.size()];
-      if (!info.has_calls && TryToRecord(info)) return;
+      if (!info.has_calls && !info.is_counter && TryToRecord(info)) return;
     }
   }
 
@@ -123,7 +123,7 @@ class TopSource {
 // False if the recording ended first.
 bool Watch(const std::string& name, TopSource& source, TopView view, Clock::time_point end) {
   constexpr const char* kKeys =
-      "\nq quit, t self or total, e next event, h threads, 1-9 that row's callers, 0 back";
+      "\nq quit, t self or total, e next event, h threads, 1-9 that method's callers, 0 back";
   const Screen screen;
   screen.Show("recording " + name + "\n");
   while (Clock::now() < end) {

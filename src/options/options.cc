@@ -108,6 +108,11 @@ void SettleInterval(OptionDraft& draft) {
   if (const auto given = draft.given.find("interval"); given != draft.given.end()) {
     for (const EventInfo* const info : open) {
       if (info->unit == Unit::kTime || options.HasKind(EventKind::kPeriodic)) continue;
+      if (info->is_counter) {
+        return Blaming("interval", given->second, [&] {
+          options.SetInterval(info->event, ParseIntervalOf(*info, given->second));
+        });
+      }
       if (const auto amount = AsAmount(*info, given->second))
         return options.SetInterval(info->event, *amount);
     }

@@ -23,6 +23,8 @@ constexpr std::array kNeedsOfRecording = std::to_array<Need>({
      "is for the 'cpu' event"},
     {"engine kernel", [](const OptionDraft& d) { return d.options.Has(Event::kCpu); },
      "is for the 'cpu' event"},
+    {"kernel", [](const OptionDraft& d) { return d.options.engine != Engine::kTimer; },
+     "needs perf events, and timers were asked for"},
     {"walker", [](const OptionDraft& d) { return d.options.HasKind(EventKind::kPeriodic); },
      "is for the 'cpu' and 'wall' events"},
     {"idle", [](const OptionDraft& d) { return d.options.Has(Event::kWall); },

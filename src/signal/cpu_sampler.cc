@@ -305,8 +305,8 @@ void CpuSampler::Arm(Thread& thread, bool blocks_signal) {
   engines_.Arm(slot, {handler_.Number(), handler_.Cookie(), blocks_signal,
                       watcher_.IsRunning() && slot.will_be_removed, draw,
                       run_->settings.with_kernel_frames});
-  if (run_->settings.with_kernel_frames && slot.timer != TimerKind::kNone &&
-      slot.kernel_stacks == nullptr) {
+  if (run_->settings.with_kernel_frames && run_->settings.engine != EngineChoice::kTimer &&
+      slot.timer != TimerKind::kNone && slot.kernel_stacks == nullptr) {
     QueueWarning({"no_kernel_frames",
                   slot.timer == TimerKind::kPerf
                       ? "some threads show no kernel frames, as no more memory may be locked; "

@@ -118,43 +118,49 @@ void SignalHandler::OnSignal(int number, siginfo_t* info, void* context) {
     self.Forward(number, info, context);
   } else if (slot != nullptr) {
     slot->in_handler = true;
-    slot->blocked_since_ns = 0;
-    if (slot->request != nullptr) self.Answer(*slot, context);
-    SampleHeader sample{.time_ns = now_ns, .tid = tid};
-    int64_t done_ns = now_ns;
-    // Returns its cost, as a Budget counts it.
-    const auto take = [&](const Outlet& outlet, bool is_late, Ring::Bytes kernel_stack = {}) {
-      const int frames = self.TakeSample(outlet, *slot, sample, context, is_late, kernel_stack);
-      const int64_t start_ns = std::exchange(done_ns, NowNs());
-      return Budget::CostOf(done_ns - start_ns, frames);
-    };
-    int64_t cost_ns = 0;
-    const bool rests = now_ns < slot->rests_until_ns;
-    KernelStack kernel;
-    if (const size_t counter = CounterThatSent(*info, *slot); counter < kMostCounters) {
-      if (!rests) self.TakeCount(*slot, counter, sample, context);
-    } else {
-      if (auto* const buffer = slot->kernel_stacks.load();
-          buffer != nullptr && info->si_code == POLL_IN)
-        kernel.TakeFrom(*buffer, now_ns);
-      sample.weight = self.KeepToBudget(*slot, self.Pace(*slot, *info, context, now_ns), rests);
-    }
-    if (sample.weight > 0 && slot->is_chosen) {
-      cost_ns = take(self.cpu_, info->si_code == SI_QUEUE && !self.RunsJava(*slot),
-                     std::as_bytes(kernel.Addresses()));
-      slot->budget.Spend(cost_ns);
-    }
-    // At any signal of ours, since one that is pending absorbs the next.
-    sample.weight = rests || slot->wall_ns == 0 ? 0 : slot->wall_ns.exchange(0);
-    const int64_t wall_cost_ns = sample.weight > 0 ? take(self.wall_, false) : 0;
-    if (wall_cost_ns > 0) self.wall_cost_ns_ += wall_cost_ns;
-    const int64_t took_ns = (done_ns == now_ns ? NowNs() : done_ns) - now_ns;
-    if (!rests && took_ns - cost_ns - wall_cost_ns > kLongestWithoutRestNs)
-      slot->rests_until_ns = now_ns + took_ns + std::min(took_ns, kLongestHandlerNs);
+    self.Respond(*slot, *info, context, {.time_ns = now_ns, .tid = tid});
     slot->in_handler.store(false, std::memory_order_release);
-    self.time_spent_ns_ += std::min(took_ns, cost_ns + kLongestHandlerNs);
   }
   errno = saved_errno;
+}
+
+void SignalHandler::Respond(ThreadSlot& slot, const siginfo_t& info, void* context,
+                            SampleHeader sample) {
+  slot.blocked_since_ns = 0;
+  if (slot.request != nullptr) Answer(slot, context);
+  const int64_t now_ns = sample.time_ns;
+  int64_t done_ns = now_ns;
+  // Returns its cost, as a Budget counts it.
+  const auto take = [&](const Outlet& outlet, bool is_late, Ring::Bytes kernel_stack = {}) {
+    const int frames = TakeSample(outlet, slot, sample, context, is_late, kernel_stack);
+    const int64_t start_ns = std::exchange(done_ns, NowNs());
+    return Budget::CostOf(done_ns - start_ns, frames);
+  };
+  int64_t cost_ns = 0;
+  const bool rests = now_ns < slot.rests_until_ns;
+  KernelStack kernel;
+  perf_event_mmap_page* const kernel_stacks = slot.kernel_stacks;
+  if (kernel_stacks != nullptr) kernel.TakeFrom(*kernel_stacks, now_ns);
+  if (const size_t counter = CounterThatSent(info, slot); counter == kMostCounters) {
+    sample.weight = KeepToBudget(slot, Pace(slot, info, context, now_ns), rests);
+  } else if (!rests) {
+    TakeCount(slot, counter, sample, context);
+  }
+  if (sample.weight > 0 && slot.is_chosen) {
+    cost_ns =
+        take(cpu_, info.si_code == SI_QUEUE && !RunsJava(slot), std::as_bytes(kernel.Addresses()));
+    slot.budget.Spend(cost_ns);
+  }
+  // At any signal of ours, since one that is pending absorbs the next.
+  sample.weight = rests || slot.wall_ns == 0 ? 0 : slot.wall_ns.exchange(0);
+  const int64_t wall_cost_ns = sample.weight > 0 ? take(wall_, false) : 0;
+  if (wall_cost_ns > 0) wall_cost_ns_ += wall_cost_ns;
+  // Our own system calls are not the program's.
+  if (kernel_stacks != nullptr) kernel.TakeFrom(*kernel_stacks, now_ns);
+  const int64_t took_ns = (done_ns == now_ns ? NowNs() : done_ns) - now_ns;
+  if (!rests && took_ns - cost_ns - wall_cost_ns > kLongestWithoutRestNs)
+    slot.rests_until_ns = now_ns + took_ns + std::min(took_ns, kLongestHandlerNs);
+  time_spent_ns_ += std::min(took_ns, cost_ns + kLongestHandlerNs);
 }
 
 bool SignalHandler::IsOurs(const siginfo_t& info, const ThreadSlot* slot) const {

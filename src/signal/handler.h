@@ -64,6 +64,7 @@ class SignalHandler {
 
  private:
   static void OnSignal(int number, siginfo_t* info, void* context);
+  void Respond(ThreadSlot& slot, const siginfo_t& info, void* context, SampleHeader sample);
   bool IsOurs(const siginfo_t& info, const ThreadSlot* slot) const;
   void Forward(int number, siginfo_t* info, void* context) const;
   int64_t Pace(ThreadSlot& slot, const siginfo_t& info, const void* context, int64_t now_ns);

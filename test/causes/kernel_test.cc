@@ -35,6 +35,15 @@ TEST_P(InTheKernel, ItsFramesStandOnTheCallThatEnteredIt) {
   EXPECT_LT(spinning, 0.1 * stacks.Holding("Meter.spin_"));
 }
 
+TEST(Counters, LeaveNoKernelFramesUnderOtherCalls) {
+  if (!PerfEventsAllowed()) GTEST_SKIP() << "needs perf events";
+  Java java(kUsualJdk, {"Kernel", "page-faults"},
+            {.agent = "kernel,interval=200us,page-faults=10"});
+  const Stacks stacks = java.Finish().Profile();
+  EXPECT_GT(stacks.Under("handle_mm_fault"), 0);
+  EXPECT_LE(stacks.Under("perf_read"), 0.01 * stacks.Under("Kernel.touch"));
+}
+
 TEST(Counters, AreRefusedByNameWhileTheRestGoesOn) {
   Java java(kUsualJdk, {"Puppet", "first 100"},
             {.agent = "event=cpu+cache-misses,kernel",

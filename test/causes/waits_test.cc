@@ -151,8 +151,10 @@ TEST_P(PlatformThreads, LockHasWaitsThatBeganBeforeTheRecordingOrDoNotEnd) {
 TEST(WallReport, SplitsPoolsSaysWhichIsBusyAndLeavesOutIdleServiceThreads) {
   Java java(kUsualJdk, {"Queues", "pools", "platform"}, {.agent = "event=wall,file=app.txt"});
   const std::string report = ReadFile(java.Finish().folder / "app.txt");
-  EXPECT_THAT(report,
-              ContainsRegex("0% +0% +(9[0-9]|100)% +0% +0%  pool-1-thread-\\* \\(3 threads\\)"));
+  // What they do not wait, they run between two naps.
+  EXPECT_THAT(
+      report,
+      ContainsRegex(" ([0-9]|10)% +0% +(9[0-9]|100)% +0% +0%  pool-1-thread-\\* \\(3 threads\\)"));
   EXPECT_THAT(report, ContainsRegex("(9[0-9]|100)%  pool-2-thread-\\* \\(2 threads\\)"));
   EXPECT_THAT(report, HasSubstr("All 3 workers of pool-1-thread-* were busy for at least 100%"));
   EXPECT_THAT(

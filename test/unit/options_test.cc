@@ -101,6 +101,7 @@ TEST(Options, NameWhatIsWrong) {
       {"port=65536", "from 0 to 65535"},
       {"threads=maybe", "give y or n"},
       {"file=", "needs a value"},
+      {"event=page-faults,interval=1", "10"},
       {"event=tracepoints", "give cpu, alloc"},
       {"event=cpu+wal", "'event=cpu+wal': give cpu, alloc, wall"},
       {"lock=5", "with its unit"},
