@@ -96,8 +96,9 @@ void ClockAudit::WriteOff(ThreadSlot& slot, int64_t weight_ns, Outcome reason) {
   slot.written_off_ns += weight_ns;
   if (!slot.is_chosen) return;
   constexpr int64_t kMostSamples = 1000;
-  for (int64_t left = std::clamp<int64_t>(weight_ns / interval_ns_, 1, kMostSamples); left > 0;
-       --left) {
+  // A timer would have given one for each tick at most.
+  const int64_t each_ns = slot.perf_fd < 0 ? std::max(interval_ns_, tick_ns_) : interval_ns_;
+  for (int64_t left = std::clamp<int64_t>(weight_ns / each_ns, 1, kMostSamples); left > 0; --left) {
     const int64_t part_ns = weight_ns / left;
     weight_ns -= part_ns;
     WriteWithoutStack(cpu_,
