@@ -38,8 +38,12 @@ Walk Walker::Run(JNIEnv* jni, void* context, History& history, std::span<RawFram
     if (id > 0 && id <= last_coarse_id_)
       in_coarse_code_ns_.store(NowNs(), std::memory_order_relaxed);
   }
-  if (choice_ == Choice::kAsgct &&
-      (arch::kIsAsgctSafeAnywhere || IsInCompiledBody(layout_, jni, context)))
+  const auto is_asgct_safe = [&] {
+    const bool has_virtual_threads = layout_.thaw_return != 0;
+    return arch::kIsAsgctSafeAnywhere ||
+           (!has_virtual_threads && IsInCompiledBody(layout_, jni, context));
+  };
+  if (choice_ == Choice::kAsgct && is_asgct_safe())
     return RunAsgctAlone(jni, context, history, frames);
   if (choice_ == Choice::kAuto && arch::kIsAsgctSafeAnywhere && !history.was_deep &&
       !history.may_be_carrier && !history.needed_names && history.root.method != 0 &&

@@ -17,6 +17,15 @@ std::vector<bool> CandorsThreads(const Profile& profile) {
   return is_ours;
 }
 
+std::vector<double> WorkingTimes(const Profile& profile, const std::vector<Activity>& activities) {
+  std::vector<double> by_thread(profile.threads.size());
+  for (const Sample& sample : profile.samples) {
+    if (sample.event == Event::kWall && activities[sample.stack] != Activity::kIdle)
+      by_thread[sample.thread] += static_cast<double>(sample.weight);
+  }
+  return by_thread;
+}
+
 // Adds up a Load, which needs more to find its heaviest stack.
 struct LoadSum {
   void Add(const Sample& sample, const Tally& tally) {
@@ -55,6 +64,7 @@ Case::Case(const Profile& whole, const std::vector<std::string>& app_prefixes)
       seconds(static_cast<double>(whole.ledger.duration_ns) / 1e9),
       activities(ActivityOfStacks(whole)),
       is_ours_(CandorsThreads(whole)),
+      working_ns_(WorkingTimes(whole, activities)),
       cpu(SpreadOf(Event::kCpu)) {}
 
 bool Case::Has(Event event) const {
@@ -109,11 +119,7 @@ std::vector<bool> Case::StacksWith(Names patterns) const {
 double Case::WorkingNs(const std::set<uint32_t>& threads) const {
   if (!Has(Event::kWall)) return static_cast<double>(threads.size()) * seconds * 1e9;
   double time_ns = 0;
-  for (const Sample& sample : profile.samples) {
-    if (sample.event == Event::kWall && activities[sample.stack] != Activity::kIdle &&
-        threads.contains(sample.thread))
-      time_ns += static_cast<double>(sample.weight);
-  }
+  for (const uint32_t thread : threads) time_ns += working_ns_[thread];
   return time_ns;
 }
 

@@ -80,7 +80,9 @@ class Case {
   const std::vector<Activity> activities;  // by stack
 
  private:
-  std::vector<bool> is_ours_;  // by thread
+  // By thread.
+  std::vector<bool> is_ours_;
+  std::vector<double> working_ns_;
 
  public:
   const Spread cpu;

@@ -40,7 +40,6 @@ struct Instruction {
   bool StoresRecord() const { return Is(0xffc07fff, 0xa9007bfd); }
   bool LoadsRecord() const { return Is(0xffc07fff, 0xa9407bfd); }
   bool PopsPair() const { return Is(0xffff83e0, 0xa8c103e0); }
-  bool SetsSpFromFp() const { return bits == 0x910003bf; }
 
   uint32_t bits;
 };

@@ -62,6 +62,13 @@ std::vector<Warning> CpuSource::Caveats(const SamplingOptions& options, bool is_
                          "the table walker is off in this JVM (" + jvm.WhyNoTables() +
                              "), so more stacks are incomplete, and some may end early unmarked");
   }
+  if (!arch::kIsAsgctSafeAnywhere && jvm.Jdk() >= 21 && jvm.WhyNoTables().empty() &&
+      options.walker == WalkerChoice::kAsgct) {
+    caveats.emplace_back(
+        "unheeded_option",
+        "option 'walker' has no effect, as AsyncGetCallTrace can crash this JDK on this processor",
+        "walker");
+  }
   // Otherwise the table walker takes over what AsyncGetCallTrace gives up.
   const bool is_asgct_alone = !jvm.WhyNoTables().empty() || options.walker == WalkerChoice::kAsgct;
   const std::optional<VmFlag> limit = FindVmFlag(jvm.Tables(), "MaxJavaStackTraceDepth");
