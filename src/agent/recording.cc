@@ -125,7 +125,9 @@ void Recording::Tick(Clock::time_point now) {
     *period_at_ += period * ((now - *period_at_) / period + 1);
     SavePeriod();
   }
-  if (checkpoint_at_ && now >= *checkpoint_at_) SaveCheckpoint(now);
+  // After a slow save, clients and the JVM's exit come first.
+  const bool was_slow = Clock::now() - now > std::chrono::seconds(1);
+  if (checkpoint_at_ && now >= *checkpoint_at_ && !was_slow) SaveCheckpoint(now);
 }
 
 void Recording::SavePeriod() {

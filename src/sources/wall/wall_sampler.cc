@@ -19,6 +19,24 @@ constexpr size_t kIdleLooksPerTick = 128;
 constexpr size_t kMostTicksPerLook = 16;
 constexpr int kLooksToChangePace = 8;
 
+// Tells whether a ring still holds what it held half a second ago.
+class Backlog {
+ public:
+  bool IsLong(const Ring& ring, int64_t now_ns) {
+    constexpr int64_t kLongNs = 500'000'000;
+    const uint64_t head = ring.Head();
+    if (head >= marked_head_ + ring.Used()) {
+      marked_head_ = head;
+      marked_ns_ = now_ns;
+    }
+    return now_ns - marked_ns_ > kLongNs;
+  }
+
+ private:
+  uint64_t marked_head_ = 0;
+  int64_t marked_ns_ = NowNs();
+};
+
 }  // namespace
 
 void WallSampler::Start(int64_t interval_ns, int depth) {
@@ -71,8 +89,13 @@ void WallSampler::Run(int64_t interval_ns) {
   Budget budget;
   const int64_t earlier_cpu_ns = cpu_time_ns_;
   std::unique_lock lock(mutex_);
-  while (!stopping_.wait_for(lock, std::chrono::nanoseconds(periods.Next() * budget.Stretch()),
-                             [&] { return !is_started_; })) {
+  Backlog backlog;
+  // While the processor is behind, fewer and heavier samples are better than dropped ones.
+  const auto next_period = [&] {
+    const int64_t slower = backlog.IsLong(ring_, NowNs()) ? kUsualIntervalNs / interval_ns : 1;
+    return std::chrono::nanoseconds(periods.Next() * std::max<int64_t>(budget.Stretch(), slower));
+  };
+  while (!stopping_.wait_for(lock, next_period(), [&] { return !is_started_; })) {
     const int64_t last_tick_ns = std::exchange(tick_ns_, NowNs());
     ++ticks_;
     for (auto next = threads_.begin(); next != threads_.end();) {
