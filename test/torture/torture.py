@@ -17,7 +17,7 @@ from trial import Fault, Tools, Trial
 COLLECTORS = ("Serial", "Parallel", "ConcMarkSweep", "G1", "Shenandoah", "Z", "GenerationalZ")
 CYCLES_A_MINUTE = 100
 MOST_CYCLES = 1000
-EMULATION_SLOWS_BY = 10
+SLOWDOWN = 10  # under qemu or the sanitizers, where the first run would otherwise take all the time
 
 
 def collectors_of(home: Path, environment: dict[str, str]) -> list[str]:
@@ -58,8 +58,8 @@ def main() -> int:
         run = plan.choose(arguments.seed, totals["runs"] if arguments.run is None else arguments.run, collectors)
         # One JVM takes a long series of cycles.
         least_cycles = min(CYCLES_A_MINUTE * arguments.minutes, MOST_CYCLES) if run.number == 0 else 0
-        if arguments.emulate:
-            least_cycles //= EMULATION_SLOWS_BY
+        if arguments.emulate or arguments.sanitize:
+            least_cycles //= SLOWDOWN
         if least_cycles:
             run = replace(run, control="cycles")
         if arguments.sanitize:
