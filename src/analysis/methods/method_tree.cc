@@ -8,6 +8,27 @@
 #include "src/profile/markers.h"
 
 namespace candor {
+namespace {
+
+// The stacks and frames that one event's samples pass through, which are often few of a profile's.
+struct Reach {
+  Reach(const Profile& profile, Event event)
+      : stacks(profile.stacks.Size()), frames(profile.frames.size()) {
+    for (const Sample& sample : profile.samples) {
+      if (sample.event != event) continue;
+      for (StackId stack = sample.stack; stack != StackTree::kEmpty && !stacks[stack];
+           stack = profile.stacks.Caller(stack)) {
+        stacks[stack] = true;
+        frames[profile.stacks.Leaf(stack)] = true;
+      }
+    }
+  }
+
+  std::vector<bool> stacks;
+  std::vector<bool> frames;
+};
+
+}  // namespace
 
 // What one frame means for the stacks that pass through it.
 struct MethodTree::Step {
@@ -95,15 +116,17 @@ StackId MethodTree::Settle(const Place& place, const Thread& thread, bool has_ja
 }
 
 std::vector<StackId> MethodTree::Charge(const Profile& profile, Event event) {
+  const Reach reach(profile, event);
   std::vector<Step> steps;
   steps.reserve(profile.frames.size());
   bool has_java = false;
   for (const Frame& frame : profile.frames) {
-    steps.push_back(StepOf(profile, frame));
+    steps.push_back(reach.frames[steps.size()] ? StepOf(profile, frame) : Step{});
     has_java = has_java || IsJavaMethod(profile.functions[frame.function].name, frame.kind);
   }
   std::vector<Place> places(profile.stacks.Size());
   for (StackId stack = 1; stack < places.size(); ++stack) {
+    if (!reach.stacks[stack]) continue;
     places[stack] = Follow(places[profile.stacks.Caller(stack)], steps[profile.stacks.Leaf(stack)]);
   }
   if (charging_.finds_own_code) {
