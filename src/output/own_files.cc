@@ -50,7 +50,9 @@ bool BeginsAsProfile(std::string_view head) {
          (holds("Candor profile, format ") && holds("candor.ledger")) ||
          (head.starts_with("<!doctype html>") && holds("\"generator\" content=\"Candor\"")) ||
          (head.starts_with('\n') && holds("telemetry.sdk.name") && holds("candor")) ||
-         std::ranges::any_of(kEvents, is_title) || BeginsAsStacks(head);
+         (head.starts_with('{') && holds(R"("generator":"Candor")")) ||
+         head.starts_with("Calls: ") || std::ranges::any_of(kEvents, is_title) ||
+         BeginsAsStacks(head);
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ genrule(
     cmd = """
         classes=$$(mktemp -d)
         $(location @jdk//:javac) --release 8 -encoding UTF-8 -Xlint:all -Werror -d $$classes $(SRCS)
-        printf 'Premain-Class: Redefined\\nCan-Redefine-Classes: true\\n' >$$classes/manifest
+        printf 'Premain-Class: Redefined\\nCan-Redefine-Classes: true\\nCan-Retransform-Classes: true\\n' >$$classes/manifest
         $(location @jdk//:jar) cfm $@ $$classes/manifest -C $$classes .
         rm -r $$classes
     """,

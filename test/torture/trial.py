@@ -104,7 +104,9 @@ class Trial:
         request = "\0".join(["1", "load", str(self.tools.agent), "true", options, ""])
         reply = self.exchange(socket.AF_UNIX, f"/tmp/.java_pid{self.jvm.pid}", request)
         if not re.fullmatch(rb"0\s+(return code: )?0\s*", reply):
-            raise Fault(f"an attach got {reply!r}")
+            with suppress(subprocess.TimeoutExpired):
+                self.jvm.wait(1)
+            raise Fault(f"an attach got {reply!r}; the JVM's exit code is {self.jvm.poll()}")
 
     def controller(self) -> tuple[str, int]:
         return "127.0.0.1", int(re.findall(r"listens on .* port (\d+)", self.text("err"))[0])

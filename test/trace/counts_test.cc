@@ -140,6 +140,22 @@ TEST(Traces, WorkBesideAnAgentThatRedefinesAndBesideJfr) {
   EXPECT_GT(CallsIn(java.Finish().folder / "a.jfr").by_method.size(), 1);
 }
 
+// On JDK 8 to 17, any agent's retransformation undoes a redefinition.
+class TracingBesideRival : public OnEachJdk {};
+RUN_ON_JDKS_FROM(TracingBesideRival, 21);
+
+TEST_P(TracingBesideRival, NeitherUndoesNorSpoilsItsRedefinitions) {
+  Java java(GetParam(), {"Rival"},
+            {.agent = "start=0,port=0",
+             .flags = {"-javaagent:" + Runfile("test/programs/programs.jar")}});
+  for (int round = 0; round < 100; ++round) {
+    ASSERT_EQ(java.Ask("start event=trace,trace=Rival$Victim.*,oneoff,file=a.txt"), "")
+        << java.process.Err();
+    ASSERT_EQ(java.Ask("stop"), "") << java.process.Err();
+  }
+  java.Finish();
+}
+
 TEST(CpuTimes, GivesHprofsTableOfEveryMethodOutsideTheJdk) {
   Java java(kUsualJdk, {"Traced", "ends 5", "lengths"}, {.agent = "cpu=times,file=a.txt"});
   const std::string text = ReadFile(java.Finish().folder / "a.txt");

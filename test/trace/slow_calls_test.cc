@@ -6,6 +6,14 @@
 namespace candor {
 namespace {
 
+TEST(SlowCalls, ReplaceTheirOwnFilesForAClient) {
+  Java java(kUsualJdk, {"Traced"}, {.agent = "event=trace,trace=Traced$Ways.*,file=a.jfr,port=0"});
+  java.Do("ends 1");
+  for (const char* file : {"b.txt", "b.txt", "b.trace.json", "b.trace.json"})
+    EXPECT_EQ(java.Ask(std::string("dump file=") + file), "");
+  java.Finish();
+}
+
 using testing::HasSubstr;
 
 double ShareOfSocket(const std::string& collapsed) {

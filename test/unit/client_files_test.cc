@@ -48,7 +48,8 @@ TEST_F(ClientFiles, DoReplaceProfilesOfEveryFormat) {
   Do({"start"});
   for (int round = 0; round < 2; ++round) {
     Do({"dump file=b.collapsed,ledger=l.json", "dump file=b.pb.gz", "dump file=b.jfr",
-        "dump file=b.html", "dump file=b.txt", "dump file=b.hpl"});
+        "dump file=b.html", "dump file=b.txt", "dump file=b.hpl", "dump file=b.otlp",
+        "dump file=b.tree", "dump file=b.tree.html"});
   }
 }
 

@@ -43,7 +43,8 @@ void WriteUntraced(const Calls& calls, const Page& page) {
 
 void WriteCalls(const EventLedger& entry, const ReportOptions& options, const Page& page) {
   if (!entry.calls) {
-    page.Paragraph("Only a whole recording or period has the table of all calls.", Ink::kFaint);
+    page.Paragraph("Calls: only a whole recording or period has the table of all calls.",
+                   Ink::kFaint);
     return page.Line("");
   }
   const Calls& calls = *entry.calls;

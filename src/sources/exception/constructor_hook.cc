@@ -1,22 +1,26 @@
 #include "src/sources/exception/constructor_hook.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 
 #include "src/classfile/bytes.h"
 #include "src/classfile/throwable.h"
 #include "src/jvm/native_hook.h"
+#include "src/jvm/retransform.h"
 
 namespace candor {
 namespace {
 
 constexpr std::string_view kRewriting = "let Throwable be rewritten";
 
+std::atomic<bool> is_throwable_wanted{false};
 std::atomic<bool> has_rewritten_throwable{false};
 
-void OnThrowableLoad(jvmtiEnv* jvmti, JNIEnv*, jclass, jobject loader, const char* name, jobject,
-                     jint size, const unsigned char* file, jint* new_size,
-                     unsigned char** new_file) try {
+void OnThrowableLoad(jvmtiEnv* jvmti, JNIEnv* jni, jclass redefined, jobject loader,
+                     const char* name, jobject, jint size, const unsigned char* file,
+                     jint* new_size, unsigned char** new_file) try {
+  if (SpoilIfOvertaken(jvmti, jni, redefined, new_size, new_file) || !is_throwable_wanted) return;
   if (loader != nullptr || name == nullptr || name != std::string_view("java/lang/Throwable"))
     return;
   const std::string rewritten =
@@ -56,19 +60,19 @@ void ConstructorHook::Install(JNIEnv* jni) {
   jvmtiEventCallbacks callbacks{};
   callbacks.ClassFileLoadHook = OnThrowableLoad;
   Check(jvmti->SetEventCallbacks(&callbacks, sizeof(callbacks)), kRewriting);
+  is_throwable_wanted = true;
   SetEvent(jvmti.get(), JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, true);
-  jclass type = throwable_.Type();
-  Check(jvmti->RetransformClasses(1, &type), kRewriting);
+  Check(Retransform(jvmti.get(), jni, std::array{throwable_.Type()}), kRewriting);
   Check(has_rewritten_throwable ? JVMTI_ERROR_NONE : JVMTI_ERROR_INVALID_CLASS_FORMAT, kRewriting);
   jvmti_ = std::move(jvmti);
 }
 
-void ConstructorHook::Remove(bool restores) {
+void ConstructorHook::Remove(JNIEnv* jni, bool restores) {
   if (!jvmti_) return;
   jvmtiEnv* const jvmti = jvmti_->get();
+  is_throwable_wanted = false;
+  if (restores) Retransform(jvmti, jni, std::array{throwable_.Type()});
   jvmti->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr);
-  jclass type = throwable_.Type();
-  if (restores) jvmti->RetransformClasses(1, &type);
   jvmti_.reset();
 }
 

@@ -20,7 +20,7 @@ class ConstructorHook {
   ConstructorHook(JNIEnv* jni, const JvmTraits& jvm, Function function);
 
   void Install(JNIEnv* jni);
-  void Remove(bool restores);
+  void Remove(JNIEnv* jni, bool restores);
 
   void StoreCause(JNIEnv* jni, jthrowable made, jthrowable cause) const {
     jni->SetObjectField(made, cause_, cause);

@@ -44,7 +44,7 @@ class ExceptionSource : public EventSource {
 
   void Stop(JNIEnv* jni, bool) override {
     is_on_ = false;
-    if (constructors_) constructors_->Remove(!Host().IsJvmEnding());
+    if (constructors_) constructors_->Remove(jni, !Host().IsJvmEnding());
     if (stack_traces_) stack_traces_->Remove(jni);
   }
 

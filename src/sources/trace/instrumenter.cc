@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "src/base/scope_guard.h"
 #include "src/classfile/bytes.h"
 #include "src/jvm/names.h"
+#include "src/jvm/retransform.h"
 #include "src/options/text.h"
 #include "src/sources/trace/untraceable.h"
 
@@ -109,7 +111,9 @@ void Instrumenter::Stop(JNIEnv* jni, bool restores) {
     if (!std::exchange(is_on_, false)) return;
     rewritten.swap(rewritten_classes_);
   }
-  jvmti_->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr);
+  const ScopeGuard unhook([&] {
+    jvmti_->SetEventNotificationMode(JVMTI_DISABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr);
+  });
   if (!restores || rewritten.empty()) return;
   const LoadedClasses loaded(jvmti_, jni);
   std::vector<jclass> classes;
@@ -123,9 +127,7 @@ void Instrumenter::Stop(JNIEnv* jni, bool restores) {
 void Instrumenter::Replace(JNIEnv* jni, const std::vector<jclass>& classes,
                            const LoadedClasses& loaded) {
   if (classes.empty()) return;
-  const jvmtiError error =
-      jvmti_->RetransformClasses(static_cast<jint>(classes.size()), classes.data());
-  if (jni->ExceptionCheck() == JNI_TRUE) jni->ExceptionClear();
+  const jvmtiError error = Retransform(jvmti_, jni, classes);
   if (error == JVMTI_ERROR_NONE || error == JVMTI_ERROR_WRONG_PHASE) return;
   if (classes.size() > 1) {
     const auto middle = classes.begin() + std::ssize(classes) / 2;

@@ -3,6 +3,7 @@
 
 #include "src/base/clock.h"
 #include "src/jvm/method_names.h"
+#include "src/jvm/retransform.h"
 #include "src/sources/event_source.h"
 #include "src/sources/stack_sample.h"
 #include "src/sources/trace/hook_class.h"
@@ -21,19 +22,21 @@ class TraceSource : public EventSource {
 
   void SetCallbacks(jvmtiEventCallbacks& callbacks) override {
     self = this;
-    callbacks.ClassFileLoadHook =
-        [](jvmtiEnv* jvmti, JNIEnv*, jclass, jobject loader, const char* name, jobject, jint size,
-           const unsigned char* file, jint* new_size, unsigned char** new_file) {
-          self->Host().Own().RunBriefly([&] {
-            const std::string_view bytes(reinterpret_cast<const char*>(file), size);
-            const std::string rewritten = self->instrumenter_.Rewrite(
-                name != nullptr ? name : classfile::NameOfClass(bytes), loader == nullptr, bytes);
-            if (rewritten.empty()) return;
-            Check(jvmti->Allocate(std::ssize(rewritten), new_file), "make room for a class");
-            std::ranges::copy(rewritten, *new_file);
-            *new_size = static_cast<jint>(rewritten.size());
-          });
-        };
+    callbacks.ClassFileLoadHook = [](jvmtiEnv* jvmti, JNIEnv* jni, jclass redefined, jobject loader,
+                                     const char* name, jobject, jint size,
+                                     const unsigned char* file, jint* new_size,
+                                     unsigned char** new_file) {
+      self->Host().Own().RunBriefly([&] {
+        if (SpoilIfOvertaken(jvmti, jni, redefined, new_size, new_file)) return;
+        const std::string_view bytes(reinterpret_cast<const char*>(file), size);
+        const std::string rewritten = self->instrumenter_.Rewrite(
+            name != nullptr ? name : classfile::NameOfClass(bytes), loader == nullptr, bytes);
+        if (rewritten.empty()) return;
+        Check(jvmti->Allocate(std::ssize(rewritten), new_file), "make room for a class");
+        std::ranges::copy(rewritten, *new_file);
+        *new_size = static_cast<jint>(rewritten.size());
+      });
+    };
   }
 
   std::string WhyNot(const SamplingOptions& options) const override {
