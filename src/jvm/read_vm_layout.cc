@@ -200,6 +200,7 @@ void Reader::ReadThreads(VmLayout& layout) const {
   layout.thread.in_native =
       Need(tables_.Constant("_thread_in_native"), thread, {"_thread_in_native"});
   layout.thread.pending_monitor = Offset(thread, {"_current_pending_monitor"});
+  layout.thread.polled_pc = Offset(thread, {"_saved_exception_pc"});
   const Names anchor = {"JavaFrameAnchor"};
   layout.anchor = {Offset(anchor, {"_last_Java_sp"}), Offset(anchor, {"_last_Java_pc"}),
                    Offset(anchor, {"_last_Java_fp"}), Offset({"JavaCallWrapper"}, {"_anchor"}),

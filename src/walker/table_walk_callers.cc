@@ -1,6 +1,7 @@
 // Judging a candidate for the caller.
 
 #include <algorithm>
+#include <utility>
 
 #include "src/walker/table_walk.h"
 
@@ -25,9 +26,13 @@ bool TableWalk::TryIfCalled(Frame caller, Callee callee, const Blob& called) {
 }
 
 bool TableWalk::Search(uintptr_t first_slot, uintptr_t fp, Callee callee, const Blob& called) {
+  bool has_passed_own = false;
   return AnySlot(first_slot, kLongestSearch / kWord, [&](uintptr_t slot) {
-    return CanLeadTo(arch::ReturnAddressAt(stack_, slot), callee, called) &&
-           TrySlot(slot, fp, callee);
+    const uintptr_t found = arch::ReturnAddressAt(stack_, slot);
+    if (!CanLeadTo(found, callee, called)) return false;
+    // A method's own last call leaves this just under its frame, where it looks like recursion.
+    if (called.code.Contains(found) && !std::exchange(has_passed_own, true)) return false;
+    return TrySlot(slot, fp, callee);
   });
 }
 

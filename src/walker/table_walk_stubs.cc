@@ -30,6 +30,13 @@ bool TableWalk::FromStub(const Blob& stub, Frame frame, bool is_interrupted) {
   };
   // Only the JVM calls this one, as when an adapter has it patch the caller.
   if (is_named("flush_icache")) return FromNative(frame, false);
+  // A poll in a loop traps and arrives without a return address. Signals often wait for that
+  // moment.
+  if (frame.pc == stub.code.begin && is_named("SafepointBlob") &&
+      !registers_.LooksFrameless(stack_, frame, {stub.code, stub.frame_size})) {
+    const auto polled_pc = Peek<uintptr_t>(thread_ + layout_.thread.polled_pc);
+    return TryCaller({polled_pc, frame.sp, frame.fp}, Callee::kStub);
+  }
   const auto is_dispatch = [&] {
     return stub.is_nmethod || is_named("vtable") || is_named("InlineCache");
   };

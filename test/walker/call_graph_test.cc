@@ -92,5 +92,20 @@ TEST_P(KnownCallGraph, HoldsWithEveryCollectorAndTier) {
   }
 }
 
+TEST(SafepointPolls, HaveTheStackOfTheLoopThatTrapped) {
+  if (!PerfEventsAllowed()) GTEST_SKIP() << "ticks are too few to land there";
+  const Stacks stacks = ExpectOnlyTrueStacks(
+      kUsualJdk, "tables",
+      {"-XX:+UnlockDiagnosticVMOptions", "-XX:+SafepointALot", "-XX:GuaranteedSafepointInterval=1"},
+      "4");
+  double whole = 0;
+  double partial = 0;
+  for (const Stacks::Line& line : stacks.Lines()) {
+    if (line.frames.back() == "SafepointBlob")
+      (IsMarkedPartial(line) ? partial : whole) += line.value;
+  }
+  EXPECT_GT(whole, 2 * partial);
+}
+
 }  // namespace
 }  // namespace candor
