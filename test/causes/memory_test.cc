@@ -9,16 +9,28 @@ RUN_ON_OUTERMOST_JDKS(LiveSites, 11);
 
 std::string SpillsLibrary() { return Runfile("test/programs/libspills.so"); }
 
+// Without what the JVM takes under the method for itself, and rightly keeps, as to load a class.
+double AskedForBy(const std::string& method, const Stacks& stacks) {
+  double bytes = 0;
+  for (const Stacks::Line& line : stacks.Lines()) {
+    if (line.stack.find(";" + method + ";") != std::string::npos &&
+        !line.frames.back().starts_with("os::")) {
+      bytes += line.value;
+    }
+  }
+  return bytes;
+}
+
 void ExpectEachLeak(Java& java) {
   const Stacks live = java.Finish().Profile();
   const Stacks all = java.Profile("app.nativemem.collapsed");
   for (const auto& [frame, truth] : java.Truth())
     ExpectWithin(0.15, live.Under(frame), truth, frame);
   EXPECT_GT(live.Under("Spills.spill;Java_Spills_spill"), 0);
-  EXPECT_EQ(live.Under("Spills.compressTidily") + live.Under("Spills.tidy"), 0);
-  ExpectWithin(0.15, all.Under("Spills.compressTidily"), java.Truth().at("Spills.forgetToEnd"),
-               "tidy deflaters");
-  ExpectWithin(0.15, all.Under("Spills.tidy"), 1000 * 3.5 * 300'000, "tidy blocks");
+  EXPECT_EQ(AskedForBy("Spills.compressTidily", live) + AskedForBy("Spills.tidy", live), 0);
+  ExpectWithin(0.15, AskedForBy("Spills.compressTidily", all),
+               java.Truth().at("Spills.forgetToEnd"), "tidy deflaters");
+  ExpectWithin(0.15, AskedForBy("Spills.tidy", all), 1000 * 3.5 * 300'000, "tidy blocks");
 }
 
 TEST_P(NativeMemory, EachLeakHasItsSizeAndTidyCodeNothing) {

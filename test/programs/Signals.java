@@ -11,7 +11,10 @@ public class Signals {
 
     static void after() {
         long start = System.nanoTime();
-        Meter.add("cpu", Meter.burn(1000));
+        long startCpu = Meter.cpu();
+        // A thread that often reads its clock loses its core there, in native code, where it needs no signal.
+        while (Meter.cpu() - startCpu < 1_000_000_000L) Meter.spin(20_000_000);
+        Meter.add("cpu", Meter.cpu() - startCpu);
         Meter.add("wall", System.nanoTime() - start);
     }
 
