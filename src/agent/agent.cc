@@ -8,6 +8,7 @@
 
 #include "src/agent/connection.h"
 #include "src/base/refusal.h"
+#include "src/jvm/exit_notice.h"
 #include "src/options/text.h"
 #include "src/output/files.h"
 #include "src/server/listeners.h"
@@ -107,6 +108,12 @@ std::string Agent::OnProgramAsks(std::string_view request) {
 
 void Agent::StartControlThread(JNIEnv* jni) {
   control_thread_.emplace(jvmti_, jni, "candor-control", [this](JNIEnv*) { RunControlThread(); });
+  static Agent* const self = this;
+  try {
+    AskForExitNotice(jni, recorder_.Traits().Tables(), [](JNIEnv* own) { self->OnVmDeath(own); });
+  } catch (const std::runtime_error& error) {
+    log_.Write(LogLevel::kDebug, error.what());  // VMDeath still comes
+  }
 }
 
 // An attach can come before the control thread has begun, and then waits for it.
@@ -139,6 +146,7 @@ void Agent::OnDumpRequest() {
 }
 
 void Agent::OnVmDeath(JNIEnv* jni) {
+  const std::lock_guard lock(death_mutex_);
   recorder_.OnVmDeath(jni);
   EndThreads(kLongestExitDelay);
 }

@@ -52,6 +52,7 @@ class Agent {
   // Throws if setting up has failed, as when the JVM could start no thread.
   void CheckNotBroken() const;
 
+  // Also for an earlier notice of it. Each caller waits for the profile.
   void OnVmDeath(JNIEnv* jni);
 
   // For an exit that no VMDeath announced, as when the heap is too full to end the JVM in order.
@@ -95,6 +96,7 @@ class Agent {
   bool has_refused_stranger_ = false;
   Doorbell doorbell_;  // wakes the control thread where there is no server
   std::atomic<bool> is_dump_requested_{false};
+  std::mutex death_mutex_;
   std::atomic<bool> exiting_{false};
   std::atomic<bool> is_broken_{false};
   std::optional<AgentThread> control_thread_;

@@ -55,8 +55,9 @@ class AllocSource : public EventSource {
   void Start(JNIEnv* jni, const SamplingOptions& options) override {
     if (!sampler_.Acquire())
       throw std::runtime_error("another agent has taken the JVM's allocation sampler");
-    sampler_.Start(jni, {options.IntervalOf(Event::kAlloc), options.depth,
-                         options.Has(Event::kAlloc), options.Has(Event::kLive) ? &live_ : nullptr});
+    sampler_.Start(jni,
+                   {options.IntervalOf(Event::kAlloc), options.depth, options.Has(Event::kAlloc),
+                    options.Has(Event::kLive) ? &live_ : nullptr, Host().IsLaunching()});
   }
   void Stop(JNIEnv*, bool) override { sampler_.Stop(); }
 

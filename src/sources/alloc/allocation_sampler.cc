@@ -62,7 +62,7 @@ void AllocationSampler::Start(JNIEnv* jni, const Settings& settings) {
   Check(jvmti_->SetHeapSamplingInterval(static_cast<jint>(interval)),
         "set the allocation interval");
   SetEvent(jvmti_, JVMTI_EVENT_SAMPLED_OBJECT_ALLOC, true);
-  if (interval < kJvmDefaultInterval) UseUpCurrentBuffer(jni);
+  if (settings.is_launch && interval < kJvmDefaultInterval) UseUpCurrentBuffer(jni);
   recording_ = true;
 }
 

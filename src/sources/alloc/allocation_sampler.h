@@ -28,6 +28,7 @@ class AllocationSampler {
     int depth;
     bool records_all;
     LiveObjects* live;  // null unless survivors are wanted
+    bool is_launch;
   };
 
   AllocationSampler(const JvmTraits& jvm, Ring& ring, Losses& losses, Ring& live_ring)
