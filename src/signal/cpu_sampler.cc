@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ranges>
 #include <thread>
 #include <utility>
 
@@ -84,7 +85,16 @@ void CpuSampler::AwaitWallSamples() {
 
 void CpuSampler::ReleaseSignal() {
   const std::lock_guard lock(mutex_);
-  if (!run_ && handler_.Number() == SIGPROF) handler_.Release();
+  if (!run_ && handler_.Number() == SIGPROF) GiveSigprofBack();
+}
+
+// Its default action ends the process.
+void CpuSampler::GiveSigprofBack() {
+  if (!handler_.IsInstalled()) return;
+  const auto tids = std::views::keys(threads_);
+  // Twice, as a thread may have slept only until another's turn freed a lock.
+  for (int round = 0; round < 2; ++round) AwaitTurnOfEach({tids.begin(), tids.end()});
+  handler_.Release();
 }
 
 void CpuSampler::YieldSigprof() {
@@ -93,7 +103,7 @@ void CpuSampler::YieldSigprof() {
   if (handler_.Number() != SIGPROF) return;
   watcher_.Stop();
   for (auto& [tid, thread] : threads_) Disarm(thread);
-  handler_.Release();
+  GiveSigprofBack();
   if (!run_) return;
   handler_.Install(SIGVTALRM);
   run_->signal_is_taken = false;

@@ -97,6 +97,7 @@ class CpuSampler {
   void WhileStarted(Action action);
   void NoticeTakeover();
   void AwaitWallSamples();
+  void GiveSigprofBack();
   void Audit();
   void StartWatcherIfNeeded();
   void ScanLocked();

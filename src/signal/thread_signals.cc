@@ -3,9 +3,12 @@
 #include <pthread.h>
 #include <sys/utsname.h>
 
+#include <chrono>
 #include <csignal>
 #include <cstring>
+#include <map>
 #include <mutex>
+#include <thread>
 
 #include "src/base/clock.h"
 #include "src/base/seccomp.h"
@@ -44,6 +47,23 @@ bool BlocksSignalForGood(ThreadSlot& slot, int signal) {
   int64_t since_ns = 0;
   return !slot.blocked_since_ns.compare_exchange_strong(since_ns, cpu_ns) &&
          cpu_ns - since_ns > kLongerThanAMomentNs;
+}
+
+void AwaitTurnOfEach(const std::vector<pid_t>& tids) {
+  constexpr int64_t kTurnNs = 200'000;
+  constexpr int64_t kPatienceNs = 100'000'000;
+  const int64_t deadline_ns = NowNs() + kPatienceNs;
+  std::map<pid_t, int64_t> cpu_ns;
+  for (const pid_t tid : tids) {
+    if (tid != CurrentTid()) cpu_ns[tid] = ReadClockNs(ThreadCpuClock(tid));
+  }
+  while (!cpu_ns.empty() && NowNs() < deadline_ns) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    std::erase_if(cpu_ns, [](const auto& entry) {
+      const auto [tid, before_ns] = entry;
+      return ReadClockNs(ThreadCpuClock(tid)) - before_ns > kTurnNs || !TaskList::IsRunnable(tid);
+    });
+  }
 }
 
 // Before Linux 4.19 a signal makes fork start over, so a large process would never get through it.

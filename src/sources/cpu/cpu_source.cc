@@ -121,7 +121,7 @@ bool CpuSource::Prepare(const SamplingOptions& options) {
 void CpuSource::Stop(JNIEnv*, bool will_restart) {
   sampler_.Stop();
   if (will_restart) return;
-  if (JfrWantsSigprof()) sampler_.ReleaseSignal();
+  if (JfrWantsSigprof() && !Host().IsJvmEnding()) sampler_.ReleaseSignal();
   if (std::exchange(hears_class_loads_, false))
     SetEvent(Host().Traits().Jvmti(), JVMTI_EVENT_CLASS_LOAD, false);
 }
