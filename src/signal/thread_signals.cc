@@ -59,7 +59,7 @@ void AwaitTurnOfEach(const std::vector<pid_t>& tids) {
   }
   while (!cpu_ns.empty() && NowNs() < deadline_ns) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    std::erase_if(cpu_ns, [](const auto& entry) {
+    std::erase_if(cpu_ns, [](const std::pair<const pid_t, int64_t>& entry) {
       const auto [tid, before_ns] = entry;
       return ReadClockNs(ThreadCpuClock(tid)) - before_ns > kTurnNs || !TaskList::IsRunnable(tid);
     });
