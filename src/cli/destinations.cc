@@ -121,7 +121,10 @@ void Destinations::Present(const Profile& whole, const std::string& title,
   Save(whole, title);
   const std::optional<Profile> kept = Filtered(whole, options_.view);
   const Profile& profile = kept ? *kept : whole;
-  const std::vector<Event> events = EventsOf(profile.ledger);
+  const bool has_shown_tables = std::ranges::any_of(destinations_, [](const Destination& to) {
+    return to.path == kStandardOutput && to.format == Format::kText;
+  });
+  const auto events = has_shown_tables ? std::vector<Event>() : EventsOf(profile.ledger);
   const bool is_taken = std::ranges::count(destinations_, kStandardOutput, &Destination::path) > 0;
   FILE* const stream = owns_standard_output && !is_taken ? stdout : stderr;
   ReportOptions report = ReportFor(stream);

@@ -79,6 +79,14 @@ TEST(AttachedJvm, IsNamedAndIsOneInAllItsRecordings) {
   EXPECT_THAT(report, HasSubstr(", Serial"));
 }
 
+TEST(AttachedJvm, HasItsTableShownOnceWhenStandardOutputGetsText) {
+  const PlainJvm jvm(kUsualJdk);
+  const Folder here;
+  const Candor record(here, {"-o", "flat=3", "-d", "300ms", "-e", "wall", jvm.Pid()});
+  ASSERT_EQ(record.code, 0) << record.err;
+  EXPECT_EQ(CountOf("Puppet, pid " + jvm.Pid(), record.out + record.err), 1);
+}
+
 TEST(JdksRecording, NamesItsJvmWithoutSecrets) {
   const Folder here;
   std::vector<std::string> command = PuppetCommand(kUsualJdk);
