@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <ranges>
 #include <thread>
 #include <utility>
 
@@ -91,9 +90,11 @@ void CpuSampler::ReleaseSignal() {
 // Its default action ends the process.
 void CpuSampler::GiveSigprofBack() {
   if (!handler_.IsInstalled()) return;
-  const auto tids = std::views::keys(threads_);
+  std::vector<pid_t> tids;
+  tids.reserve(threads_.size());
+  for (const auto& [tid, thread] : threads_) tids.push_back(tid);
   // Twice, as a thread may have slept only until another's turn freed a lock.
-  for (int round = 0; round < 2; ++round) AwaitTurnOfEach({tids.begin(), tids.end()});
+  for (int round = 0; round < 2; ++round) AwaitTurnOfEach(tids);
   handler_.Release();
 }
 
