@@ -39,6 +39,14 @@ std::optional<jint> BootClass::Constant(JNIEnv* jni, const char* name) const {
   return field == nullptr ? std::nullopt : std::optional(jni->GetStaticIntField(type_, field));
 }
 
+jclass DefineBootClass(JNIEnv* jni, const char* name, std::string_view file,
+                       std::string_view what) {
+  jclass type = jni->DefineClass(name, nullptr, reinterpret_cast<const jbyte*>(file.data()),
+                                 static_cast<jsize>(file.size()));
+  CheckNoException(jni, what);
+  return type;
+}
+
 std::string TextOf(JNIEnv* jni, jobject string) {
   if (string == nullptr) return "";
   auto* const text = static_cast<jstring>(string);

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "src/jvm/vm_tables.h"
 
@@ -32,6 +33,10 @@ class BootClass {
   const char* name_;
   jclass type_ = nullptr;
 };
+
+// Adds a class of Candor's own to the boot loader, and returns a local reference. Throws
+// std::runtime_error, saying that it cannot do `what`.
+jclass DefineBootClass(JNIEnv* jni, const char* name, std::string_view file, std::string_view what);
 
 // In modified UTF-8; empty for null.
 std::string TextOf(JNIEnv* jni, jobject string);

@@ -42,10 +42,7 @@ void NoticeAndHalt(JNIEnv* jni, jclass, jint status) {
 void AddExitHook(JNIEnv* jni, jclass shutdown) {
   // Of ten. The JDK has the first three, and other agents search from either end.
   constexpr jint kSlot = 7;
-  jclass type =
-      jni->DefineClass("CandorExit", nullptr, reinterpret_cast<const jbyte*>(kExitHookClass.data()),
-                       kExitHookClass.size());
-  CheckNoException(jni, kTellingOfExit);
+  jclass type = DefineBootClass(jni, "CandorExit", kExitHookClass, kTellingOfExit);
   RegisterBootNative(jni, type, "run", "()V", reinterpret_cast<void*>(RunExitHook));
   jobject hook = jni->AllocObject(type);
   CheckNoException(jni, kTellingOfExit);

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "src/jvm/boot_class.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/read_vm_layout.h"
 
@@ -46,10 +47,7 @@ void RegisterFromBootClass(JNIEnv* jni, jclass /*registrar*/, jclass type, jlong
 
 jclass DefineRegistrar(JNIEnv* jni) {
   const LocalFrame frame(jni);
-  jclass registrar =
-      jni->DefineClass("CandorNatives", nullptr, reinterpret_cast<const jbyte*>(kRegistrar.data()),
-                       kRegistrar.size());
-  CheckNoException(jni, kReplacing);
+  jclass registrar = DefineBootClass(jni, "CandorNatives", kRegistrar, kReplacing);
   const JNINativeMethod method =
       Native("register", kSignature, reinterpret_cast<void*>(RegisterFromBootClass));
   jni->RegisterNatives(registrar, &method, 1);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <thread>
 
+#include "src/jvm/boot_class.h"
 #include "src/jvm/method_finder.h"
 #include "src/jvm/owners.h"
 #include "src/jvm/vm_flags.h"
@@ -129,10 +130,7 @@ void CheckTableWalker(jvmtiEnv* jvmti, JNIEnv* jni, const VmTables& tables, cons
   constexpr std::string_view kWhat = "run the table walker's self-check";
   const LocalFrame frame(jni);
   const std::string code = CheckClass();
-  jclass holder =
-      jni->DefineClass("CandorCheck", nullptr, reinterpret_cast<const jbyte*>(code.data()),
-                       static_cast<jsize>(code.size()));
-  CheckNoException(jni, kWhat);
+  jclass holder = DefineBootClass(jni, "CandorCheck", code, kWhat);
   const JNINativeMethod walk{const_cast<char*>("walk"), const_cast<char*>("(J)V"),
                              reinterpret_cast<void*>(WalkOwnStack)};
   jni->RegisterNatives(holder, &walk, 1);

@@ -6,6 +6,7 @@
 
 #include "src/classfile/bytes.h"
 #include "src/classfile/throwable.h"
+#include "src/jvm/boot_class.h"
 #include "src/jvm/native_hook.h"
 #include "src/jvm/retransform.h"
 
@@ -40,10 +41,7 @@ ConstructorHook::ConstructorHook(JNIEnv* jni, const JvmTraits& jvm, Function fun
       cause_(throwable_.Field(jni, "cause", "Ljava/lang/Throwable;")) {
   const LocalFrame frame(jni);
   const std::string file = classfile::MadeClass();
-  jclass type =
-      jni->DefineClass(classfile::kMadeClass, nullptr, reinterpret_cast<const jbyte*>(file.data()),
-                       static_cast<jsize>(file.size()));
-  CheckNoException(jni, kRewriting);
+  jclass type = DefineBootClass(jni, classfile::kMadeClass, file, kRewriting);
   RegisterBootNative(jni, type, classfile::kMade, classfile::kMadeType,
                      reinterpret_cast<void*>(function));
   // This initializes it now, and not for an exception on a full stack.

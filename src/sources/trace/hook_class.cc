@@ -1,6 +1,7 @@
 #include "src/sources/trace/hook_class.h"
 
 #include "src/base/clock.h"
+#include "src/jvm/boot_class.h"
 #include "src/jvm/native_hook.h"
 #include "src/jvm/owners.h"
 #include "src/sources/trace/untraceable.h"
@@ -11,10 +12,7 @@ HookClass::HookClass(JNIEnv* jni, const Natives& natives) {
   constexpr std::string_view kWhat = "define the class that traced methods call";
   const LocalFrame frame(jni);
   const std::string file = classfile::HookClass(kHookClass, TracedMethods::kProbe);
-  jclass type =
-      jni->DefineClass(kHookClass.data(), nullptr, reinterpret_cast<const jbyte*>(file.data()),
-                       static_cast<jsize>(file.size()));
-  CheckNoException(jni, kWhat);
+  jclass type = DefineBootClass(jni, kHookClass.data(), file, kWhat);
   const auto bind = [&](std::string_view name, std::string_view descriptor, auto* function) {
     RegisterBootNative(jni, type, std::string(name).c_str(), std::string(descriptor).c_str(),
                        reinterpret_cast<void*>(function));
