@@ -248,6 +248,15 @@ TEST(Diagnosis, PausesAreToldApartByTheirCause) {
   EXPECT_THAT(late.Problems(), Only("time_to_safepoint: App.sum"));
 }
 
+TEST(Diagnosis, PausesGiveTheLargestAllocatorsTrueShare) {
+  Made made;
+  made.Pauses({.time_ns = 0, .duration_ns = 300 * kMs, .name = "full, Allocation Failure"})
+      .Add(Event::kAlloc, "App.parse;=byte[]", 40.0 * kMiB)
+      .Add(Event::kAlloc, "App.copy;=byte[]", 30.0 * kMiB)
+      .Add(Event::kAlloc, "App.print;=byte[]", 30.0 * kMiB);
+  EXPECT_THAT(made.Problems(), Only("gc_pauses: .*40% of the bytes, is at App.parse"));
+}
+
 TEST(Diagnosis, TheCompilersTroublesAreToldApart) {
   EXPECT_THAT(Made().Cpu("~App.huge", 0.9).Problems(), Only("interpreted: App.huge"));
   EXPECT_THAT(Made()

@@ -41,7 +41,7 @@ std::vector<Finding> FindInterpretedCode(const Case& of) {
           .is_problem = true,
           .title =
               Short(top.site.method) + " is hot, but is left in the interpreter and not compiled.",
-          .evidence = {"Interpreted code takes " + CpuText(of, all) + ", most at " +
+          .evidence = {"Interpreted code takes " + CpuText(of, all) + ", hottest at " +
                        PlaceAndCall(top.site) + "."},
           .advice = flag.empty()
                         ? "The JIT compiler leaves out methods of over 8,000 bytes, and those that "

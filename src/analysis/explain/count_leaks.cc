@@ -45,8 +45,9 @@ std::vector<Finding> FindVirtualThreadLeaks(const Case& of) {
       {.code = "thread_leak",
        .is_problem = true,
        .title = "Virtual threads pile up in " + Short(spot.site.method) + ": more start than end.",
-       .evidence = {fmt::format("They grow by {} a second, to about {}, and most wait at {}.",
-                                Count(rise), Count(counts.back().value), PlaceAndCall(spot.site))},
+       .evidence = {fmt::format(
+           "They grow by {} a second, to about {}, and their usual wait is at {}.", Count(rise),
+           Count(counts.back().value), PlaceAndCall(spot.site))},
        .advice = "Give that wait a timeout, or limit how many are started.",
        .impact = Deadline().Impact(),
        .figures = {{"threads_per_second", rise}}})};
@@ -107,10 +108,11 @@ std::vector<Finding> FindThreadLeaks(const Case& of) {
     const Spread waits = of.SpreadOf(
         Event::kWall, [&](const Sample& sample) { return most->second.contains(sample.thread); });
     if (!waits.spots.empty()) {
-      finding.evidence.push_back(fmt::format("Most are named {}, and wait {}.", most->first,
-                                             of.activities[waits.Top().heaviest] == Activity::kIdle
-                                                 ? "for a task"
-                                                 : "at " + PlaceAndCall(waits.Top().site)));
+      finding.evidence.push_back(
+          fmt::format("The most common name is {}, and those threads wait {}.", most->first,
+                      of.activities[waits.Top().heaviest] == Activity::kIdle
+                          ? "for a task"
+                          : "at " + PlaceAndCall(waits.Top().site)));
       finding.stacks.push_back(of.FramesOf(waits.Top().heaviest));
       finding.causes.push_back(waits.Top().site.method);
     }

@@ -60,7 +60,7 @@ std::vector<Finding> FindHotSpots(const Case& of) {
                          : is_concentrated
                              ? " is a hot spot for CPU time."
                              : " calls a library that takes much of the CPU time, in many places."),
-         .evidence = {fmt::format("{} takes {}, most at {}.", who, CpuText(of, spot),
+         .evidence = {fmt::format("{} takes {}, hottest at {}.", who, CpuText(of, spot),
                                   PlaceAndCall(spot.site))},
          .advice = is_concentrated
                        ? "Call it less often, keep its results, or give it a better algorithm, "

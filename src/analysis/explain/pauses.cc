@@ -50,7 +50,9 @@ void AddLongCollections(const Case& of, std::vector<Finding>& findings) {
   if (is_full)
     finding.evidence.push_back("At least " + Percent(fullness, 0) + " of the heap stays in use.");
   if (const Spread made = of.SpreadOf(Event::kAlloc); !made.spots.empty()) {
-    finding.evidence.push_back("Most is allocated at " + PlaceOf(made.Top().site) + ".");
+    finding.evidence.push_back(fmt::format("The largest allocator, with {} of the bytes, is at {}.",
+                                           Percent(made.Top().tally.weight / made.tally.weight, 0),
+                                           PlaceOf(made.Top().site)));
     finding.stacks.push_back(of.FramesOf(made.Top().heaviest));
   }
   findings.push_back(std::move(finding));
