@@ -44,8 +44,14 @@ const Site* Sites::Look(uintptr_t pc) {
 
 const Site* Sites::AtInstruction(const Blob& nmethod, uintptr_t pc, bool has_frame) {
   return_address_ = UINTPTR_MAX;
-  // Each descriptor is at the end of the instructions that it describes.
-  return Decode(nmethod, has_frame ? ScopeFrom(nmethod, pc + 1) : kNoScope) ? &site_ : nullptr;
+  int32_t scope = kNoScope;
+  if (has_frame) {
+    // Each descriptor is at the end of the instructions that it describes. What follows the last
+    // has none, so there the instruction that has just ended tells the place.
+    scope = ScopeFrom(nmethod, pc + 1);
+    if (scope == kNoScope) scope = ScopeFrom(nmethod, pc);
+  }
+  return Decode(nmethod, scope) ? &site_ : nullptr;
 }
 
 Site::Role Sites::RoleOf(const Blob& nmethod, uintptr_t pc) {

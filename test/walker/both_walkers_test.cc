@@ -16,7 +16,7 @@ double SumOf(const std::map<std::string, double>& truth, const std::string& pref
 TEST_P(TableWalker, AgreesWithAsgctAndWithTheBytecodeOfRealPrograms) {
   for (const std::string& program : std::vector<std::string>{"javac", "h2"}) {
     if (program == "h2" && GetParam() == 8) continue;
-    Java java(GetParam(), {"Real", program, "2"},
+    Java java(GetParam(), {"Real", program, "3"},
               {.flags = {"-Xnoclassgc"}, .other_agent = "test/walker/libcompare.so"});
     const std::map<std::string, double> truth = java.Finish().Truth();
     SCOPED_TRACE(java.process.Out());

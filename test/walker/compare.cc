@@ -57,6 +57,9 @@ void NoteDifference(RawFrames tables, RawFrames asgct, Place place) {
   Difference difference{};
   difference.place = place;
   difference.index = std::ranges::mismatch(tables, asgct, SameMethod).in1 - tables.begin();
+  if (difference.index == tables.size()) {
+    difference.index = std::ranges::mismatch(tables, asgct, SamePlace).in1 - tables.begin();
+  }
   difference.tables_size = tables.size();
   difference.asgct_size = asgct.size();
   const auto excerpt = [&](RawFrames from, std::array<RawFrame, 3>& to) {
