@@ -68,6 +68,7 @@ void JvmRecorder::Leave(JvmCapture& capture, const std::function<void()>& at_end
   SamplingOptions wanted = WantedBy(others);
   StopSources(wanted, capture);
   log_.Guard([&] { ShareOutCalls(); });
+  if (others.empty()) pauses_.Stop();
   at_end();
   {
     const std::lock_guard lock(captures_mutex_);
@@ -108,7 +109,7 @@ void JvmRecorder::StartSources(SamplingOptions wanted) {
   }
   watch_.depth = sampling_.depth;
   watch_.groups.Choose({sampling_.only_threads});
-  if (is_first) pauses_.Start(traits_.Tables(), traits_.Jdk());
+  if (is_first) pauses_.Prepare(traits_.Tables(), traits_.Jdk());
   primer_->Configure(WalkersFor(sampling_, traits_.TheWalker()), sampling_.memory);
   SetEvent(jvmti_, JVMTI_EVENT_CLASS_PREPARE, true);
   if (is_first || before.walker != sampling_.walker) primer_->PrimeLoadedClasses(jni);

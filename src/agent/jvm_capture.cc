@@ -54,6 +54,7 @@ std::vector<Capture::Refusal> JvmCapture::Start(const Options& options) {
     for (const Warning& warning : OverruledChoices(options_, recorder_.Sampling()))
       warnings_.Add(warning);
     meters_.Start(recorder_.ReadMeters(options_), options_.window ? options_.window->count() : 0);
+    recorder_.Pauses().Start();  // only now, so that its pauses lie within the recording's time
   } catch (const std::exception&) {
     Stop();
     throw;

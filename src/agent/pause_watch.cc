@@ -8,7 +8,7 @@
 
 namespace candor {
 
-void PauseWatch::Start(const VmTables& tables, int jdk) {
+void PauseWatch::Prepare(const VmTables& tables, int jdk) {
   const std::lock_guard lock(mutex_);
   time_has_wait_ = jdk < 13;
   count_ = {tables, "sun.rt.safepoints"};
@@ -23,6 +23,28 @@ void PauseWatch::Start(const VmTables& tables, int jdk) {
   seen_waited_ns_ = waited_.Number();
   seen_stopped_ns_ = stopped_.Number();
   unclaimed_safepoints_ = unclaimed_wait_ns_ = credit_ns_ = open_.time_ns = 0;
+}
+
+void PauseWatch::Start() {
+  const std::lock_guard lock(mutex_);
+  if (started_ns_ != kStopped) return;
+  if (open_.time_ns == 0) PostOthers(NowNs(), 0);
+  count_at_start_ = seen_count_;
+  started_ns_ = NowNs();
+}
+
+void PauseWatch::Stop() {
+  const std::lock_guard lock(mutex_);
+  started_ns_ = kStopped;
+}
+
+void PauseWatch::Post(Span pause) {
+  if (pause.time_ns + pause.duration_ns <= started_ns_) return;
+  const int64_t early_ns = std::max<int64_t>(started_ns_ - pause.time_ns, 0);
+  pause.time_ns += early_ns;
+  pause.duration_ns -= early_ns;
+  if (pause.inner_ns > 0) pause.inner_ns -= std::min(pause.inner_ns, early_ns);
+  post_(std::move(pause));
 }
 
 // A safepoint is counted as it begins, its wait once all threads have stopped, and its time at its
@@ -43,6 +65,8 @@ void PauseWatch::PostOthers(int64_t now_ns, int own_safepoints) {
   credit_ns_ -= stopped_ns - others_ns;
   unclaimed_safepoints_ = 0;
   if (own_safepoints != 0 && (others == 0 || stopped_ns == 0)) return;
+  // Threads run again before that time is counted, so it can be of a pause before the start.
+  if (seen_count_ == count_at_start_) return;
 
   // Nothing tells the waits of safepoints apart that came between two readings.
   int64_t waited_ns =
@@ -51,11 +75,11 @@ void PauseWatch::PostOthers(int64_t now_ns, int own_safepoints) {
   unclaimed_wait_ns_ -= waited_ns;
   if (!time_has_wait_) others_ns += waited_ns;
   if (others_ns < (others == 0 ? 10 : 1) * kLeastNs) return;
-  post_({.time_ns = now_ns - unclaimed_wait_ns_ - others_ns,
-         .duration_ns = others_ns,
-         .kind = SpanKind::kOtherPause,
-         .inner_ns = waited_ns,
-         .name = "no collection"});
+  Post({.time_ns = now_ns - unclaimed_wait_ns_ - others_ns,
+        .duration_ns = others_ns,
+        .kind = SpanKind::kOtherPause,
+        .inner_ns = waited_ns,
+        .name = "no collection"});
 }
 
 void PauseWatch::Poll() {
@@ -89,7 +113,7 @@ void PauseWatch::OnGcFinish() {
     if (is_full || !is_young) examined_at_ns_ = pause.time_ns;
   }
   if (is_examining_ && !pause.name.starts_with("full")) pause.name = kExamination;
-  post_(std::move(pause));
+  Post(std::move(pause));
 }
 
 void PauseWatch::EndExamination(int64_t start_ns) {

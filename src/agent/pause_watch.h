@@ -17,7 +17,10 @@ class PauseWatch {
  public:
   explicit PauseWatch(std::function<void(Span)> post) : post_(std::move(post)) {}
 
-  void Start(const VmTables& tables, int jdk);  // before the events are switched on
+  void Prepare(const VmTables& tables, int jdk);  // before the events are switched on
+  // Only the time between these two is posted: the counters rise between recordings too.
+  void Start();
+  void Stop();
   void OnGcStart();
   void OnGcFinish();
   void Poll();  // about ten times a second
@@ -32,6 +35,9 @@ class PauseWatch {
   int64_t HeapExaminedAtNs() const;
 
  private:
+  static constexpr int64_t kStopped = INT64_MAX;
+
+  void Post(Span pause);
   void PostOthers(int64_t now_ns, int own_safepoints);
   std::string Cause(bool is_young, bool is_full) const;
 
@@ -44,6 +50,9 @@ class PauseWatch {
   std::atomic<bool> is_examining_{false};
   std::atomic<int64_t> last_collection_ns_{0};
   std::atomic<int64_t> examined_at_ns_{0};
+
+  int64_t started_ns_ = kStopped;
+  int64_t count_at_start_ = 0;
 
   // What has been read of the three counters.
   int64_t seen_count_ = 0;

@@ -75,6 +75,28 @@ TEST_P(Safepoints, TheLateCodeIsChargedAndPausesHaveItsTimeAndTheirCause) {
   }
 }
 
+TEST(Pauses, AreOnlyThoseWithinTheRecording) {
+  Java java(kUsualJdk, {"Puppet"},
+            {.agent = "start=0,port=0", .flags = WithCounters({"-XX:+UseSerialGC"})});
+  const auto record = [&](const std::string& options) {
+    EXPECT_EQ(java.Ask("start oneoff,file=a.pb.gz," + options), "");
+    EXPECT_EQ(java.Ask("stop"), "");
+    const Profile profile = ReadProfile(java.folder / "a.pb.gz");
+    int64_t paused_ns = 0;
+    for (const Span& pause : profile.timeline.SpansIf(&Span::IsPause))
+      paused_ns += pause.duration_ns;
+    EXPECT_LE(paused_ns, profile.ledger.duration_ns) << options;
+  };
+  java.Do("hoard 100");
+  for (const char* options : {"event=cpu", "event=wall", "event=cpu", "trace=java.util.Array*.*"}) {
+    java.Do("collect 10");
+    record(options);
+  }
+  // And while the JVM hardly runs between its pauses.
+  java.process.Type("collect 100");
+  for (int round = 0; round < 3; ++round) record("event=cpu");
+}
+
 TEST(Safepoint, IsRefusedByNameWithoutTheJvmsCounters) {
   Java java(kUsualJdk, {"Puppet", "first 50"}, {.agent = "event=cpu+safepoint"});
   EXPECT_THAT(java.Finish().Ledger().Warnings(),
