@@ -84,11 +84,13 @@ void Processor::Pass() {
   for (size_t i = 0; i < channels_.size(); ++i) drained &= Drain(channels_[i], heads.at(i));
   if (!drained) return;
 
-  threads_.ForgetEndedBy(pass_start_ns_);
+  // A source that looks at a thread from outside can deliver that sample after the thread's end.
+  constexpr int64_t kLatestSampleNs = 100'000'000;
+  threads_.ForgetEndedBy(pass_start_ns_ - kLatestSampleNs);
   const bool has_turned_over =
       methods_.TurnOverIfDue(pass_start_ns_, std::exchange(renews_names_, false));
   for (auto& [id, held] : held_) {
-    held.threads.ForgetEndedBy(pass_start_ns_);
+    held.threads.ForgetEndedBy(pass_start_ns_ - kLatestSampleNs);
     if (has_turned_over) held.aggregator.ForgetMethodIds();
   }
   for (Held* const held : running_) held->aggregator.Advance(pass_start_ns_);

@@ -57,7 +57,7 @@ void ClockAudit::Explain(ThreadSlot& slot, int64_t cpu_ns) {
   const int64_t unseen_ns = cpu_ns - slot.weighed_until_ns - slot.carried_ns;
   if (unseen_ns > usual_lag_ns_ && task->Blocks(handler_.Number())) {
     WriteOff(slot, unseen_ns, Outcome::kLostSignal);
-  } else if (unseen_ns > 4 * usual_lag_ns_ && !task->is_runnable) {
+  } else if (unseen_ns > 4 * usual_lag_ns_ && !task->IsRunnable()) {
     // One that runs may be in a long system call, whose end will be sampled.
     WriteOff(slot, unseen_ns, Outcome::kUnsampled);
   }

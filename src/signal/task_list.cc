@@ -47,14 +47,19 @@ std::optional<TaskList::Task> TaskList::Describe(pid_t tid) {
   if (space == std::string_view::npos) return std::nullopt;
   const unsigned long long blocked = std::strtoull(&buffer.at(space), nullptr, 10);
   return Task{std::string(line.substr(name_start, name_end - name_start)), blocked,
-              line[name_end + 2] == 'R'};
+              line[name_end + 2]};
 }
 
 bool TaskList::IsRunnable(pid_t tid) noexcept try {
   const std::optional<Task> task = Describe(tid);
-  return task && task->is_runnable;
+  return task && task->IsRunnable();
 } catch (const std::bad_alloc&) {
   return false;
+}
+
+bool TaskList::IsAsleep(pid_t tid) {
+  const std::optional<Task> task = Describe(tid);
+  return task && task->state == 'S';
 }
 
 }  // namespace candor

@@ -17,10 +17,11 @@ class TaskList {
  public:
   struct Task {
     bool Blocks(int signal) const { return ((blocked_signals >> (signal - 1)) & 1) != 0; }
+    bool IsRunnable() const { return state == 'R'; }
 
     std::string name;          // at most 15 bytes
     uint64_t blocked_signals;  // the lowest bit is for signal 1
-    bool is_runnable;
+    char state;                // as ps shows it
   };
 
   TaskList() : folder_(opendir("/proc/self/task"), closedir) {}
@@ -35,6 +36,8 @@ class TaskList {
 
   // Also while it waits for a core, when its clock stands still.
   static bool IsRunnable(pid_t tid) noexcept;
+  // Not while it waits for a disk.
+  static bool IsAsleep(pid_t tid);
 
  private:
   std::unique_ptr<DIR, int (*)(DIR*)> folder_;

@@ -52,7 +52,7 @@ bool Sleeps(pid_t tid) {
   if (IsOnCore(tid)) return false;
   try {
     const std::optional<TaskList::Task> task = TaskList::Describe(tid);
-    return !task || !task->is_runnable;
+    return !task || !task->IsRunnable();
   } catch (const std::bad_alloc&) {
     return true;
   }

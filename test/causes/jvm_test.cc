@@ -59,12 +59,14 @@ TEST_P(Safepoints, TheLateCodeIsChargedAndPausesHaveItsTimeAndTheirCause) {
                     GetParam() == 8 ? "-XX:+PrintGCApplicationStoppedTime" : "-Xlog:safepoint"})});
     const Logged logged = SumOfLog(java.Finish().process.Out());
     ASSERT_GT(logged.reaching_ns, 0.3e9);
-    ExpectWithin(0.15,
-                 Stacks(Candor(java.folder, {"convert", "app.pb.gz", "-o", "-", "--collapsed"}).out)
-                     .Under("Late.crunch"),
-                 logged.reaching_ns, asker);
+    const Stacks late(Candor(java.folder, {"convert", "app.pb.gz", "-o", "-", "--collapsed"}).out);
+    ExpectWithin(0.15, late.Under("Late.crunch"), logged.reaching_ns, asker);
+    EXPECT_LT(late.Under("Thread.getAllStackTraces"), 0.05 * late.Total());
+    const Profile profile = ReadProfile(java.folder / "app.pb.gz");
+    // The late thread ends just after its last wait.
+    for (const Thread& thread : profile.threads) EXPECT_NE(thread.name, "unnamed thread");
     Logged paused;
-    for (const Span& pause : ReadProfile(java.folder / "app.pb.gz").timeline.spans) {
+    for (const Span& pause : profile.timeline.spans) {
       if (pause.name == cause)
         paused = {paused.reaching_ns + pause.inner_ns, paused.total_ns + pause.duration_ns};
     }

@@ -9,6 +9,7 @@
 #include "src/jvm/perf_counters.h"
 #include "src/jvm/vm_flags.h"
 #include "src/profile/markers.h"
+#include "src/signal/task_list.h"
 #include "src/sources/event_source.h"
 #include "src/sources/watch/watch.h"
 
@@ -99,19 +100,27 @@ class SafepointSource : public EventSource {
         Look();
         pause_ns = std::clamp((NowNs() - since_ns) / 8, kBriefNs, 20 * kBriefNs);
       }
+      Settle(false);
     }
+  }
+
+  // Before JDK 13 a thread that has arrived seems to run the JVM's code, while it sleeps on a lock
+  // that the JVM holds for the first part of the wait.
+  bool IsLate(Member& member) {
+    bool runs_java = false, runs_jvm = false;
+    watch_.roster.While(member, [&](JNIEnv* jni) {
+      runs_java = jvm_.TheWalker().RunsJava(jni);
+      runs_jvm = jvm_.TheWalker().RunsJvm(jni);
+    });
+    return runs_java || (runs_jvm && (jvm_.Jdk() >= 13 || !TaskList::IsAsleep(member.tid)));
   }
 
   void Look() {
     constexpr size_t kMostThreads = 8;
     constexpr size_t kMostSightings = 128;
-    const Walker& walker = jvm_.TheWalker();
     Sighting sighting{NowNs(), {}};
     watch_.roster.ForEach([&](Member& member) {
-      bool is_late = false;
-      watch_.roster.While(
-          member, [&](JNIEnv* jni) { is_late = walker.RunsJava(jni) || walker.RunsJvm(jni); });
-      if (!is_late || sighting.threads.size() == kMostThreads) return;
+      if (sighting.threads.size() == kMostThreads || !IsLate(member)) return;
       const std::optional<SeenStack> stack = onlooker_.Anyhow(member, [] { return true; });
       if (!stack || stack->state != ThreadState::kRunning) return;
       sighting.threads.push_back({{.tid = member.is_chosen ? member.tid.load() : 0,
