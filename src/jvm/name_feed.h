@@ -29,6 +29,11 @@ class NameFeed {
     return hash % kEndOfKeys | kEndOfKeys / 2 | 1;
   }
   static constexpr bool IsMadeUp(uintptr_t key) { return MadeUp(key) == key; }
+  // The walker's key for a version that runs on after a redefinition has this bit, its others not.
+  static constexpr uintptr_t kOldVersion = 2;
+  static constexpr bool IsOldVersion(uintptr_t key) {
+    return IsMadeUp(key) && (key & kOldVersion) != 0;
+  }
   static constexpr bool IsId(uintptr_t key) { return key != 0 && !IsMadeUp(key); }
 
   enum class LineFormat : uint16_t {

@@ -15,12 +15,15 @@ bool IsSlowToWalk(const RawFrame& frame) {
   return frame.kind == RawKind::kInterpreted && !NameFeed::IsId(frame.method);
 }
 
+// To give such a frame an id, a JDK before 23 frees memory that other threads may be reading.
+bool IsOldVersion(const RawFrame& frame) { return NameFeed::IsOldVersion(frame.method); }
+
 }  // namespace
 
 // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing `near_` would cost a walk
 OwnStack::OwnStack(jvmtiEnv* jvmti, const Walker& walker, JNIEnv* jni, jthread current, int depth) {
   was_walked_ = walker.HasTables() && TryTables(walker, jni, depth);
-  if (!was_walked_) AskJvm(jvmti, jni, current, depth);
+  if (!was_walked_) AskJvm(jvmti, walker, jni, current, depth);
   was_deep = frames_.size() >= kNearFrames;
 }
 
@@ -40,8 +43,9 @@ bool OwnStack::TryTables(const Walker& walker, JNIEnv* jni, size_t depth) {
   if (walk.outcome != Outcome::kWhole && walk.outcome != Outcome::kTruncated) return false;
   frames_ = room.first(walk.frame_count);
   outcome_ = walk.outcome;
+  if (std::ranges::any_of(frames_, IsSlowToWalk) && std::ranges::none_of(frames_, IsOldVersion))
+    return false;
   for (RawFrame& frame : frames_) {
-    if (IsSlowToWalk(frame)) return false;
     // Compiled code has no bytecode while it takes a synchronized method's lock.
     if (frame.kind != RawKind::kJava && frame.kind != RawKind::kInterpreted)
       frame.bci = std::max(frame.bci, 0);
@@ -50,7 +54,8 @@ bool OwnStack::TryTables(const Walker& walker, JNIEnv* jni, size_t depth) {
   return true;
 }
 
-void OwnStack::AskJvm(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, size_t depth) {
+void OwnStack::AskJvm(jvmtiEnv* jvmti, const Walker& walker, JNIEnv* jni, jthread current,
+                      size_t depth) {
   static_assert(sizeof(jvmtiFrameInfo) == sizeof(RawFrame));
   const std::span<RawFrame> room = RoomFor(depth + 1);
   jint count = 0;
@@ -66,6 +71,7 @@ void OwnStack::AskJvm(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, size_t dept
   for (RawFrame& frame : frames_) {
     jvmtiFrameInfo given{};
     std::memcpy(&given, &frame, sizeof(given));
+    if (!walker.IsTrueId(given.method)) given.method = nullptr;
     FeedNamesOf(jvmti, jni, given.method);
     frame = {.bci = static_cast<int32_t>(given.location),
              .method = reinterpret_cast<uintptr_t>(given.method)};

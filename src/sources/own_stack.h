@@ -33,7 +33,7 @@ class OwnStack {
 
   std::span<RawFrame> RoomFor(size_t frames);
   bool TryTables(const Walker& walker, JNIEnv* jni, size_t depth);
-  void AskJvm(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, size_t depth);
+  void AskJvm(jvmtiEnv* jvmti, const Walker& walker, JNIEnv* jni, jthread current, size_t depth);
 
   std::span<RawFrame> frames_;
   Outcome outcome_ = Outcome::kWhole;

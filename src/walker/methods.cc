@@ -65,6 +65,7 @@ std::optional<Methods::Method> Methods::Decode(uintptr_t address) {
     // It has no id, or a redefinition gave that to the new version while this one runs on.
     method.id = names_.MakeUpKey(const_method, holder);
     if (method.id == 0) return std::nullopt;
+    if (MethodNumbered(holder, number) != address) method.id |= NameFeed::kOldVersion;
   }
   method.is_sent = names_.Send(method.id, const_method, holder);
   if (current == address && method.is_sent) {

@@ -38,7 +38,7 @@ uintptr_t NameReader::MakeUpKey(uintptr_t const_method, uintptr_t holder) {
   uint64_t sum =
       MixIn(const_method, memory_.Read<uint16_t>(const_method + layout_.method.code_size));
   for (const Ring::Bytes text : {names.holder, names.name, names.signature}) sum = MixIn(sum, text);
-  return NameFeed::MadeUp(sum);
+  return NameFeed::MadeUp(sum) & ~NameFeed::kOldVersion;
 }
 
 bool NameReader::Send(uintptr_t key, uintptr_t const_method, uintptr_t holder) {

@@ -50,6 +50,11 @@ Walk WalkFromOwnAnchor(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
   return WalkOf(chain, outcome, frames.size() - 1);
 }
 
+bool PointsToMethod(const VmLayout& layout, DecodeCache& cache, uintptr_t id) {
+  Memory memory;
+  return Methods(layout, cache, memory).At(memory.Read<uintptr_t>(id)).has_value();
+}
+
 Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                     std::span<RawFrame> frames) {
   const uintptr_t thread = layout.ThreadOf(jni);

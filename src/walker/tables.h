@@ -20,6 +20,9 @@ Walk WalkWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni, con
 Walk WalkFromOwnAnchor(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                        std::span<RawFrame> frames);
 
+// Whether that points to a method. For ids that point to theirs.
+bool PointsToMethod(const VmLayout& layout, DecodeCache& cache, uintptr_t id);
+
 // From any other thread, while this one is kept from ending.
 Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
                     std::span<RawFrame> frames);

@@ -63,6 +63,12 @@ Walk Walker::FromOwnAnchor(JNIEnv* jni, std::span<RawFrame> frames) const {
   return WalkFromOwnAnchor(layout_, *cache_, jni, frames);
 }
 
+bool Walker::IsTrueId(jmethodID id) const {
+  const auto key = reinterpret_cast<uintptr_t>(id);
+  return !HasTables() || !layout_.method.id_points_to_it || TheNameFeed().Has(key) ||
+         PointsToMethod(layout_, *cache_, key);
+}
+
 Walk Walker::FromContext(JNIEnv* jni, const void* context, std::span<RawFrame> frames) const {
   return WalkWithTables(layout_, *cache_, jni, context, frames);
 }

@@ -46,6 +46,10 @@ class Walker {
   // For a thread that is in a callback or a native method, and not in a handler. Needs tables.
   Walk FromOwnAnchor(JNIEnv* jni, std::span<RawFrame> frames) const;
 
+  // For an id that JVMTI gave for a frame of the caller's own stack. Before JDK 23 that can be
+  // garbage: the JVM frees a redefined class's array of ids while other threads read it.
+  bool IsTrueId(jmethodID id) const;
+
   // For a thread that is anywhere in native code, with the registers of one of its own frames.
   Walk FromContext(JNIEnv* jni, const void* context, std::span<RawFrame> frames) const;
 

@@ -9,6 +9,7 @@ double ExpectSameAsJvm(int jdk, const std::vector<std::string>& program, int dep
   const std::map<std::string, double> truth = java.Finish().Truth();
   EXPECT_GT(truth.at("taken"), 500) << program.front();
   EXPECT_EQ(truth.at("different"), 0) << java.process.Out();
+  EXPECT_EQ(truth.at("misjudged_ids"), 0) << program.front();
   return truth.at("walked") / truth.at("taken");
 }
 

@@ -19,13 +19,15 @@ jvmtiCapabilities MonitorCapability() {
 }
 
 // Of the calling thread, so its class is alive. Empty past the outermost frame.
-std::string MethodAtDepth(jvmtiEnv* jvmti, JNIEnv* jni, jthread current, int depth) {
+std::string MethodAtDepth(const JvmTraits& jvm, JNIEnv* jni, jthread current, int depth) {
+  jvmtiEnv* const jvmti = jvm.Jvmti();
   const LocalFrame frame(jni);
   jmethodID method = nullptr;
   jlocation location = 0;
   jclass holder = nullptr;
   JvmtiString name(jvmti);
   if (jvmti->GetFrameLocation(current, depth, &method, &location) != JVMTI_ERROR_NONE ||
+      !jvm.TheWalker().IsTrueId(method) ||
       jvmti->GetMethodDeclaringClass(method, &holder) != JVMTI_ERROR_NONE ||
       jvmti->GetMethodName(method, name.Out(), nullptr, nullptr) != JVMTI_ERROR_NONE) {
     return "";
@@ -144,7 +146,7 @@ bool LockSource::IsLock(JNIEnv* jni, jthread thread, jobject blocker) const {
   return IsLockWait(TypeName(SignatureOf(jvm_.Jvmti(), jni->GetObjectClass(blocker))), [&] {
     // Most parks are for conditions and work, whose stacks need not be read to know that.
     if (depth == 0 && !reader_->MayBeLock(jni, blocker)) return std::string();
-    return MethodAtDepth(jvm_.Jvmti(), jni, thread, depth++);
+    return MethodAtDepth(jvm_, jni, thread, depth++);
   });
 }
 

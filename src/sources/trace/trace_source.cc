@@ -174,6 +174,7 @@ class TraceSource : public EventSource {
           "give a stack");
     std::map<uint32_t, int> under_way;
     for (const jvmtiFrameInfo& frame : std::span(frames.data(), count)) {
+      if (!jvm_.TheWalker().IsTrueId(frame.method)) continue;
       JvmtiString name(jvm_.Jvmti());
       jvm_.Jvmti()->GetMethodName(frame.method, name.Out(), nullptr, nullptr);
       if (name.Text() != "<init>") continue;

@@ -19,7 +19,7 @@ namespace {
 
 JvmTraits* jvm;
 int depth;
-std::atomic<int> taken, walked, different;
+std::atomic<int> taken, walked, different, misjudged_ids;
 alignas(8) std::array<std::byte, 16 << 20> names_storage;
 Doorbell doorbell;
 Ring names_ring(names_storage, doorbell);
@@ -42,12 +42,24 @@ void Print(jvmtiEnv* jvmti, JNIEnv* jni, uintptr_t method, int64_t bci) {
   std::printf(" %s@%ld", NameOf(jvmti, jni, method).c_str(), bci);
 }
 
+// What a freed array of ids holds: a block's size, and addresses of other memory.
+void JudgeIds(std::span<const jvmtiFrameInfo> truth) {
+  const Walker& walker = jvm->TheWalker();
+  for (const jvmtiFrameInfo& frame : truth) misjudged_ids += walker.IsTrueId(frame.method) ? 0 : 1;
+  if (!walker.Layout().method.id_points_to_it) return;
+  for (const uintptr_t garbage :
+       {uintptr_t{0x51}, reinterpret_cast<uintptr_t>(&jvm), reinterpret_cast<uintptr_t>(&truth)}) {
+    misjudged_ids += walker.IsTrueId(reinterpret_cast<jmethodID>(garbage)) ? 1 : 0;
+  }
+}
+
 void Compare(jvmtiEnv* jvmti, JNIEnv* jni, jthread thread) {
   // First, as it makes the ids by which the two are compared.
   std::vector<jvmtiFrameInfo> truth(depth + 1);
   jint count = 0;
   if (jvmti->GetStackTrace(thread, 0, depth + 1, truth.data(), &count) != JVMTI_ERROR_NONE) return;
   truth.resize(std::min(count, depth));
+  JudgeIds(truth);
   const OwnStack stack(jvmti, jvm->TheWalker(), jni, thread, depth);
   ++taken;
   walked += stack.WasWalked() ? 1 : 0;
@@ -96,6 +108,7 @@ extern "C" JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM* vm, char* options, void*)
   on.VMDeath = [](jvmtiEnv*, JNIEnv*) {
     std::printf("truth taken %d\ntruth walked %d\ntruth different %d\n", taken.load(),
                 walked.load(), different.load());
+    std::printf("truth misjudged_ids %d\n", misjudged_ids.load());
     std::fflush(stdout);
   };
   on.DynamicCodeGenerated = [](jvmtiEnv*, const char* name, const void* start, jint size) {
