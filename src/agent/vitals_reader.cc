@@ -162,7 +162,9 @@ void VitalsReader::AddResident(Reading& reading) const {
     const VmLayout& layout = jvm.TheWalker().Layout();
     AddressRange stack;
     roster.While(member, [&](JNIEnv* jni) { stack = layout.StackOf(layout.ThreadOf(jni)); });
-    stacks += ResidentBytesIn(stack);
+    // A thread that was ending as the recording began can be freed during that read.
+    constexpr size_t kLargerThanAnyStack = size_t{1} << 32;
+    if (stack.end - stack.begin < kLargerThanAnyStack) stacks += ResidentBytesIn(stack);
   });
   // ZGC's heap is shared memory, which it may map in several places.
   const bool is_shared = IsFlagOn(jvm.Tables(), "UseZGC");

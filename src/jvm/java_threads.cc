@@ -57,9 +57,11 @@ void JavaThreads::ForEach(JNIEnv* jni, const std::function<void(const Info&)>& v
   const std::lock_guard lock(mutex_);
   VisitLiving(jni, [&](jthread thread, uintptr_t java_thread) {
     const auto os_thread = Peek<uintptr_t>(java_thread + layout_->os_thread);
+    // One whose end came before ThreadEnd was on can be freed at any time.
+    if (os_thread == 0 || !IsAlive(jni, thread)) return;
+    const auto tid = Peek<pid_t>(os_thread + layout_->thread_id);
     // A thread with no id yet has its ThreadStart to come.
-    const pid_t tid = os_thread == 0 ? 0 : Peek<pid_t>(os_thread + layout_->thread_id);
-    if (tid <= 0) return;
+    if (tid <= 0 || !IsAlive(jni, thread)) return;
     visit({tid, reinterpret_cast<JNIEnv*>(java_thread + layout_->jni_env), Name(jni, thread),
            thread});
   });

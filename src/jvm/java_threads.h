@@ -40,6 +40,11 @@ class JavaThreads {
     return thread == nullptr || !layout_ ? 0 : jni->GetLongField(thread, layout_->id);
   }
 
+  // The JVM frees a thread only after this has turned false, so true vouches for earlier reads.
+  bool IsAlive(JNIEnv* jni, jthread thread) const {
+    return jni->GetLongField(thread, layout_->eetop) != 0;
+  }
+
   // Visits the living threads. None of them gets past NoteEnd meanwhile, so enable ThreadEnd first.
   void ForEach(JNIEnv* jni, const std::function<void(const Info&)>& visit);
 

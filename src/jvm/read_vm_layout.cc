@@ -192,6 +192,8 @@ void Reader::ReadThreads(VmLayout& layout) const {
   const Names thread = {"JavaThread", "Thread"};
   layout.thread.stack_base = Offset(thread, {"_stack_base"});
   layout.thread.stack_size = Offset(thread, {"_stack_size"});
+  layout.thread.os_thread = Offset(thread, {"_osthread"});
+  layout.thread.tid_in_os_thread = Offset({"OSThread"}, {"_thread_id"});
   layout.thread.state = Offset(thread, {"_thread_state"});
   layout.thread.anchor = Offset(thread, {"_anchor"});
   layout.thread.deoptimized_frames = Offset(thread, {"_vframe_array_head"});

@@ -92,7 +92,7 @@ struct VmLayout {
   } names{};
   struct {
     size_t jni_env, stack_base, stack_size, state, anchor, deoptimized_frames, pending_monitor;
-    size_t polled_pc;
+    size_t polled_pc, os_thread, tid_in_os_thread;
     int32_t in_java, in_vm, in_native;
   } thread{};
   struct {

@@ -86,8 +86,12 @@ Look LookWithTables(const VmLayout& layout, DecodeCache& cache, JNIEnv* jni,
 uintptr_t IdentifyWithTables(const VmLayout& layout, JNIEnv* jni) {
   const uintptr_t thread = layout.ThreadOf(jni);
   Memory memory;
-  // Destroying a C++ object changes its table of virtual functions.
-  return memory.Read<uintptr_t>(thread) ^ memory.Read<uintptr_t>(thread + layout.thread.stack_base);
+  // Destroying a C++ object changes its table of virtual functions. The next thread often gets the
+  // same address and the same stack, and differs only in its id.
+  const auto os_thread = memory.Read<uintptr_t>(thread + layout.thread.os_thread);
+  return memory.Read<uintptr_t>(thread) ^
+         memory.Read<uintptr_t>(thread + layout.thread.stack_base) ^
+         memory.Read<uint32_t>(os_thread + layout.thread.tid_in_os_thread);
 }
 
 bool RunsJavaWithTables(const VmLayout& layout, JNIEnv* jni) {

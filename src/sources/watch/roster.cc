@@ -20,6 +20,11 @@ Member* Roster::FindInChain(pid_t chain, pid_t owner) const {
 Member& Roster::Add(JNIEnv* jni, const JavaThreads::Info& thread) {
   const int64_t id = jvm_.Threads().Id(jni, thread.thread);
   const bool is_carrier = jvm_.IsCarrier(jni, thread.thread);
+  const Walker& walker = jvm_.TheWalker();
+  const uintptr_t identity =
+      thread.jni != jni && walker.HasTables() ? walker.Identify(thread.jni) : 0;
+  // Otherwise that may be the identity of freed memory.
+  const bool is_alive = thread.jni == jni || jvm_.Threads().IsAlive(jni, thread.thread);
   std::unique_lock adding(adding_);
   Member* member = Find(thread.tid);
   if (member != nullptr && member->id == id && member->jni == thread.jni) return *member;
@@ -33,9 +38,8 @@ Member& Roster::Add(JNIEnv* jni, const JavaThreads::Info& thread) {
   }
   {
     const std::lock_guard lock(member->mutex_);
-    const Walker& walker = jvm_.TheWalker();
-    member->identity_ = thread.jni != jni && walker.HasTables() ? walker.Identify(thread.jni) : 0;
-    member->jni = thread.jni;
+    member->identity_ = identity;
+    member->jni = is_alive ? thread.jni : nullptr;
     member->id = id;
     member->is_chosen = false;
     member->is_carrier = is_carrier;
@@ -85,7 +89,8 @@ bool Roster::IsReadable(Member& member) const {
   // With Java frames, it has its ThreadEnd to come.
   const VmLayout& layout = walker.Layout();
   const uintptr_t anchor = layout.ThreadOf(jni) + layout.thread.anchor;
-  if (walker.RunsJava(jni) || Peek<uintptr_t>(anchor + layout.anchor.sp) != 0) member.identity_ = 0;
+  const bool has_frames = walker.RunsJava(jni) || Peek<uintptr_t>(anchor + layout.anchor.sp) != 0;
+  if (has_frames && walker.Identify(jni) == member.identity_) member.identity_ = 0;
   return true;
 }
 
