@@ -13,14 +13,15 @@ using Kind = ThreadNotice::Kind;
 // Each event is on before the sweep over what came before it.
 std::string ThreadWatch::Start(JNIEnv* jni, const VmTables& tables, RenameFunction rename,
                                const ThreadFilter& filter) {
+  SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, true);
   {
     const std::lock_guard lock(mutex_);
+    hears_ends_ = true;
     filter_ = filter;
     choices_.clear();
     is_choosy_ = !filter.globs.empty();
     ++version_;
   }
-  SetEvent(jvmti_, JVMTI_EVENT_THREAD_END, true);
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, true);
   // For a JVM whose threads cannot be listed: at launch this one is `main`.
   if (!threads_.CanList()) OnStart(jni, nullptr);
@@ -45,6 +46,7 @@ void ThreadWatch::Stop(JNIEnv* jni) {
   Refresh(jni);
   {
     const std::lock_guard lock(mutex_);
+    hears_ends_ = false;
     choices_ = {};
   }
   SetEvent(jvmti_, JVMTI_EVENT_THREAD_START, false);
@@ -67,7 +69,12 @@ void ThreadWatch::Add(JNIEnv* jni, const JavaThreads::Info& thread) {
   TheLabelReader().Ids().Add(thread.jni, threads_.Id(jni, thread.thread));
   processor_.Post(ThreadNotice{Kind::kStarted, thread.tid, NowNs(), thread.name});
   Member& member = roster_.Add(jni, thread);
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
+  // A callback can outlast Stop. Nothing would then tell that this thread's memory is gone.
+  if (!hears_ends_) {
+    lock.unlock();
+    return ForgetCurrent(jni);
+  }
   const bool is_chosen = filter_.Accepts(thread.name);
   member.is_chosen = is_chosen;
   ++version_;
@@ -85,6 +92,11 @@ void ThreadWatch::OnEnd(JNIEnv* jni, jthread thread) {
     choices_.erase(tid);
   }
   sources_.ForEachBackwards([&](EventSource& source) { source.RemoveThread(tid); });
+  ForgetCurrent(jni);
+}
+
+void ThreadWatch::ForgetCurrent(JNIEnv* jni) {
+  const pid_t tid = CurrentTid();
   if (Member* const member = roster_.Find(tid)) roster_.Remove(jni, *member);
   TheLabelReader().Ids().Remove(jni);
   processor_.Post(ThreadNotice{Kind::kEnded, tid, NowNs(), ""});

@@ -56,6 +56,7 @@ class ThreadWatch {
   };
 
   void Add(JNIEnv* jni, const JavaThreads::Info& thread);
+  void ForgetCurrent(JNIEnv* jni);
   void NoteName(pid_t tid, const std::string& name, uint64_t read_at);
 
   jvmtiEnv* const jvmti_;
@@ -69,6 +70,7 @@ class ThreadWatch {
   std::atomic<uint64_t> version_{1};  // rises with each choice
   std::atomic<uint64_t> namings_{0};
   mutable std::mutex mutex_;  // never held across a call into the JVM
+  bool hears_ends_ = false;
   ThreadFilter filter_;
   std::unordered_map<pid_t, Choice> choices_;
 };
