@@ -17,7 +17,8 @@ PROFILES := $(filter-out %/diff_text.o %/ledger_metrics.o,$(PROFILES))
 
 $(OUT)/options: $(OPTIONS)
 $(OUT)/launch: $(OPTIONS) $(call objects,src/jvm/launch.cc src/agent/container_limits.cc)
-$(OUT)/commands: $(OPTIONS) $(call objects,src/server/command.cc src/server/http.cc src/output/pieces.cc)
+$(OUT)/commands: $(OPTIONS) $(call objects,src/server/command.cc src/server/http.cc src/server/token.cc \
+  src/output/pieces.cc)
 $(OUT)/collapsed $(OUT)/pprof $(OUT)/jfr $(OUT)/hpl: $(PROFILES)
 $(OUT)/classfile: $(call objects,test/fuzz/require.cc src/classfile/*.cc)
 $(OUT)/elf: $(call objects,test/fuzz/require.cc test/fuzz/elf/fake_loader.cc \
