@@ -132,6 +132,8 @@ public class Traced {
 
     static void virtual(int count) throws Exception {
         Method start = Thread.class.getMethod("startVirtualThread", Runnable.class);
+        // Or they can all wait, outside the method, for the first of them to initialize its class.
+        Timed.recurse(1);
         List<Thread> threads = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             threads.add((Thread) start.invoke(null, (Runnable) () -> {
