@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "src/formats/safe_text.h"
 #include "src/options/quantities.h"
 #include "src/options/text.h"
 
@@ -31,7 +32,7 @@ void ChooseEvents(OptionDraft& draft, std::string_view value) {
       continue;
     }
     if (name.find('.') != std::string_view::npos)
-      throw std::invalid_argument("to count and time a method, give trace=" + std::string(name));
+      throw std::invalid_argument("to count and time a method, give trace=" + SafeText(name));
     const bool is_timer = Lower(name) == "itimer" || Lower(name) == "ctimer";
     if (is_timer) draft.options.engine = Engine::kTimer;
     const EventInfo* const info = is_timer ? &InfoOf(kDefaultEvent) : FindEvent(Lower(name));

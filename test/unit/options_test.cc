@@ -102,6 +102,7 @@ TEST(Options, NameWhatIsWrong) {
       {"threads=maybe", "give y or n"},
       {"file=", "needs a value"},
       {"event=page-faults,interval=1", "10"},
+      {"event=a.b\nc", "give trace=a.b_c"},
       {"event=tracepoints", "give cpu, alloc"},
       {"event=cpu+wal", "'event=cpu+wal': give cpu, alloc, wall"},
       {"lock=5", "with its unit"},

@@ -8,8 +8,9 @@ namespace {
 
 void FuzzOptions(std::string_view text) {
   const auto scope = static_cast<Scope>(text.size() % 3);
-  const auto options = CheckedOptions([&] { return ParseOptions(text, scope); });
+  auto options = CheckedOptions([&] { return ParseOptions(text, scope); });
   if (!options) return;
+  options->unheeded.clear();  // those warnings are about that text alone
   Require(CheckedOptions([&] { return ParseOptions("", scope, *options); }) == options,
           "options that were accepted are a base that no options leave alone");
   CheckedOptions([&] { return ParseOptions(text, scope, *options); });
